@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.25)
+project(termos VERSION 0.1.0 LANGUAGES C CXX)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+include(Targets)
+
+option(TERMOS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+add_subdirectory(monitor)
+
+if(TERMOS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,235 @@
+#include "core/operations.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+namespace termos {
+namespace {
+
+using Kind = Value::Kind;
+using Wide = __uint128_t;
+
+constexpr std::string_view kOverflow = "the result overflows";
+constexpr std::string_view kDivisionByZero = "division by zero";
+
+std::uint64_t magnitude(std::int64_t number) {
+  return number < 0 ? 0 - static_cast<std::uint64_t>(number) : static_cast<std::uint64_t>(number);
+}
+
+/// A finite number's size, exactly: mantissa × 2^exponent.
+struct Binary {
+  std::uint64_t mantissa;
+  int exponent;
+};
+
+Binary split(Value number) {
+  if (number.kind() == Kind::Integer) return {magnitude(number.asInteger()), 0};
+  int exponent = 0;
+  const double fraction = std::frexp(std::abs(number.asReal()), &exponent);
+  return {static_cast<std::uint64_t>(std::ldexp(fraction, 53)), exponent - 53};
+}
+
+int bitWidth(Wide number) {
+  const auto high = static_cast<std::uint64_t>(number >> 64);
+  return static_cast<int>(high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(number)));
+}
+
+/// numerator × 2^exponent / denominator, with ties rounded up. Empty when it is far beyond 64 bits.
+std::optional<Wide> roundedQuotient(Wide numerator, Wide denominator, int exponent) {
+  if (numerator == 0) return 0;
+  if (exponent >= 0) {
+    if (bitWidth(numerator) + exponent > 127) return std::nullopt;
+    numerator <<= exponent;
+  } else {
+    if (bitWidth(denominator) - exponent > 127) return 0;
+    denominator <<= -exponent;
+  }
+  return numerator / denominator + (numerator % denominator >= denominator - numerator % denominator ? 1 : 0);
+}
+
+}  // namespace
+
+std::string_view spelling(Operation operation) {
+  constexpr std::array<std::string_view, 25> kSpellings = {
+      "not", "-",        "abs",      "size",         "xor",         "=", "!=", "<", "<=", ">",
+      ">=",  "includes", "excludes", "includesAll",  "excludesAll", "+", "-",  "*", "/",  "mod",
+      "min", "max",      "union",    "intersection", "difference"};
+  return kSpellings[static_cast<std::size_t>(operation)];
+}
+
+Value Calculator::fail(std::string why) {
+  error_ = std::move(why);
+  return {};
+}
+
+Value Calculator::wrongKinds(Operation operation, Value left, Value right) {
+  return fail(fmt::format("'{}' cannot take {} and {}", spelling(operation), describeKind(left.kind()),
+                          describeKind(right.kind())));
+}
+
+Value Calculator::makeSet(std::span<Value> members) {
+  for (const Value& member : members) {
+    if (member.kind() == Kind::Set || member.kind() == Kind::Duration) {
+      return fail(fmt::format("a set cannot hold {}", describeKind(member.kind())));
+    }
+  }
+  return Value::set(members);
+}
+
+Value Calculator::apply(Operation operation, Value left, Value right) {
+  if (operation <= Operation::Size) return applyToOne(operation, left);
+  switch (operation) {
+    case Operation::Xor:
+      if (left.kind() != Kind::Boolean || right.kind() != Kind::Boolean) return wrongKinds(operation, left, right);
+      return Value::boolean(left.asBoolean() != right.asBoolean());
+    case Operation::Equal:
+    case Operation::NotEqual:
+      return Value::boolean((left == right) == (operation == Operation::Equal));
+    case Operation::Less:
+    case Operation::LessOrEqual:
+    case Operation::Greater:
+    case Operation::GreaterOrEqual:
+    case Operation::Min:
+    case Operation::Max:
+      return order(operation, left, right);
+    case Operation::Add:
+    case Operation::Subtract:
+    case Operation::Multiply:
+    case Operation::Divide:
+    case Operation::Modulo:
+      if (!left.isNumber() || !right.isNumber()) return applyToDurations(operation, left, right);
+      if (left.kind() == Kind::Real || right.kind() == Kind::Real || operation == Operation::Divide) {
+        return applyToReals(operation, left.asReal(), right.asReal());
+      }
+      return applyToIntegers(operation, left.asInteger(), right.asInteger());
+    default:
+      return applyToSets(operation, left, right);
+  }
+}
+
+Value Calculator::applyToOne(Operation operation, Value operand) {
+  if (operation == Operation::Not && operand.kind() == Kind::Boolean) return Value::boolean(!operand.asBoolean());
+  if (operation == Operation::Size && operand.kind() == Kind::Set) return Value::integer(std::ssize(operand.asSet()));
+  if (operation == Operation::Negate || operation == Operation::Abs) {
+    const bool keepsSign = operation == Operation::Abs && operand.asReal() >= 0;
+    if (operand.isNumber()) return apply(Operation::Multiply, operand, Value::integer(keepsSign ? 1 : -1));
+    if (operand.kind() == Kind::Duration) {
+      return keepsSign ? operand : apply(Operation::Subtract, Value::duration(0), operand);
+    }
+  }
+  return fail(fmt::format("'{}' cannot take {}", spelling(operation), describeKind(operand.kind())));
+}
+
+Value Calculator::order(Operation operation, Value left, Value right) {
+  const bool durations = left.kind() == Kind::Duration && right.kind() == Kind::Duration;
+  if (!durations && !(left.isNumber() && right.isNumber())) return wrongKinds(operation, left, right);
+  const std::weak_ordering order = left <=> right;
+  switch (operation) {
+    case Operation::Less:
+      return Value::boolean(order < 0);
+    case Operation::LessOrEqual:
+      return Value::boolean(order <= 0);
+    case Operation::Greater:
+      return Value::boolean(order > 0);
+    case Operation::GreaterOrEqual:
+      return Value::boolean(order >= 0);
+    case Operation::Min:
+      return order <= 0 ? left : right;
+    default:
+      return order >= 0 ? left : right;
+  }
+}
+
+Value Calculator::applyToSets(Operation operation, Value left, Value right) {
+  if (left.kind() != Kind::Set) return wrongKinds(operation, left, right);
+  const std::span<const Value> first = left.asSet();
+  const auto inFirst = [&](const Value& value) { return std::binary_search(first.begin(), first.end(), value); };
+  if (operation == Operation::Includes || operation == Operation::Excludes) {
+    return Value::boolean(inFirst(right) == (operation == Operation::Includes));
+  }
+  if (right.kind() != Kind::Set) return wrongKinds(operation, left, right);
+  const std::span<const Value> second = right.asSet();
+  if (operation == Operation::IncludesAll) return Value::boolean(std::all_of(second.begin(), second.end(), inFirst));
+  if (operation == Operation::ExcludesAll) return Value::boolean(std::none_of(second.begin(), second.end(), inFirst));
+
+  const std::span<Value> room = arena_.allocate<Value>(first.size() + second.size());
+  auto end = room.begin();
+  if (operation == Operation::Union) {
+    end = std::set_union(first.begin(), first.end(), second.begin(), second.end(), end);
+  } else if (operation == Operation::Intersection) {
+    end = std::set_intersection(first.begin(), first.end(), second.begin(), second.end(), end);
+  } else {
+    end = std::set_difference(first.begin(), first.end(), second.begin(), second.end(), end);
+  }
+  return Value::set({room.begin(), end});
+}
+
+Value Calculator::applyToIntegers(Operation operation, std::int64_t left, std::int64_t right) {
+  std::int64_t result = 0;
+  bool overflows = false;
+  if (operation == Operation::Add) {
+    overflows = __builtin_add_overflow(left, right, &result);
+  } else if (operation == Operation::Subtract) {
+    overflows = __builtin_sub_overflow(left, right, &result);
+  } else if (operation == Operation::Multiply) {
+    overflows = __builtin_mul_overflow(left, right, &result);
+  } else if (right == 0) {
+    return fail(std::string(kDivisionByZero));
+  } else if (right != -1) {  // The processor traps on the smallest integer modulo -1.
+    result = left % right;
+    if (result != 0 && (result < 0) != (right < 0)) result += right;
+  }
+  return overflows ? fail(std::string(kOverflow)) : Value::integer(result);
+}
+
+Value Calculator::applyToReals(Operation operation, double left, double right) {
+  double result = 0;
+  if (operation == Operation::Add) {
+    result = left + right;
+  } else if (operation == Operation::Subtract) {
+    result = left - right;
+  } else if (operation == Operation::Multiply) {
+    result = left * right;
+  } else if (right == 0) {
+    return fail(std::string(kDivisionByZero));
+  } else if (operation == Operation::Divide) {
+    result = left / right;
+  } else {
+    result = std::fmod(left, right);
+    if (result != 0 && (result < 0) != (right < 0)) result += right;
+  }
+  return std::isfinite(result) ? Value::real(result) : fail("the result is not finite");
+}
+
+Value Calculator::applyToDurations(Operation operation, Value left, Value right) {
+  const bool scales = operation == Operation::Multiply || operation == Operation::Divide;
+  if (left.kind() == Kind::Duration && right.isNumber() && scales) return scale(operation, left.asDuration(), right);
+  if (left.isNumber() && right.kind() == Kind::Duration && operation == Operation::Multiply) {
+    return scale(operation, right.asDuration(), left);
+  }
+  if (left.kind() != Kind::Duration || right.kind() != Kind::Duration || operation == Operation::Multiply) {
+    return wrongKinds(operation, left, right);
+  }
+  if (operation == Operation::Divide) return applyToReals(operation, left.asReal(), right.asReal());
+  const Value result = applyToIntegers(operation, left.asDuration(), right.asDuration());
+  return result.isMissing() ? result : Value::duration(result.asInteger());
+}
+
+// In integers throughout: a double holds an epoch-sized time only to about 200 ns.
+Value Calculator::scale(Operation operation, Duration duration, Value number) {
+  if (!std::isfinite(number.asReal())) return fail("the result is not finite");
+  const auto [mantissa, exponent] = split(number);
+  if (operation == Operation::Divide && mantissa == 0) return fail(std::string(kDivisionByZero));
+  const Wide size = magnitude(duration);
+  const std::optional<Wide> result = operation == Operation::Multiply ? roundedQuotient(size * mantissa, 1, exponent)
+                                                                      : roundedQuotient(size, mantissa, -exponent);
+  if (!result || *result > static_cast<Wide>(kAfterAll)) return fail(std::string(kOverflow));
+  const auto rounded = static_cast<Duration>(*result);
+  return Value::duration((duration < 0) != (number.asReal() < 0) ? -rounded : rounded);
+}
+
+}  // namespace termos

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/arena.h"
+#include "core/value.h"
+
+namespace termos {
+
+/// The operators and functions whose result depends on the values of all their operands, and on nothing else.
+enum class Operation : std::uint8_t {
+  // One operand.
+  Not,
+  Negate,
+  Abs,
+  Size,
+  // Two operands.
+  Xor,
+  Equal,
+  NotEqual,
+  Less,
+  LessOrEqual,
+  Greater,
+  GreaterOrEqual,
+  Includes,
+  Excludes,
+  IncludesAll,
+  ExcludesAll,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Modulo,
+  Min,
+  Max,
+  Union,
+  Intersection,
+  Difference,
+};
+
+/// As a scenario writes it: "+", "includes", "size".
+std::string_view spelling(Operation operation);
+
+/// Computes values. After an evaluation error the result is missing and error() says why.
+class Calculator {
+ public:
+  /// `right` is ignored by the operations with one operand.
+  Value apply(Operation operation, Value left, Value right = {});
+  /// The set `[a, b, …]`, which lives in `members`.
+  Value makeSet(std::span<Value> members);
+
+  Value fail(std::string why);
+  const std::string& error() const { return error_; }
+
+  /// Holds the sets that were computed, until its owner resets it.
+  Arena& arena() { return arena_; }
+
+ private:
+  Value applyToOne(Operation operation, Value operand);
+  Value order(Operation operation, Value left, Value right);
+  Value applyToSets(Operation operation, Value left, Value right);
+  Value applyToIntegers(Operation operation, std::int64_t left, std::int64_t right);
+  Value applyToReals(Operation operation, double left, double right);
+  Value applyToDurations(Operation operation, Value left, Value right);
+  Value scale(Operation operation, Duration duration, Value number);
+  Value wrongKinds(Operation operation, Value left, Value right);
+
+  Arena arena_;
+  std::string error_;
+};
+
+}  // namespace termos

@@ -1,0 +1,1 @@
+termos_test(core termos_core)
