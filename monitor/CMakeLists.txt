@@ -4,3 +4,4 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(language)

@@ -1,0 +1,1 @@
+termos_library(language PUBLIC termos_core)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace termos {
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+std::optional<std::string> likelyMeant(std::string_view name, std::span<const std::string> candidates);
+
+}  // namespace termos
