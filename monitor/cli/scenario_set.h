@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "language/scenario.h"
+
+namespace termos {
+
+/// Which scenarios the command line asks for.
+struct ScenarioChoice {
+  std::vector<std::string> places;    ///< Files, folders or names of shipped packs.
+  std::vector<std::string> settings;  ///< PARAM=VALUE
+  std::vector<std::string> only;
+};
+
+/// SCENARIO…, --set and --only.
+std::vector<Option> scenarioOptions(ScenarioChoice& choice);
+
+/// The scenarios of a run, with all that is needed to load them again.
+struct ScenarioSet {
+  std::vector<SourceFile> files;
+  std::vector<std::string> settings;
+  std::vector<std::string> only;
+  std::vector<Scenario> scenarios;
+};
+
+/// Prints the static checks' errors and, unless `quiet`, warnings. Throws Error if a scenario is refused.
+ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet);
+
+/// The same for text at hand, such as a recording's; `choice.places` is not looked at.
+ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, bool quiet);
+
+}  // namespace termos
