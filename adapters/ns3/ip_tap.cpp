@@ -1,0 +1,206 @@
+// IP itself says neither who the last hop was nor which transmission a packet belongs to: data keeps its source and
+// its uid from hop to hop. So each send attaches a byte tag with the sender and a new id, as ns-3's FlowMonitor does.
+// Tags take no room on the air, and survive fragmentation and aggregation.
+
+#include <ns3/ipv4-header.h>
+#include <ns3/ipv4.h>
+#include <ns3/packet.h>
+#include <ns3/tag.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "ip_header.h"
+#include "tap.h"
+
+namespace termos {
+namespace {
+
+using PacketPtr = ns3::Ptr<const ns3::Packet>;
+
+struct Hop {
+  std::uint64_t firstId = 0;  ///< Of the datagram's messages, which are numbered on from it.
+  std::uint32_t sender = 0;
+};
+
+class HopTag final : public ns3::Tag {
+ public:
+  explicit HopTag(Hop hop = {}) : hop_(hop) {}
+
+  static ns3::TypeId GetTypeId() {  // NOLINT(readability-identifier-naming): ns-3 looks for this name
+    static const ns3::TypeId id = ns3::TypeId("termos::HopTag").SetParent<ns3::Tag>().AddConstructor<HopTag>();
+    return id;
+  }
+  ns3::TypeId GetInstanceTypeId() const override { return GetTypeId(); }
+  std::uint32_t GetSerializedSize() const override { return sizeof hop_.firstId + sizeof hop_.sender; }
+  void Serialize(ns3::TagBuffer buffer) const override {
+    buffer.WriteU64(hop_.firstId);
+    buffer.WriteU32(hop_.sender);
+  }
+  void Deserialize(ns3::TagBuffer buffer) override { hop_ = {buffer.ReadU64(), buffer.ReadU32()}; }
+  void Print(std::ostream& out) const override { out << "id=" << hop_.firstId << " sender=" << hop_.sender; }
+
+  const Hop& hop() const { return hop_; }
+
+ private:
+  Hop hop_;
+};
+
+/// A packet gathers a tag at each hop, and ids only grow.
+std::optional<Hop> lastHop(const ns3::Packet& packet) {
+  std::optional<Hop> last;
+  for (auto tags = packet.GetByteTagIterator(); tags.HasNext();) {
+    const auto item = tags.Next();
+    if (item.GetTypeId() != HopTag::GetTypeId()) continue;
+    HopTag tag;
+    item.GetTag(tag);
+    if (!last || tag.hop().firstId > last->firstId) last = tag.hop();
+  }
+  return last;
+}
+
+IpHeader summarize(const ns3::Ipv4Header& header) {
+  return {header.GetSource().Get(), header.GetDestination().Get(), header.GetIdentification(), header.GetProtocol(),
+          header.GetTtl()};
+}
+
+/// Publishes the messages of one datagram at one node.
+class Transmission final : public Datagram {
+ public:
+  /// `event` is what its messages share. Without `firstId` they have no id.
+  Transmission(TapContext& context, const client::Event& event, const IpHeader& header,
+               std::optional<std::uint64_t> firstId)
+      : context_(context), event_(event), header_(header), nextId_(firstId) {}
+
+  /// Gives the number of messages.
+  std::uint64_t publish(ByteReader ipPayload, std::uint64_t uid, bool broadcast) {
+    const PortDecoder* decoder = findDecoder(ipPayload);
+    const bool oneHop = header_.ttl == 1 || (decoder != nullptr && decoder->reach == Reach::OneHop);
+    if (event_.kind == client::EventKind::Send && oneHop && !broadcast) event_.peer = destination();
+    if (decoder != nullptr) decoder->decode(*this);
+    if (count_ > 0) return count_;
+    message("data", {{"src", source()},
+                     {"dst", destination()},
+                     {"uid", uid},
+                     {"ttl", header_.ttl},
+                     {"ip_id", header_.identification},
+                     {"broadcast", broadcast}});
+    return count_;
+  }
+
+  ByteReader payload() const override { return payload_; }
+  int ttl() const override { return header_.ttl; }
+  client::Node source() override { return nodeAt(header_.source); }
+  client::Node destination() override { return nodeAt(header_.destination); }
+  client::Node nodeAt(std::uint32_t address) override { return context_.nodes.idAt(address); }
+
+  void message(std::string_view name, client::Fields fields) override {
+    event_.name = name;
+    event_.fields = fields;
+    if (nextId_) event_.id = (*nextId_)++;
+    if (context_.client) context_.client.publish(event_);
+    ++count_;
+  }
+
+ private:
+  const PortDecoder* findDecoder(ByteReader udp) {
+    if (header_.protocol != kUdpProtocol) return nullptr;
+    const auto from = udp.u16();
+    const auto to = udp.u16();
+    udp.skip(4);
+    payload_ = udp;
+    auto found = context_.decoders.find(to);
+    if (found == context_.decoders.end()) found = context_.decoders.find(from);
+    return found == context_.decoders.end() ? nullptr : &found->second;
+  }
+
+  TapContext& context_;
+  client::Event event_;
+  IpHeader header_;
+  std::optional<std::uint64_t> nextId_;
+  ByteReader payload_{nullptr, 0};
+  std::uint64_t count_ = 0;
+};
+
+/// A datagram is one event however it is fragmented: at its ends it is seen whole, and a router's first fragment
+/// stands for it.
+class IpTap final : public Tap {
+ public:
+  IpTap(TapContext& context, std::uint32_t node, const ns3::Ptr<ns3::Ipv4>& ip)
+      : context_(context), node_(node), ip_(ip) {
+    for (const char* trace : {"SendOutgoing", "UnicastForward", "MulticastForward"}) {
+      ip->TraceConnectWithoutContext(trace, ns3::MakeCallback(&IpTap::sent, this));
+    }
+    ip->TraceConnectWithoutContext("Rx", ns3::MakeCallback(&IpTap::arrived, this));
+    ip->TraceConnectWithoutContext("LocalDeliver", ns3::MakeCallback(&IpTap::delivered, this));
+  }
+
+ private:
+  static constexpr std::uint32_t kLoopback = 0;
+
+  // NOLINTBEGIN(performance-unnecessary-value-param): the trace sources fix these signatures.
+  void sent(const ns3::Ipv4Header& header, PacketPtr payload, std::uint32_t interface) {
+    if (interface == kLoopback || header.GetFragmentOffset() != 0) return;
+    if (!context_.publishes(node_) || !ip_->IsUp(interface)) return;
+    const Hop hop{context_.nextMessageId, node_};
+    const client::Event event{simulatorTime(), client::EventKind::Send, context_.nodes.id(node_)};
+    context_.nextMessageId +=
+        Transmission(context_, event, summarize(header), hop.firstId)
+            .publish(copyBytes(*payload), payload->GetUid(), isBroadcast(header.GetDestination(), interface));
+    payload->AddByteTag(HopTag(hop));
+  }
+
+  void arrived(PacketPtr packet, ns3::Ptr<ns3::Ipv4> /*ip*/, std::uint32_t interface) {
+    reassembling_ = false;
+    if (interface == kLoopback || !context_.publishes(node_)) return;
+    ByteReader bytes = copyBytes(*packet);
+    const IpHeader header = readIpHeader(bytes);
+    const bool whole = header.isFirstFragment && header.isLastFragment;
+    reassembling_ = !whole && ip_->IsDestinationAddress(ns3::Ipv4Address(header.destination), interface);
+    if (header.isFirstFragment && !reassembling_) received(header, bytes, *packet, interface);
+  }
+
+  void delivered(const ns3::Ipv4Header& header, PacketPtr payload, std::uint32_t interface) {
+    if (reassembling_) received(summarize(header), copyBytes(*payload), *payload, interface);
+    reassembling_ = false;
+  }
+  // NOLINTEND(performance-unnecessary-value-param)
+
+  void received(const IpHeader& header, ByteReader payload, const ns3::Packet& packet, std::uint32_t interface) {
+    const std::optional<Hop> hop = lastHop(packet);
+    const client::Event event{simulatorTime(), client::EventKind::Receive, context_.nodes.id(node_),
+                              hop ? context_.nodes.id(hop->sender) : client::Node()};
+    Transmission(context_, event, header, hop ? std::optional(hop->firstId) : std::nullopt)
+        .publish(payload, packet.GetUid(), isBroadcast(ns3::Ipv4Address(header.destination), interface));
+  }
+
+  bool isBroadcast(ns3::Ipv4Address destination, std::uint32_t interface) const {
+    if (destination.IsBroadcast() || destination.IsMulticast()) return true;
+    for (std::uint32_t i = 0; i < ip_->GetNAddresses(interface); ++i) {
+      const ns3::Ipv4InterfaceAddress own = ip_->GetAddress(interface, i);
+      if (destination == own.GetBroadcast() && destination != own.GetLocal()) return true;
+    }
+    return false;
+  }
+
+  ByteReader copyBytes(const ns3::Packet& packet) {
+    bytes_.resize(std::max<std::size_t>(bytes_.size(), packet.GetSize()));
+    return {bytes_.data(), packet.CopyData(bytes_.data(), packet.GetSize())};
+  }
+
+  TapContext& context_;
+  std::uint32_t node_;
+  ns3::Ptr<ns3::Ipv4> ip_;
+  std::vector<std::uint8_t> bytes_;
+  bool reassembling_ = false;  ///< The packet that IP is handling is a fragment for this node.
+};
+
+}  // namespace
+
+std::unique_ptr<Tap> tapIp(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
+  const auto ip = node->GetObject<ns3::Ipv4>();
+  return ip ? std::make_unique<IpTap>(context, node->GetId(), ip) : nullptr;
+}
+
+}  // namespace termos

@@ -1,0 +1,47 @@
+#include "node_directory.h"
+
+#include <ns3/ipv4.h>
+#include <ns3/node-list.h>
+#include <ns3/node.h>
+#include <ns3/simulator.h>
+
+#include <sstream>
+
+namespace termos {
+
+client::Time simulatorTime() { return client::Time(ns3::Simulator::Now().GetNanoSeconds()); }
+
+client::Node NodeDirectory::idAt(std::uint32_t address) {
+  if (!searched_ && ipOwners_.count(address) == 0) search();
+  if (const auto owner = ipOwners_.find(address); owner != ipOwners_.end()) return id(owner->second);
+  std::string& text = unowned_[address];
+  if (text.empty()) {
+    std::ostringstream dotted;
+    dotted << ns3::Ipv4Address(address);
+    text = dotted.str();
+  }
+  return text;
+}
+
+client::Node NodeDirectory::idAt(const ns3::Address& device) {
+  if (!searched_ && deviceOwners_.count(device) == 0) search();
+  const auto owner = deviceOwners_.find(device);
+  return owner == deviceOwners_.end() ? client::Node() : id(owner->second);
+}
+
+void NodeDirectory::search() {
+  searched_ = true;
+  for (std::uint32_t number = 0; number < ns3::NodeList::GetNNodes(); ++number) {
+    const auto node = ns3::NodeList::GetNode(number);
+    for (std::uint32_t i = 0; i < node->GetNDevices(); ++i) deviceOwners_[node->GetDevice(i)->GetAddress()] = number;
+    const auto ip = node->GetObject<ns3::Ipv4>();
+    if (!ip) continue;
+    for (std::uint32_t interface = 1; interface < ip->GetNInterfaces(); ++interface) {  // 0 is the loopback
+      for (std::uint32_t i = 0; i < ip->GetNAddresses(interface); ++i) {
+        ipOwners_[ip->GetAddress(interface, i).GetLocal().Get()] = number;
+      }
+    }
+  }
+}
+
+}  // namespace termos

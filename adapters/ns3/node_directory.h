@@ -1,0 +1,55 @@
+#pragma once
+
+#include <termos/client.h>
+
+#include <ns3/address.h>
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <unordered_map>
+
+namespace termos {
+
+/// Simulator::Now()
+client::Time simulatorTime();
+
+/// How each node, given by its ns-3 number or by an address, appears in events.
+class NodeDirectory {
+ public:
+  struct Entry {
+    std::string name;  ///< Empty: its number serves.
+    bool hidden = false;
+    bool ownsPosition = true;
+  };
+
+  Entry& operator[](std::uint32_t node) {
+    if (node >= entries_.size()) entries_.resize(node + 1);
+    return entries_[node];
+  }
+
+  client::Node id(std::uint32_t node) {
+    const std::string& name = (*this)[node].name;
+    return name.empty() ? client::Node(node) : client::Node(name);
+  }
+
+  /// The owner of an IPv4 address, or else the address as text.
+  client::Node idAt(std::uint32_t address);
+  /// The owner of a device's address, or a missing value.
+  client::Node idAt(const ns3::Address& device);
+
+  /// Addresses may have been assigned: the next unknown one is searched for again.
+  void allowSearch() { searched_ = false; }
+
+ private:
+  void search();
+
+  std::deque<Entry> entries_;  // ids point into these, so they must not move
+  std::unordered_map<std::uint32_t, std::uint32_t> ipOwners_;
+  std::map<ns3::Address, std::uint32_t> deviceOwners_;
+  std::unordered_map<std::uint32_t, std::string> unowned_;
+  bool searched_ = false;
+};
+
+}  // namespace termos

@@ -1,0 +1,115 @@
+#include <ns3/olsr-routing-protocol.h>
+#include <ns3/simulator.h>
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "tap.h"
+
+namespace termos {
+namespace {
+
+using Addresses = std::vector<std::uint32_t>;  // sorted, without repeats
+
+void normalize(Addresses& addresses) {
+  std::sort(addresses.begin(), addresses.end());
+  addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
+}
+
+bool has(const Addresses& addresses, ns3::Ipv4Address address) {
+  return std::binary_search(addresses.begin(), addresses.end(), address.Get());
+}
+
+struct Neighbourhood {
+  Addresses symmetric;
+  Addresses relays;
+  Addresses selectors;
+  Addresses twoHop;   ///< Not neighbours themselves, but neighbours of a neighbour that is willing to relay.
+  Addresses relayed;  ///< Neighbours of the chosen relays.
+
+  auto tied() const { return std::tie(symmetric, relays, selectors, twoHop, relayed); }
+  bool operator==(const Neighbourhood& other) const { return tied() == other.tied(); }
+};
+
+Neighbourhood readNeighbourhood(const ns3::olsr::RoutingProtocol& olsr) {
+  Neighbourhood state;
+  Addresses willing;
+  for (const auto& neighbour : olsr.GetNeighbors()) {
+    if (neighbour.status != ns3::olsr::NeighborTuple::STATUS_SYM) continue;
+    state.symmetric.push_back(neighbour.neighborMainAddr.Get());
+    if (neighbour.willingness > 0) willing.push_back(neighbour.neighborMainAddr.Get());
+  }
+  for (const auto& relay : olsr.GetMprSet()) state.relays.push_back(relay.Get());
+  for (const auto& selector : olsr.GetMprSelectors()) state.selectors.push_back(selector.mainAddr.Get());
+  for (Addresses* addresses : {&willing, &state.symmetric, &state.relays, &state.selectors}) normalize(*addresses);
+
+  for (const auto& path : olsr.GetTwoHopNeighbors()) {
+    if (!has(willing, path.neighborMainAddr) || has(state.symmetric, path.twoHopNeighborAddr)) continue;
+    state.twoHop.push_back(path.twoHopNeighborAddr.Get());
+    if (has(state.relays, path.neighborMainAddr)) state.relayed.push_back(path.twoHopNeighborAddr.Get());
+  }
+  normalize(state.twoHop);
+  normalize(state.relayed);
+  return state;
+}
+
+/// Publishes what the node knows of its neighbourhood as attributes. OLSR recomputes its routes after each packet;
+/// selectors that expire in between are noticed at once, and other entries at the next sample.
+class OlsrTap final : public Tap {
+ public:
+  OlsrTap(TapContext& context, std::uint32_t node, const ns3::Ptr<ns3::olsr::RoutingProtocol>& olsr)
+      : context_(context), node_(node), olsr_(olsr) {
+    olsr->TraceConnectWithoutContext("RoutingTableChanged", ns3::MakeCallback(&OlsrTap::routesComputed, this));
+  }
+
+  void sample() override {
+    if (!context_.publishes(node_)) return;
+    wakeAtExpiry();
+    Neighbourhood state = readNeighbourhood(*olsr_);
+    if (published_ == state) return;
+    context_.client.node(simulatorTime(), context_.nodes.id(node_),
+                         {{"symmetric", ids(state.symmetric)},
+                          {"relays", ids(state.relays)},
+                          {"selectors", ids(state.selectors)},
+                          {"two_hop", ids(state.twoHop)},
+                          {"relayed", ids(state.relayed)}});
+    published_ = std::move(state);
+  }
+
+ private:
+  void routesComputed(std::uint32_t /*size*/) { sample(); }
+
+  /// Whether a node owes a TC depends on even the shortest time without selectors.
+  void wakeAtExpiry() {
+    const auto& selectors = olsr_->GetMprSelectors();
+    if (wake_.IsRunning() || selectors.empty()) return;
+    ns3::Time first = ns3::Time::Max();
+    for (const auto& selector : selectors) first = std::min(first, selector.expirationTime);
+    const ns3::Time delay = std::max(first - ns3::Simulator::Now(), ns3::Time(0));
+    wake_ = ns3::Simulator::Schedule(delay + ns3::MicroSeconds(2), &OlsrTap::sample, this);  // OLSR's timer adds 1 µs
+  }
+
+  std::vector<client::Node> ids(const Addresses& addresses) {
+    std::vector<client::Node> nodes;
+    nodes.reserve(addresses.size());
+    for (const std::uint32_t address : addresses) nodes.push_back(context_.nodes.idAt(address));
+    return nodes;
+  }
+
+  TapContext& context_;
+  std::uint32_t node_;
+  ns3::Ptr<ns3::olsr::RoutingProtocol> olsr_;
+  std::optional<Neighbourhood> published_;
+  ns3::EventId wake_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tap> tapOlsr(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
+  const auto olsr = node->GetObject<ns3::olsr::RoutingProtocol>();
+  return olsr ? std::make_unique<OlsrTap>(context, node->GetId(), olsr) : nullptr;
+}
+
+}  // namespace termos

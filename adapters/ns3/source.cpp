@@ -1,0 +1,142 @@
+#include <termos/ns3.h>
+
+#include <ns3/node-list.h>
+#include <ns3/simulator.h>
+
+#include <array>
+#include <stdexcept>
+
+#include "tap.h"
+
+namespace termos {
+namespace {
+
+constexpr std::array kTapMakers{tapMobility, tapIp, tapWifi, tapOlsr};
+
+}  // namespace
+
+class Ns3Source::Taps {
+ public:
+  Taps() {
+    context.decoders[kAodvPort] = {Reach::OneHop, decodeAodv};
+    context.decoders[kOlsrPort] = {Reach::OneHop, decodeOlsr};
+  }
+
+  void attach(const Ns3Options& options) {
+    if (attached_) throw std::logic_error("termos::attachNs3 was called twice for one simulation");
+    if (options.positionPeriod.count() <= 0) throw std::invalid_argument("the position period must be above 0");
+    attached_ = true;
+    context.client = Client(options.name, options.siblings);
+    if (!context.client) return;
+    period_ = options.positionPeriod;
+    tapNodes();  // now, for packets that are already scheduled for time 0
+    ns3::Simulator::ScheduleNow(&Taps::sample, this, true);
+  }
+
+  void end() {
+    // Simulator::Stop() may have cut the last instant short, so a deadline that falls on it must not fire.
+    const client::Time reached = simulatorTime() - client::Time(1);
+    if (reached.count() >= 0) context.client.promise(reached);
+    context.client.end();
+  }
+
+  TapContext context;
+
+ private:
+  void tapNodes() {
+    taps_.resize(ns3::NodeList::GetNNodes());
+    for (std::uint32_t node = 0; node < taps_.size(); ++node) {
+      for (std::size_t kind = 0; kind < kTapMakers.size(); ++kind) {
+        std::unique_ptr<Tap>& tap = taps_[node][kind];
+        if (!tap) tap = kTapMakers[kind](context, ns3::NodeList::GetNode(node));
+      }
+    }
+  }
+
+  void sample(bool first) {
+    if (first || taps_.size() != ns3::NodeList::GetNNodes()) tapNodes();
+    context.nodes.allowSearch();
+    for (const auto& ofNode : taps_) {
+      for (const auto& tap : ofNode) {
+        if (tap) tap->sample();
+      }
+    }
+    context.client.tick(simulatorTime());
+    // A simulation without a stop time ends when nothing else is scheduled.
+    if (context.client && !ns3::Simulator::IsFinished()) {
+      ns3::Simulator::Schedule(ns3::NanoSeconds(period_.count()), &Taps::sample, this, false);
+    }
+  }
+
+  bool attached_ = false;
+  client::Time period_{};
+  std::vector<std::array<std::unique_ptr<Tap>, kTapMakers.size()>> taps_;  // by node
+};
+
+Ns3Source::Ns3Source() : taps_(std::make_unique<Taps>()) {}
+Ns3Source::~Ns3Source() = default;
+
+Ns3Source::operator bool() const { return static_cast<bool>(taps_->context.client); }
+
+void Ns3Source::decodeUdp(std::uint16_t port, Reach reach, Decoder decoder) {
+  taps_->context.decoders[port] = {reach, std::move(decoder)};
+}
+
+void Ns3Source::action(const NodePtr& node, std::string_view name, client::Fields fields) {
+  if (taps_->context.publishes(node->GetId())) taps_->context.client.action(simulatorTime(), id(node), name, fields);
+}
+
+void Ns3Source::attributes(const NodePtr& node, client::Fields attributes) {
+  if (taps_->context.publishes(node->GetId())) taps_->context.client.node(simulatorTime(), id(node), attributes);
+}
+
+void Ns3Source::send(const NodePtr& node, std::string_view name, client::Value id, client::Node nextHop,
+                     client::Fields fields) {
+  if (!taps_->context.publishes(node->GetId())) return;
+  taps_->context.client.send(simulatorTime(), this->id(node), name, id, nextHop, fields);
+}
+
+void Ns3Source::receive(const NodePtr& node, std::string_view name, client::Value id, client::Node lastHop,
+                        client::Fields fields) {
+  if (!taps_->context.publishes(node->GetId())) return;
+  taps_->context.client.receive(simulatorTime(), this->id(node), name, id, lastHop, fields);
+}
+
+client::Node Ns3Source::id(const NodePtr& node) { return taps_->context.nodes.id(node->GetId()); }
+
+void Ns3Source::rename(const NodePtr& node, std::string id) {
+  taps_->context.nodes[node->GetId()].name = std::move(id);
+}
+
+void Ns3Source::hide(const NodePtr& node) { taps_->context.nodes[node->GetId()].hidden = true; }
+
+void Ns3Source::share(const NodePtr& node, std::string id) {
+  NodeDirectory::Entry& entry = taps_->context.nodes[node->GetId()];
+  entry.name = std::move(id);
+  entry.hidden = false;
+  entry.ownsPosition = false;
+}
+
+void Ns3Source::abandon(std::string_view why) noexcept { taps_->context.client.abandon(why); }
+
+void Ns3Source::end() {
+  taps_->end();
+  taps_ = std::make_unique<Taps>();
+}
+
+Ns3Source& ns3Source() {
+  static Ns3Source source;
+  return source;
+}
+
+Ns3Source& attachNs3(const Ns3Options& options) {
+  Ns3Source& source = ns3Source();
+  source.taps_->attach(options);
+  // Destroy events run in the order of their scheduling. The one that disposes of the nodes goes first, so that no
+  // node outlives its taps.
+  ns3::NodeList::GetNNodes();
+  ns3::Simulator::ScheduleDestroy(&Ns3Source::end, &source);
+  return source;
+}
+
+}  // namespace termos

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <termos/client.h>
+#include <termos/datagram.h>
+
+#include <ns3/node.h>
+
+#include <map>
+#include <memory>
+
+#include "node_directory.h"
+
+namespace termos {
+
+struct PortDecoder {
+  Reach reach;
+  Decoder decode;
+};
+
+/// What all taps share.
+struct TapContext {
+  Client client;
+  NodeDirectory nodes;
+  std::map<std::uint16_t, PortDecoder> decoders;
+  std::uint64_t nextMessageId = 0;
+
+  bool publishes(std::uint32_t node) { return client && !nodes[node].hidden; }
+};
+
+/// Watches one aspect of one node, without changing what the node does.
+class Tap {
+ public:
+  Tap() = default;
+  Tap(const Tap&) = delete;
+  Tap& operator=(const Tap&) = delete;
+  virtual ~Tap() = default;
+
+  /// Called once in each position period.
+  virtual void sample() {}
+};
+
+// Each gives null for a node that lacks what it watches.
+std::unique_ptr<Tap> tapMobility(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+std::unique_ptr<Tap> tapIp(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+std::unique_ptr<Tap> tapWifi(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+std::unique_ptr<Tap> tapOlsr(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+
+}  // namespace termos

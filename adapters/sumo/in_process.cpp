@@ -1,0 +1,60 @@
+#include <libsumo/Person.h>
+#include <libsumo/Simulation.h>
+#include <libsumo/Vehicle.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <type_traits>
+
+#include "sumo_clock.h"
+
+namespace termos {
+namespace {
+
+template <typename Domain>
+void readAll(Traveller::Kind kind, std::vector<Traveller>& travellers) {
+  for (const std::string& id : Domain::getIDList()) {
+    const libsumo::TraCIPosition at = Domain::getPosition3D(id);
+    travellers.push_back({kind,
+                          id,
+                          {at.x, at.y, at.z},
+                          Domain::getSpeed(id),
+                          Domain::getAngle(id),
+                          Domain::getTypeID(id),
+                          Domain::getLaneID(id),
+                          Domain::getLanePosition(id),
+                          Domain::getLength(id)});
+    if constexpr (std::is_same_v<Domain, libsumo::Vehicle>)
+      travellers.back().acceleration = Domain::getAcceleration(id);
+  }
+}
+
+class InProcessSumo final : public SumoClock<libsumo::Simulation> {
+ public:
+  std::vector<Traveller> step() override {
+    libsumo::Simulation::step();
+    std::vector<Traveller> travellers;
+    readAll<libsumo::Vehicle>(Traveller::Kind::Vehicle, travellers);
+    readAll<libsumo::Person>(Traveller::Kind::Person, travellers);
+    return travellers;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Sumo> startSumo(const std::vector<std::string>& arguments) {
+  // Without it SUMO looks for its XML schemas on the web.
+  setenv("SUMO_HOME", TERMOS_SUMO_HOME, 0);  // NOLINT(concurrency-mt-unsafe)
+
+  // libsumo leaves std::cout printing two decimals.
+  const auto flags = std::cout.flags();
+  const auto precision = std::cout.precision();
+  libsumo::Simulation::load(arguments);
+  std::cout.flags(flags);
+  std::cout.precision(precision);
+
+  if (!libsumo::Simulation::isLoaded()) throw std::runtime_error("SUMO loaded no simulation");
+  return std::make_unique<InProcessSumo>();
+}
+
+}  // namespace termos
