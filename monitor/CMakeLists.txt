@@ -5,3 +5,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(language)
+add_subdirectory(io)
+add_subdirectory(report)
+add_subdirectory(${PROJECT_SOURCE_DIR}/adapters/traces ${PROJECT_BINARY_DIR}/adapters/traces)
+add_subdirectory(cli EXCLUDE_FROM_ALL)

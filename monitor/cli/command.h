@@ -26,7 +26,15 @@ struct Option {
   std::string valueName;  ///< "FILE"
   bool required = false;
   std::string group = "Options";  ///< Its heading in --help.
+
+  /// As if it had been given with this text. Throws Error if that does not fit the target.
+  void assign(const std::string& text) const;
+  /// The texts that would give the target what it holds: for a flag that is set, an empty one.
+  std::vector<std::string> values() const;
 };
+
+/// The same options, under this heading.
+std::vector<Option> grouped(const std::string& heading, std::vector<Option> options);
 
 struct Command {
   std::string name;

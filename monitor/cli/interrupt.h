@@ -8,4 +8,7 @@ void catchInterrupts();
 
 bool interrupted();
 
+/// Makes a closed pipe or a file that is too large an error of the write, which can be reported, and not a signal.
+void catchWriteSignals();
+
 }  // namespace termos

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cli/command.h"
@@ -15,6 +16,9 @@ struct ScenarioChoice {
   std::vector<std::string> only;
 };
 
+/// PARAM=VALUE as its two parts. Throws Error.
+std::pair<std::string, std::string> splitSetting(const std::string& setting);
+
 /// SCENARIO…, --set and --only.
 std::vector<Option> scenarioOptions(ScenarioChoice& choice);
 
@@ -24,6 +28,7 @@ struct ScenarioSet {
   std::vector<std::string> settings;
   std::vector<std::string> only;
   std::vector<Scenario> scenarios;
+  std::size_t warnings = 0;  ///< Of the static checks.
 };
 
 /// Prints the static checks' errors and, unless `quiet`, warnings. Throws Error if a scenario is refused.

@@ -28,11 +28,13 @@ struct SessionOptions {
   EngineLimits limits;
 
   /// If so, nothing else may be written there.
-  bool usesStandardOutput() const { return verdicts == "-" || summary == "-" || junit == "-"; }
+  bool usesStandardOutput() const;
 };
 
 /// The table of those options, the scenarios' included.
 std::vector<Option> sessionOptions(SessionOptions& options);
+/// The part of it that bears on the result, and that a recording therefore keeps.
+std::vector<Option> checkingOptions(SessionOptions& options);
 
 /// Follows a session, on its thread. An Error that it throws breaks the run off with exit status 2.
 class SessionObserver {
@@ -40,11 +42,10 @@ class SessionObserver {
   virtual ~SessionObserver() = default;
   /// The input has begun, or ended: from here on the run is not refused, and files may be replaced.
   virtual void begin() {}
-  /// Every batch from then on, empty ones too, before the engine handles it.
-  virtual void receive(const Batch& /*batch*/) {}
   /// Each verdict with an outcome in SessionSetup::outcomes, and maybe others.
   virtual void raise(const Verdict& /*verdict*/) {}
-  virtual void handled(const Engine& /*engine*/) {}
+  /// After every batch, empty ones too. The last observer may take the batch's contents.
+  virtual void handled(Batch& /*batch*/, const Engine& /*engine*/) {}
   /// However a run that began has ended, and before the summary is written.
   virtual void end(const Summary& /*summary*/) {}
 };
@@ -77,8 +78,8 @@ class Session {
   void showInStatus(std::function<std::string()> note);
 
   /// Feeds the source to the engine until its end, an error, Ctrl-C or, with --fail-fast, a fail; writes the outputs
-  /// and prints the table. Only at its end is the source asked for its ending. An Error is thrown on only if the
-  /// input had not begun; a later one is printed and is in the summary.
+  /// and prints the table. An Error is thrown on only if the input had not begun; a later one is printed and is in
+  /// the summary.
   Summary run(EventSource& source);
 
  private:

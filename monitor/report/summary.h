@@ -25,4 +25,30 @@ struct Summary {
   ExitStatus status() const;
 };
 
+/// "positive", "negative" or "purpose".
+std::string_view spelling(ScenarioKind kind);
+
+/// Why a purpose is not covered, or a positive requirement was never put to the test; else nothing.
+std::optional<std::string> coverageGap(const Scenario& scenario, const Tally& tally);
+
+/// Whether it has more than ticks.
+bool hasEvents(const Batch& batch);
+/// The input was not read to its end, for this reason.
+void cutOff(Ending& ending, const std::string& why);
+/// The ending's doubts, and those that it implies.
+std::vector<std::string> doubtsAboutInput(const Ending& ending, bool sawEvents);
+
+/// The result as it stands.
+Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, const Symbols& symbols, Ending ending,
+                  bool sawEvents, bool requireCoverage);
+
+/// What --summary writes.
+std::string summaryJson(const Summary& summary);
+
+/// The papers' Table I, in lines for a terminal.
+std::vector<std::string> summaryTable(const Summary& summary);
+
+/// A line that says what the exit status means for this run.
+std::string conclusion(const Summary& summary);
+
 }  // namespace termos

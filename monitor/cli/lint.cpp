@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "cli/commands.h"
+#include "cli/scenario_set.h"
+#include "io/output_file.h"
+#include "io/text.h"
+
+namespace termos {
+namespace {
+
+struct LintOptions {
+  ScenarioChoice scenarios;
+  bool quiet = false;
+};
+
+ExitStatus lint(const LintOptions& options) {
+  const ScenarioSet set = loadScenarioSet(options.scenarios, options.quiet);
+  if (options.quiet) return ExitStatus::Clean;
+  OutputFile out("-");
+  out.buffer() = fmt::format("{} in {}: no errors, {}.\n", counted(set.scenarios.size(), "scenario"),
+                             counted(set.files.size(), "file"),
+                             set.warnings == 0 ? "no warnings" : counted(set.warnings, "warning"));
+  out.flush();
+  return ExitStatus::Clean;
+}
+
+}  // namespace
+
+Command lintCommand() {
+  const auto options = std::make_shared<LintOptions>();
+  Command command{.name = "lint",
+                  .summary = "Run the static checks on scenarios",
+                  .details = R"(Exits with 2 if a scenario is refused. Warnings leave the exit status at 0.
+
+Example:
+  termos lint rules/ --set T=500ms)",
+                  .options = scenarioOptions(options->scenarios),
+                  .run = [options] { return lint(*options); }};
+  command.add({{"-q,--quiet", &options->quiet, "Print only errors"}});
+  return command;
+}
+
+}  // namespace termos

@@ -1,0 +1,60 @@
+#include "cli/recorded_run.h"
+
+#include <algorithm>
+
+#include "report/console.h"
+
+namespace termos {
+namespace {
+
+/// The checking options that are not at their defaults.
+std::vector<NamedText> changedOptions(SessionOptions options) {
+  SessionOptions defaults;
+  const std::vector<Option> table = checkingOptions(options);
+  const std::vector<Option> defaultTable = checkingOptions(defaults);
+  std::vector<NamedText> changed;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    if (table[i].values() == defaultTable[i].values()) continue;
+    for (const std::string& value : table[i].values()) changed.push_back({table[i].names.substr(2), value});
+  }
+  return changed;
+}
+
+}  // namespace
+
+RunSetup describeRun(const SessionOptions& options, const ScenarioSet& scenarios) {
+  RunSetup setup{.options = changedOptions(options)};
+  for (const SourceFile& file : scenarios.files) setup.scenarios.push_back({file.path, file.text});
+  for (const std::string& setting : scenarios.settings) {
+    const auto [name, value] = splitSetting(setting);
+    setup.parameters.push_back({name, value});
+  }
+  for (const std::string& name : scenarios.only) setup.options.push_back({"only", name});
+  return setup;
+}
+
+ScenarioSet repeatRun(const RunSetup& setup, SessionOptions& options) {
+  ScenarioChoice choice = options.scenarios;
+  const std::vector<NamedText> given = changedOptions(options);
+  const std::vector<Option> table = checkingOptions(options);
+  for (const NamedText& recorded : setup.options) {
+    const auto option = std::ranges::find(table, "--" + recorded.name, &Option::names);
+    if (recorded.name == "only") {
+      if (options.scenarios.only.empty()) choice.only.push_back(recorded.text);
+    } else if (option == table.end()) {
+      logWarning("the recorded run had --" + recorded.name + ", which this version does not know");
+    } else if (std::ranges::count(given, recorded.name, &NamedText::name) == 0) {
+      option->assign(recorded.text);
+    }
+  }
+  choice.settings.clear();
+  for (const NamedText& parameter : setup.parameters) choice.settings.push_back(parameter.name + "=" + parameter.text);
+  choice.settings.insert(choice.settings.end(), options.scenarios.settings.begin(), options.scenarios.settings.end());
+
+  std::vector<SourceFile> files;
+  files.reserve(setup.scenarios.size());
+  for (const NamedText& file : setup.scenarios) files.push_back({file.name, file.text});
+  return loadScenarioSet(std::move(files), choice, options.quiet);
+}
+
+}  // namespace termos

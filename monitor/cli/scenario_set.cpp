@@ -1,0 +1,153 @@
+#include "cli/scenario_set.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "cli/installation.h"
+#include "core/error.h"
+#include "io/text.h"
+#include "language/load.h"
+#include "language/suggest.h"
+#include "report/console.h"
+
+namespace termos {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// "; did you mean x?", or else all the choices.
+std::string hint(const std::string& name, const std::vector<std::string>& known, std::string_view plural) {
+  if (const std::optional<std::string> meant = likelyMeant(name, known))
+    return fmt::format("; did you mean {}?", *meant);
+  return known.empty() ? "" : fmt::format("; the {} are {}", plural, fmt::join(known, ", "));
+}
+
+std::vector<std::string> packNames() {
+  std::vector<std::string> names;
+  std::error_code none;
+  for (const fs::directory_entry& entry : fs::directory_iterator(dataFolder() / "scenarios", none)) {
+    if (entry.is_directory()) names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+/// In it and below it. Hidden files are editors' locks and the like.
+std::vector<fs::path> filesInFolder(const fs::path& folder) {
+  std::vector<fs::path> files;
+  try {
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+      if (entry->path().filename().string().starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (entry->path().extension() == ".termos" && !entry->is_directory()) {
+        files.push_back(entry->path());
+      }
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw Error(fmt::format("{}: cannot read: {}", folder.string(), error.code().message()));
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+/// A folder of scenarios outranks a pack of its name, but a simulator or an output folder called `aodv` does not.
+std::vector<fs::path> filesAt(const std::string& place) {
+  std::error_code ignored;
+  const std::vector<std::string> packs = packNames();
+  const bool isPack = std::ranges::count(packs, place) > 0;
+  if (fs::is_directory(place, ignored)) {
+    std::vector<fs::path> files = filesInFolder(place);
+    if (!files.empty()) return files;
+    if (!isPack) throw Error(fmt::format("{}: the folder has no .termos file", place));
+  }
+  if (isPack) return filesInFolder(dataFolder() / "scenarios" / place);
+  if (fs::exists(place, ignored) || place.find_first_of("/.") != std::string::npos) return {place};
+  throw Error(fmt::format("{}: no such file, folder or pack{}", place, hint(place, packs, "packs")));
+}
+
+Overrides overridesOf(const std::vector<std::string>& settings) {
+  Overrides overrides;
+  for (const std::string& setting : settings) {
+    const auto [name, value] = splitSetting(setting);
+    overrides[name] = value;
+  }
+  return overrides;
+}
+
+void checkOverrides(const Overrides& overrides, const std::vector<Param>& params) {
+  std::set<std::string> declared;
+  for (const Param& param : params) declared.insert(param.name);
+  for (const auto& [name, value] : overrides) {
+    if (declared.contains(name)) continue;
+    throw Error(fmt::format("--set {}: no scenario file declares this param{}", name,
+                            hint(name, {declared.begin(), declared.end()}, "params")));
+  }
+}
+
+void keepOnly(const std::vector<std::string>& wanted, std::vector<Scenario>& scenarios) {
+  if (wanted.empty()) return;
+  std::vector<std::string> names(scenarios.size());
+  std::ranges::transform(scenarios, names.begin(), &Scenario::name);
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(names, name) > 0) continue;
+    throw Error(fmt::format("--only {}: there is no such scenario{}", name, hint(name, names, "scenarios")));
+  }
+  std::erase_if(scenarios, [&](const Scenario& scenario) { return std::ranges::count(wanted, scenario.name) == 0; });
+}
+
+}  // namespace
+
+std::pair<std::string, std::string> splitSetting(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos || equals == 0) {
+    throw Error(fmt::format("--set {}: write PARAM=VALUE, such as T=500ms", setting));
+  }
+  return {setting.substr(0, setting.find_last_not_of(' ', equals - 1) + 1), setting.substr(equals + 1)};
+}
+
+std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
+  return {
+      {"SCENARIO", &choice.places, "A .termos file, a folder of them, or the name of a shipped pack"},
+      {"--set", &choice.settings, "Replace a param's value, such as T=500ms; may be repeated", "PARAM=VALUE"},
+      {"--only", &choice.only, "Keep only this scenario; may be repeated", "NAME"},
+  };
+}
+
+ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet) {
+  if (choice.places.empty()) {
+    throw Error(fmt::format("name at least one SCENARIO: a .termos file, a folder of them, or a pack ({})",
+                            fmt::join(packNames(), ", ")));
+  }
+  std::vector<SourceFile> files;
+  std::set<fs::path> seen;
+  for (const std::string& place : choice.places) {
+    for (const fs::path& path : filesAt(place)) {
+      std::error_code error;
+      const fs::path identity = fs::canonical(path, error);
+      if (error || seen.insert(identity).second) files.push_back(readSourceFile(path));
+    }
+  }
+  return loadScenarioSet(std::move(files), choice, quiet);
+}
+
+ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, bool quiet) {
+  const Overrides overrides = overridesOf(choice.settings);
+  LoadedScenarios loaded = loadScenarios(files, overrides);
+  std::size_t errors = 0;
+  for (const Diagnostic& diagnostic : loaded.diagnostics) {
+    errors += diagnostic.severity == Severity::Error ? 1 : 0;
+    if (!quiet || diagnostic.severity == Severity::Error) printLines(Stream::Err, render(diagnostic));
+  }
+  if (errors > 0) throw Error("the scenarios were refused, with " + counted(errors, "error"));
+  checkOverrides(overrides, loaded.params);
+  if (loaded.scenarios.empty()) {
+    throw Error(fmt::format("{}: there is no scenario in it", files.size() == 1 ? files.front().path : "the input"));
+  }
+  keepOnly(choice.only, loaded.scenarios);
+  return {std::move(files), choice.settings, choice.only, std::move(loaded.scenarios), loaded.diagnostics.size()};
+}
+
+}  // namespace termos

@@ -1,0 +1,36 @@
+#pragma once
+
+// JSON is written by appending to a string: verdicts and events come by the million.
+
+#include <string>
+#include <string_view>
+
+#include "core/event.h"
+#include "core/symbols.h"
+
+namespace termos {
+
+/// Always valid UTF-8, and free of control characters.
+void appendJsonString(std::string& out, std::string_view text);
+std::string jsonString(std::string_view text);
+
+/// A real keeps its point, so that it reads back as one. A duration is its seconds, and a missing value null.
+void appendJsonValue(std::string& out, Value value);
+
+/// The event as a line of a JSON Lines trace has it, without the line end.
+void appendJsonEvent(std::string& out, const Event& event, const Symbols& symbols);
+
+/// Calls `append` for each item, with commas between and the two `brackets` around.
+template <typename Items, typename Append>
+void appendJsonList(std::string& out, std::string_view brackets, const Items& items, Append append) {
+  out += brackets.front();
+  bool first = true;
+  for (const auto& item : items) {
+    if (!first) out += ',';
+    first = false;
+    append(item);
+  }
+  out += brackets.back();
+}
+
+}  // namespace termos

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/symbols.h"
+#include "core/verdict.h"
+#include "language/scenario.h"
+
+namespace termos {
+
+/// A fail or an error in plain words. Every line is printable.
+struct Alert {
+  std::string title;                 ///< Which scenario, when, and which nodes.
+  std::vector<std::string> details;  ///< What happened, and what was expected.
+};
+
+std::string alertTitle(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols);
+Alert explain(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols);
+
+}  // namespace termos

@@ -1,0 +1,100 @@
+#include "report/junit.h"
+
+#include <fmt/core.h>
+
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "io/text.h"
+#include "report/alert.h"
+
+namespace termos {
+namespace {
+
+std::string linesOf(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text.append(printable(line)).append("\n");
+  return text;
+}
+
+void set(pugi::xml_node node, const char* attribute, std::string_view value) {
+  node.append_attribute(attribute) = printable(value).c_str();
+}
+
+pugi::xml_node addCase(pugi::xml_node suite, std::string_view group, std::string_view name) {
+  const pugi::xml_node test = suite.append_child("testcase");
+  set(test, "classname", group);
+  set(test, "name", name);
+  return test;
+}
+
+void addResult(pugi::xml_node test, const char* kind, std::string_view message, const std::string& details = {}) {
+  const pugi::xml_node result = test.append_child(kind);
+  set(result, "message", message);
+  if (!details.empty()) result.text() = details.c_str();
+}
+
+void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& tally, const std::string& alerts) {
+  const pugi::xml_node test = addCase(suite, fmt::format("termos.{}", spelling(scenario.kind)), scenario.name);
+  if (scenario.file) set(test, "file", scenario.file->path);
+  set(test, "line", std::to_string(scenario.span.line));
+  const std::uint64_t fails = tally.outcomes[indexOf(Outcome::Fail)];
+  const std::uint64_t errors = tally.outcomes[indexOf(Outcome::Error)];
+  if (fails > 0) {
+    addResult(test, "failure", counted(fails, "violation"), alerts);
+  } else if (errors > 0 || tally.stopped) {
+    addResult(test, "error", tally.stopped.value_or(counted(errors, "run") + " ended in an error"), alerts);
+  } else if (const std::optional<std::string> gap = coverageGap(scenario, tally)) {
+    addResult(test, "skipped", *gap);
+  }
+}
+
+void addRun(pugi::xml_node suite, const Summary& summary) {
+  std::vector<std::string> reasons = summary.doubts;
+  if (summary.error) reasons.insert(reasons.begin(), *summary.error);
+  const pugi::xml_node test = addCase(suite, "termos", "the whole input was checked");
+  if (!reasons.empty()) addResult(test, "error", reasons.front(), linesOf(reasons));
+}
+
+void addCounts(pugi::xml_node node, pugi::xml_node suite) {
+  const auto count = [&](const char* path) { return std::to_string(suite.select_nodes(path).size()); };
+  set(node, "name", "termos");
+  set(node, "tests", count("testcase"));
+  set(node, "failures", count("testcase/failure"));
+  set(node, "errors", count("testcase/error"));
+}
+
+}  // namespace
+
+JunitReport::JunitReport(std::span<const Scenario> scenarios, const Symbols& symbols)
+    : scenarios_(scenarios), symbols_(symbols), alerts_(scenarios.size()) {}
+
+void JunitReport::raise(const Verdict& verdict) {
+  constexpr std::size_t kKept = 10;
+  Alerts& alerts = alerts_[verdict.scenario];
+  if (++(verdict.outcome == Outcome::Fail ? alerts.fails : alerts.errors) > kKept) return;
+  const Alert alert = explain(verdict, scenarios_[verdict.scenario], symbols_);
+  alerts.text += fmt::format("{}: {}\n", spelling(verdict.outcome), alert.title);
+  for (const std::string& line : alert.details) alerts.text.append("  ").append(line).append("\n");
+}
+
+std::string JunitReport::xml(const Summary& summary) const {
+  pugi::xml_document document;
+  pugi::xml_node suites = document.append_child("testsuites");
+  pugi::xml_node suite = suites.append_child("testsuite");
+  for (std::size_t i = 0; i < scenarios_.size(); ++i) {
+    addScenario(suite, scenarios_[i], summary.tallies[i], alerts_[i].text);
+  }
+  addRun(suite, summary);
+  addCounts(suites, suite);
+  addCounts(suite, suite);
+  set(suite, "skipped", std::to_string(suite.select_nodes("testcase/skipped").size()));
+  suite.append_child("system-out").text() = linesOf(summaryTable(summary)).c_str();
+  if (!summary.warnings.empty()) suite.append_child("system-err").text() = linesOf(summary.warnings).c_str();
+
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace termos

@@ -1,0 +1,130 @@
+#include "report/result_lines.h"
+
+#include "io/json.h"
+
+namespace termos {
+namespace {
+
+void appendOptionalTime(std::string& out, std::optional<Time> time) {
+  appendJsonValue(out, time ? Value::duration(*time) : Value());
+}
+
+void appendValues(std::string& out, const std::vector<NamedValue>& values) {
+  appendJsonList(out, "{}", values, [&](const NamedValue& named) {
+    appendJsonString(out, named.name);
+    appendJsonValue(out += ':', *named.value);
+  });
+}
+
+/// Leaves the object open.
+void openQuote(std::string& out, const Quote& quote) {
+  appendJsonValue(out += "{\"line\":", Value::integer(quote.line));
+  appendJsonString(out += ",\"text\":", quote.text);
+}
+
+void appendQuote(std::string& out, const Quote& quote) {
+  openQuote(out, quote);
+  out += '}';
+}
+
+void appendHistory(std::string& out, const Witness& witness, const Symbols& symbols) {
+  appendJsonList(out += "\"windows\":", "[]", witness.windows, [&](const Witness::Window& window) {
+    out += "{\"config\":" + (window.configuration.empty() ? "null" : jsonString(window.configuration));
+    appendSeconds(out += ",\"from\":", window.from);
+    appendOptionalTime(out += ",\"to\":", window.to);
+    out += '}';
+  });
+  appendValues(out += ",\"values\":", witness.values);
+  appendJsonList(out += ",\"taken\":", "[]", witness.taken, [&](const Witness::TakenStep& step) {
+    openQuote(out, step.statement);
+    appendSeconds(out += ",\"t\":", step.time);
+    if (step.event) appendJsonEvent(out += ",\"event\":", *step.event, symbols);
+    out += '}';
+  });
+}
+
+void appendWitness(std::string& out, const Witness& witness, const Symbols& symbols) {
+  appendHistory(out += '{', witness, symbols);
+  appendJsonList(out += ",\"awaited\":", "[]", witness.awaited, [&](const Quote& quote) { appendQuote(out, quote); });
+  if (witness.cause) appendQuote(out += ",\"cause\":", *witness.cause);
+  if (!witness.parts.empty()) {
+    appendJsonList(out += ",\"parts\":", "[]", witness.parts, [&](const NamedValue& part) {
+      appendJsonString(out += "{\"text\":", part.name);
+      appendJsonValue(out += ",\"value\":", *part.value);
+      out += '}';
+    });
+  }
+  if (!witness.detail.empty()) appendJsonString(out += ",\"detail\":", witness.detail);
+  if (witness.event) appendJsonEvent(out += ",\"event\":", *witness.event, symbols);
+  out += '}';
+}
+
+}  // namespace
+
+ResultLines::ResultLines(std::span<const Scenario> scenarios, const Symbols& symbols) : symbols_(symbols) {
+  for (const Scenario& scenario : scenarios) {
+    ScenarioParts& parts = scenarios_.emplace_back();
+    parts.opening = "{\"scenario\":" + jsonString(scenario.name);
+    for (const std::string& role : scenario.roles) {
+      parts.roleKeys.push_back((parts.roleKeys.empty() ? ",\"roles\":{" : ",") + jsonString(role) + ':');
+    }
+  }
+}
+
+void ResultLines::append(std::string& out, const Verdict& verdict) {
+  out.append(headOf(verdict)).append(start_.of(verdict.start)).append(",\"t\":").append(end_.of(verdict.time));
+  appendRoles(out, verdict.scenario, verdict.roles);
+  if (!mark_.empty()) out += mark_;
+  // The witnesses of other outcomes are samples, which must not make the lines depend on who else is looking.
+  if (verdict.witness && (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Error)) {
+    appendWitness(out += ",\"witness\":", *verdict.witness, symbols_);
+  }
+  (out += '}') += '\n';
+}
+
+void ResultLines::append(std::string& out, const FoundMatch& match) {
+  appendRoles(out += scenarios_[match.scenario].opening, match.scenario, match.roles);
+  appendJsonList(out += ",\"times\":", "[]", match.times, [&](Time time) { appendSeconds(out, time); });
+  appendOptionalTime(out += ",\"end\":", match.end);
+  appendValues(out += ",\"values\":", match.values);
+  out += "}\n";
+}
+
+void ResultLines::markEarlyEnd(const std::string& source) { mark_ = ",\"after_end_of\":" + jsonString(source); }
+
+const std::string& ResultLines::TimeText::of(Time wanted) {
+  if (time != wanted) {
+    time = wanted;
+    text.clear();
+    appendSeconds(text, wanted);
+  }
+  return text;
+}
+
+const std::string& ResultLines::headOf(const Verdict& verdict) {
+  ScenarioParts& parts = scenarios_[verdict.scenario];
+  if (parts.head.empty() || parts.outcome != verdict.outcome || parts.reason != verdict.reason) {
+    parts.outcome = verdict.outcome;
+    parts.reason = verdict.reason;
+    parts.head.assign(parts.opening).append(R"(,"verdict":")").append(spelling(verdict.outcome));
+    parts.head.append(R"(","reason":")").append(spelling(verdict.reason)).append(R"(","start":)");
+  }
+  return parts.head;
+}
+
+void ResultLines::appendRoles(std::string& out, std::size_t scenario, std::span<const NodeId> roles) {
+  for (std::size_t role = 0; role < roles.size(); ++role) {
+    out += scenarios_[scenario].roleKeys[role];
+    if (roles[role] == NodeId::None) {
+      out += "null";
+      continue;
+    }
+    const std::size_t node = indexOf(roles[role]);
+    if (node >= nodes_.size()) nodes_.resize(node + 1);
+    if (nodes_[node].empty()) appendJsonString(nodes_[node], formatNodeId(symbols_.node(roles[role])));
+    out += nodes_[node];
+  }
+  out += '}';
+}
+
+}  // namespace termos

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "engine/engine.h"
+
+namespace termos {
+
+struct Status {
+  EngineProgress progress;
+  std::uint64_t matches = 0;
+  std::uint64_t fails = 0;
+  std::optional<double> share;  ///< Of the input that has been read.
+  std::string note;
+};
+
+/// Redrawn a few times a second on a terminal; elsewhere logged now and then.
+class StatusLine {
+ public:
+  StatusLine();
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine();
+
+  bool due() const { return Clock::now() >= next_; }
+  void show(const Status& status);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool interactive_;
+  Clock::time_point shown_ = Clock::now();
+  Clock::time_point next_;
+  std::uint64_t events_ = 0;  ///< At shown_.
+  std::optional<double> rate_;
+};
+
+/// A bar, or the note that a source adds, comes first: a narrow terminal cuts off the end.
+std::string describeStatus(const Status& status, double eventsPerSecond);
+
+}  // namespace termos

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/console.h"
+#include "report/incidents.h"
+#include "report/summary.h"
+
+namespace termos {
+
+/// What a person reads of a run: an alert per incident as it happens, and the table at the end.
+class Terminal {
+ public:
+  Terminal(std::span<const Scenario> scenarios, const Symbols& symbols, Stream stream);
+
+  /// A fail or an error.
+  void raise(const Verdict& verdict);
+  void markEarlyEnd(const EarlyEnd& end);
+  /// Prints what has been raised, time having been handled up to `now`.
+  void flush(Time now);
+  /// Throws Error if anything could not be printed.
+  void conclude(const Summary& summary);
+
+ private:
+  void closeIncidents(Time now);
+  void print();
+
+  std::span<const Scenario> scenarios_;
+  const Symbols& symbols_;
+  Stream stream_;
+  std::string failWord_;
+  std::string errorWord_;
+  Incidents incidents_;
+  std::vector<std::uint64_t> alerts_;  ///< By scenario.
+  std::string mark_;
+  std::string text_;
+  int error_ = 0;
+};
+
+/// The reasons for exit status 3, which even --quiet does not hide.
+void printDoubts(std::span<const std::string> doubts);
+
+}  // namespace termos
