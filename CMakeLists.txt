@@ -6,6 +6,7 @@ include(Targets)
 
 option(TERMOS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
+add_subdirectory(grammar)
 add_subdirectory(monitor)
 
 if(TERMOS_TESTS)

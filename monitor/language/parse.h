@@ -11,10 +11,10 @@ namespace termos {
 
 inline constexpr std::size_t kMaxScenarioFileBytes = 1 << 20;
 /// Of blocks, brackets and operators together. Each operator of a chain such as `a + b + c` is a level.
-inline constexpr std::size_t kMaxNesting = 200;
+inline constexpr std::size_t kMaxNesting = 256;
 
-/// Adds the file's syntax errors to `diagnostics`. If there are any, the tree holds only the declarations that had
-/// none. Spans count in the result's `source`, which has lost its byte-order mark.
+/// Adds the syntax errors to `diagnostics`. After one, a scenario may be left out of the tree, and a literal may be
+/// missing. Spans count in the result's `source`, which has lost its byte-order mark.
 syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics);
 
 /// The whole of `source` as one expression, such as the value of a `--set`.

@@ -1,0 +1,101 @@
+#include "language/constants.h"
+
+#include <fmt/format.h>
+
+#include "language/walk.h"
+
+namespace termos {
+namespace {
+
+using Kind = Expression::Kind;
+
+/// Nested quantifiers, and params made of params, can ask for far more work than their text is long.
+constexpr std::size_t kMaxWork = 10'000'000;
+
+}  // namespace
+
+bool isConstant(const Expression& expression, std::uint32_t depth) {
+  return !anyPart(expression, [&](const Expression& part) {
+    if (part.kind == Kind::Member) return part.index < depth;
+    return part.kind != Kind::Constant && part.kind < Kind::List;
+  });
+}
+
+bool isRefused(const Expression& expression) {
+  return anyPart(expression,
+                 [](const Expression& part) { return part.kind == Kind::Constant && part.constant->isMissing(); });
+}
+
+void ConstantFolder::fold(Expression& expression, std::uint32_t depth) {
+  if (!isConstant(expression, depth)) return;
+  members_.resize(depth);
+  const Value value = evaluate(expression);
+  if (!value.isMissing()) expression = {.constant = OwnedValue(value), .span = expression.span};
+  calculator_.arena().reset();
+}
+
+std::string ConstantFolder::whyNoValue(const Expression& expression) {
+  members_.clear();
+  evaluate(expression);
+  return calculator_.error();
+}
+
+Value ConstantFolder::evaluate(const Expression& expression) {
+  Value value;
+  if (expression.kind == Kind::Constant) {
+    value = *expression.constant;
+  } else if (expression.kind == Kind::Member) {
+    value = members_[expression.index];
+  } else if (expression.kind == Kind::List || expression.kind == Kind::Apply) {
+    value = evaluateOperands(expression);
+  } else if (expression.kind == Kind::ForAll || expression.kind == Kind::Exists) {
+    value = evaluateQuantifier(expression);
+  } else {
+    value = evaluateConnective(expression);
+  }
+  work_ += 1 + value.borrowedSize() / sizeof(Value);
+  if (work_ > kMaxWork) {
+    reporter_.giveUp(expression.span, fmt::format("the file's constants take more than {} steps to compute", kMaxWork),
+                     "use smaller sets, or fewer quantifiers inside each other");
+  }
+  return value;
+}
+
+Value ConstantFolder::evaluateOperands(const Expression& expression) {
+  const std::span<Value> values = calculator_.arena().allocate<Value>(expression.operands.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = evaluate(expression.operands[i]);
+    if (values[i].isMissing()) return {};
+  }
+  if (expression.kind == Kind::List) return calculator_.makeSet(values);
+  return calculator_.apply(expression.operation, values.front(), values.back());
+}
+
+Value ConstantFolder::evaluateConnective(const Expression& expression) {
+  const Value left = evaluateCondition(expression.operands[0]);
+  if (left.isMissing()) return left;
+  const bool settled = left.asBoolean() == (expression.kind == Kind::Or);
+  return settled ? Value::boolean(expression.kind != Kind::And) : evaluateCondition(expression.operands[1]);
+}
+
+Value ConstantFolder::evaluateQuantifier(const Expression& expression) {
+  const Value set = evaluate(expression.operands[0]);
+  if (set.kind() != Value::Kind::Set) return set.isMissing() ? set : calculator_.fail("a quantifier needs a set");
+  std::size_t held = 0;
+  for (const Value& member : set.asSet()) {
+    members_.push_back(member);
+    const Value truth = evaluateCondition(expression.operands[1]);
+    members_.pop_back();
+    if (truth.isMissing()) return truth;
+    if (truth.asBoolean()) ++held;
+  }
+  return Value::boolean(expression.kind == Kind::ForAll ? held == set.asSet().size() : held > 0);
+}
+
+Value ConstantFolder::evaluateCondition(const Expression& expression) {
+  const Value value = evaluate(expression);
+  if (value.isMissing() || value.kind() == Value::Kind::Boolean) return value;
+  return calculator_.fail(fmt::format("a condition cannot be {}", describeKind(value.kind())));
+}
+
+}  // namespace termos

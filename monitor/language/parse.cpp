@@ -1,0 +1,199 @@
+#include "language/parse.h"
+
+#include <fmt/format.h>
+
+#include "language/tree_builder.h"
+
+namespace termos {
+namespace {
+
+using antlr4::Token;
+
+/// After an error, drops the statement, constraint or declaration that holds it, and goes on with the next. ANTLR's
+/// own recovery guesses at single tokens, and mostly reports one mistake several times.
+class Recovery : public antlr4::DefaultErrorStrategy {
+ public:
+  Recovery(Tokens& tokens, Reporter& reporter) : tokens_(tokens), reporter_(reporter) {}
+
+  /// How many errors there were, reported or not.
+  std::size_t errors() const { return errors_; }
+
+  void sync(antlr4::Parser* /*parser*/) override {}
+  Token* recoverInline(antlr4::Parser* parser) override { throw antlr4::InputMismatchException(parser); }
+
+  void reportError(antlr4::Parser* parser, const antlr4::RecognitionException& error) override {
+    if (failedAt_ != nullptr) return;
+    ++errors_;
+    failedAt_ = error.getOffendingToken();
+    const bool reportedEnd = failedAt_->getType() == Token::EOF && skippedToEnd_;
+    if (!reportedEnd) reportSyntaxError(*parser, error, tokens_, reporter_);
+  }
+
+  void recover(antlr4::Parser* parser, std::exception_ptr error) override {
+    const antlr4::ParserRuleContext& context = *parser->getContext();
+    const std::size_t rule = context.getRuleIndex();
+    const Token* next = nullptr;
+    if (context.parent == nullptr) {
+      next = nextDeclaration(context.start);
+    } else if ((rule == Parser::RuleStatement || rule == Parser::RuleConstraint) && !opensScenario(context.start)) {
+      next = nextItem(context.start);
+    }
+    if (next == nullptr) std::rethrow_exception(error);
+    tokens_.stream().seek(next->getTokenIndex());
+    skippedToEnd_ = next->getType() == Token::EOF;
+    failedAt_ = nullptr;
+  }
+
+ private:
+  bool opensScenario(const Token* token) const {
+    if (token->getType() != Lexer::SCENARIO || !isWord(tokens_.neighbour(token, 1)->getType())) return false;
+    const std::size_t third = tokens_.neighbour(token, 2)->getType();
+    return third == Lexer::LBRACE || third == Lexer::STRING;
+  }
+
+  /// The first token from the error on that `accepts`, given the braces opened since `first`.
+  template <typename Predicate>
+  const Token* skip(const Token* first, Predicate accepts) const {
+    int depth = 0;
+    for (const Token* token = first;; token = tokens_.neighbour(token, 1)) {
+      if (token->getType() == Token::EOF) return token;
+      if (token != first && opensScenario(token)) return token;
+      if (token != first && token->getTokenIndex() >= failedAt_->getTokenIndex() && accepts(token, depth)) return token;
+      if (token->getType() == Lexer::LBRACE) ++depth;
+      if (token->getType() == Lexer::RBRACE) --depth;
+    }
+  }
+
+  const Token* nextDeclaration(const Token* first) const {
+    return skip(first, [&](const Token* token, int depth) {
+      return depth <= 0 && tokens_.beginsLine(token) &&
+             (token->getType() == Lexer::PARAM || token->getType() == Lexer::LINK);
+    });
+  }
+
+  /// Null if the scenario ends first.
+  const Token* nextItem(const Token* first) const {
+    const Token* next = skip(first, [&](const Token* token, int depth) {
+      return depth == 0 && (token->getType() == Lexer::RBRACE || (tokens_.beginsLine(token) && opensItem(token)));
+    });
+    return opensScenario(next) ? nullptr : next;
+  }
+
+  bool opensItem(const Token* token) const {
+    const std::size_t second = tokens_.neighbour(token, 1)->getType();
+    return isStatementKeyword(token->getType()) ||
+           (token->getType() == Lexer::NAME &&
+            (second == Lexer::ARROW || second == Lexer::DOES || second == Lexer::RECEIVES || second == Lexer::NO_LINK));
+  }
+
+  Tokens& tokens_;
+  Reporter& reporter_;
+  const Token* failedAt_ = nullptr;  ///< While the rules unwind.
+  bool skippedToEnd_ = false;
+  std::size_t errors_ = 0;
+};
+
+/// Gives up before its recursion can overflow the stack.
+class BoundedParser : public Parser {
+ public:
+  BoundedParser(Tokens& tokens, Reporter& reporter)
+      : TermosParser(&tokens.stream()),
+        tokens_(tokens),
+        reporter_(reporter),
+        recovery_(std::make_shared<Recovery>(tokens, reporter)) {
+    removeErrorListeners();
+    setErrorHandler(recovery_);
+    getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(antlr4::atn::PredictionMode::SLL);
+  }
+
+  std::size_t errors() const { return recovery_->errors(); }
+  bool atEnd() { return getCurrentToken()->getType() == Token::EOF; }
+
+  void enterRule(antlr4::ParserRuleContext* context, std::size_t state, std::size_t rule) override {
+    if (rule == RuleBlock) checkDepth(context);
+    TermosParser::enterRule(context, state, rule);
+  }
+
+  using TermosParser::enterRecursionRule;
+  void enterRecursionRule(antlr4::ParserRuleContext* context, std::size_t state, std::size_t rule,
+                          int precedence) override {
+    checkDepth(context);
+    TermosParser::enterRecursionRule(context, state, rule, precedence);
+  }
+
+ private:
+  void checkDepth(antlr4::ParserRuleContext* context) {
+    // A level is at most two rules, and a few more lead to the first. The tree builder counts exactly.
+    constexpr int kMaxRules = 2 * static_cast<int>(kMaxNesting) + 8;
+    if (context->depth() > kMaxRules) refuseNesting(tokens_.span(getCurrentToken()), reporter_);
+  }
+
+  Tokens& tokens_;
+  Reporter& reporter_;
+  std::shared_ptr<Recovery> recovery_;
+};
+
+void checkSize(const SourceFile& source, Reporter& reporter) {
+  if (source.text.size() <= kMaxScenarioFileBytes) return;
+  reporter.giveUp({}, fmt::format("the file is larger than the limit of {} MiB", kMaxScenarioFileBytes >> 20),
+                  "is it a scenario file? If so, split it into several");
+}
+
+void readDeclarations(syntax::File& file, Reporter& reporter) {
+  Tokens tokens(file.source->text, reporter);
+  BoundedParser parser(tokens, reporter);
+  TreeBuilder builder(tokens, reporter);
+  while (!parser.atEnd()) {
+    const std::size_t errorsBefore = parser.errors();
+    Parser::DeclarationContext* context = parser.declaration();
+    const bool whole =
+        parser.errors() == errorsBefore && !reporter.hasErrorIn(tokens.span(context->start, context->stop));
+    const Token* name = tokens.neighbour(context->start, 1);
+    if (context->scenario() != nullptr && whole) {
+      file.scenarios.push_back(builder.scenario(context->scenario()));
+    } else if ((context->PARAM() != nullptr || context->LINK() != nullptr) && (whole || isWord(name->getType()))) {
+      // Even without its value, it keeps the uses of its name from being reported too.
+      syntax::Definition definition{builder.name(name)};
+      if (whole) definition.value = builder.expression(context->expression());
+      (context->PARAM() != nullptr ? file.params : file.links).push_back(std::move(definition));
+    }
+  }
+}
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+}  // namespace
+
+syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics) {
+  // A file that is too large may have been read only in part, and must stay too large.
+  if (source.text.starts_with(kByteOrderMark) && source.text.size() <= kMaxScenarioFileBytes) {
+    source.text.erase(0, kByteOrderMark.size());
+  }
+  syntax::File file{std::make_shared<const SourceFile>(std::move(source))};
+  try {
+    Reporter reporter(*file.source, diagnostics);
+    checkSize(*file.source, reporter);
+    readDeclarations(file, reporter);
+  } catch (const GaveUp&) {
+    return {file.source};
+  }
+  return file;
+}
+
+std::optional<syntax::Expression> parseExpression(const SourceFile& source, std::vector<Diagnostic>& diagnostics) {
+  try {
+    Reporter reporter(source, diagnostics);
+    checkSize(source, reporter);
+    Tokens tokens(source.text, reporter);
+    BoundedParser parser(tokens, reporter);
+    Parser::ValueContext* context = parser.value();
+    if (reporter.errorCount() > 0) return std::nullopt;
+    syntax::Expression expression = TreeBuilder(tokens, reporter).expression(context->expression());
+    if (reporter.errorCount() > 0) return std::nullopt;
+    return expression;
+  } catch (const GaveUp&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace termos

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include "language/checks.h"
+#include "language/picture.h"
+#include "language/walk.h"
+
+namespace termos {
+namespace {
+
+using Kind = Statement::Kind;
+
+/// The pairs whose link must change between the two.
+std::size_t changingLinks(const Picture& from, const Picture& to) {
+  return static_cast<std::size_t>(std::ranges::count_if(from.links, [&](const auto& link) {
+    const LinkDemand* next = to.between(link.first.first, link.first.second);
+    return next != nullptr && !combine(link.second, *next);
+  }));
+}
+
+/// Whether a condition of one may rule out one of the other. Only constants are compared; the rest get the benefit of
+/// the doubt.
+bool conditionsMayConflict(const Picture& from, const Picture& to) {
+  std::map<std::pair<Role, std::string>, const Pattern*> patterns;
+  bool fromHasWhere = false;
+  bool fromHasOwn = false;
+  for (const auto& [key, constraint] : from.conditions) {
+    if (to.conditions.contains(key)) continue;
+    fromHasOwn = true;
+    fromHasWhere = fromHasWhere || constraint->kind == Constraint::Kind::Where;
+    patterns[{constraint->role, constraint->pattern.name}] = &constraint->pattern;
+  }
+  return std::ranges::any_of(to.conditions, [&](const auto& entry) {
+    const Constraint& constraint = *entry.second;
+    if (from.conditions.contains(entry.first)) return false;
+    return fromHasWhere ||
+           (constraint.kind == Constraint::Kind::Where ? fromHasOwn
+                                                       : patterns.contains({constraint.role, constraint.pattern.name}));
+  });
+}
+
+void warnOfChanges(const Scenario& scenario, const std::vector<Picture>& pictures, Reporter& reporter) {
+  for (const Statement* change : distinctChanges(scenario)) {
+    const Stage& stage = scenario.sequence[change->index];
+    const std::size_t before = scenario.sequence[change->index - 1].configuration;
+    const Picture& from = pictures[before];
+    const Picture& to = pictures[stage.configuration];
+    const std::string& fromName = scenario.configurations[before].name;
+    const std::string& toName = scenario.configurations[stage.configuration].name;
+    const std::size_t links = changingLinks(from, to);
+    if (links == 0 && from.absent == to.absent && !conditionsMayConflict(from, to)) {
+      reporter.warn(
+          change->span, fmt::format("'{}' and '{}' can hold at once", fromName, toName),
+          fmt::format("the change happens only when '{}' stops holding: give it a constraint that '{}' contradicts",
+                      fromName, toName));
+    } else if (links > 1 && !stage.gap) {
+      reporter.warn(change->span,
+                    fmt::format("this change needs {} links to change in one instant, which is rare", links),
+                    fmt::format("let them change a moment apart: change {} gap 1s", toName));
+    }
+  }
+}
+
+void warnOfUndrawnLinks(const Scenario& scenario, const std::vector<Picture>& pictures, Reporter& reporter) {
+  std::size_t current = 0;
+  std::set<std::pair<Role, Role>> reported;
+  forEachStatement(scenario.body, [&](const Statement& statement) {
+    if (statement.kind == Kind::Change) {
+      current = scenario.sequence[statement.index].configuration;
+      reported.clear();
+    }
+    if (statement.kind != Kind::Event) return;
+    const EventForm& event = statement.events[0];
+    for (const Role receiver : event.receivers) {
+      if (receiver == event.role || pictures[current].between(event.role, receiver) != nullptr) continue;
+      if (!reported.insert(std::minmax(event.role, receiver)).second) continue;
+      const std::string& from = scenario.roles[event.role];
+      const std::string& to = scenario.roles[receiver];
+      reporter.warn(
+          event.span,
+          fmt::format("'{}' draws no link between '{}' and '{}'", scenario.configurations[current].name, from, to),
+          fmt::format("add '{} -- {}' to it, unless the message may pass between any two nodes", from, to));
+    }
+  });
+}
+
+RoleSet rolesTiedBy(const Statement& statement) {
+  if (statement.kind == Kind::Receives) return only(statement.role);
+  if (statement.kind != Kind::Event) return 0;
+  const EventForm& event = statement.events[0];
+  RoleSet tied = only(event.role);
+  for (const Role receiver : event.receivers) tied |= only(receiver);
+  for (const Pattern& pattern : event.patterns) {
+    if (pattern.value.kind == Expression::Kind::RoleId) tied |= only(pattern.value.index);
+  }
+  return tied;
+}
+
+void warnOfLooseRoles(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter) {
+  // A single role is meant to be each node in turn.
+  if (scenario.roles.size() == 1) return;
+  RoleSet tied = 0;
+  for (const Configuration& configuration : scenario.configurations) {
+    for (const Constraint& constraint : configuration.constraints) {
+      if (constraint.kind == Constraint::Kind::Link) tied |= only(constraint.role) | only(constraint.other);
+    }
+  }
+  bool inAssert = false;
+  forEachStatement(scenario.body, [&](const Statement& statement) {
+    inAssert = inAssert || statement.kind == Kind::Assert;
+    if (!inAssert) tied |= rolesTiedBy(statement);
+  });
+  for (Role role = 0; role < scenario.roles.size(); ++role) {
+    if ((tied & only(role)) != 0) continue;
+    const std::string& name = scenario.roles[role];
+    reporter.warn(written.roles[role].span,
+                  fmt::format("neither a link nor an event ties '{}' down before the 'assert'", name),
+                  fmt::format("every node is tried in this role: link it in a 'config', or name it in an event or a "
+                              "pattern (field = {})",
+                              name));
+  }
+}
+
+}  // namespace
+
+void warnOfConfigurations(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter) {
+  const std::vector<Picture> pictures = picturesOf(scenario);
+  warnOfChanges(scenario, pictures, reporter);
+  if (!written.configurations.empty()) warnOfUndrawnLinks(scenario, pictures, reporter);
+  warnOfLooseRoles(written, scenario, reporter);
+}
+
+}  // namespace termos

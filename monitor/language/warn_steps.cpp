@@ -1,0 +1,180 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <tuple>
+
+#include "language/checks.h"
+#include "language/constants.h"
+#include "language/picture.h"
+#include "language/walk.h"
+
+namespace termos {
+namespace {
+
+using Kind = Statement::Kind;
+using Part = Expression::Kind;
+
+/// A step that takes an event.
+struct Taker {
+  EventForm::Kind kind = EventForm::Kind::Action;  ///< Never Message.
+  Role role = 0;
+  std::string_view name;
+  std::optional<Role> peer;
+  const EventForm* filters = nullptr;
+  const EventForm* send = nullptr;  ///< Whose id a receive must have.
+  Span span;
+};
+
+bool patternsDiffer(const EventForm& first, const EventForm& second) {
+  return std::ranges::any_of(first.patterns, [&](const Pattern& pattern) {
+    const auto other = std::ranges::find(second.patterns, pattern.name, &Pattern::name);
+    return other != second.patterns.end() && keyOf(pattern.value) != keyOf(other->value);
+  });
+}
+
+/// For steps of one kind, role and name. What cannot be seen, such as two `where`s that overlap, is left to the run.
+bool seenToOverlap(const Taker& first, const Taker& second) {
+  if (first.peer && second.peer && first.peer != second.peer) return false;
+  if (first.send != nullptr && second.send != nullptr) return first.send == second.send;
+  if (first.filters == nullptr || second.filters == nullptr) return true;
+  const auto unfiltered = [](const EventForm& form) { return form.patterns.empty() && !form.where; };
+  if (unfiltered(*first.filters) || unfiltered(*second.filters)) return true;
+  return !first.filters->where && !second.filters->where && !patternsDiffer(*first.filters, *second.filters);
+}
+
+/// Steps on one role are enabled together only in different operands of a `par`, or at the head of an `either`'s.
+class AmbiguityWarning {
+ public:
+  AmbiguityWarning(const Scenario& scenario, Reporter& reporter) : scenario_(scenario), reporter_(reporter) {}
+
+  void run() {
+    forEachStatement(scenario_.body, [&](const Statement& statement) {
+      if (statement.kind == Kind::Event && statement.events[0].label)
+        sends_[*statement.events[0].label] = statement.events.data();
+    });
+    forEachStatement(scenario_.body, [&](const Statement& statement) {
+      if (statement.kind == Kind::Par || statement.kind == Kind::Either) compareOperands(statement);
+    });
+  }
+
+ private:
+  void addTakers(const Statement& statement, std::vector<Taker>& takers) const {
+    const auto addReceive = [&](Role role, const EventForm& send) {
+      takers.push_back({EventForm::Kind::Receive, role, send.name, send.role, nullptr, &send, statement.span});
+    };
+    if (statement.kind == Kind::Receives) addReceive(statement.role, *sends_.at(statement.index));
+    if (statement.kind != Kind::Event) return;
+    const EventForm& event = statement.events[0];
+    const std::optional<Role> peer = event.receivers.size() == 1 ? std::optional(event.receivers[0]) : std::nullopt;
+    takers.push_back({event.receivers.empty() ? event.kind : EventForm::Kind::Send, event.role, event.name, peer,
+                      &event, nullptr, statement.span});
+    for (const Role receiver : event.receivers) addReceive(receiver, event);
+  }
+
+  void compareOperands(const Statement& fragment) {
+    std::map<std::tuple<EventForm::Kind, Role, std::string_view>, std::vector<Taker>> earlier;
+    for (const Block& operand : fragment.blocks) {
+      std::vector<Taker> takers;
+      if (fragment.kind == Kind::Par) {
+        forEachStatement(operand, [&](const Statement& statement) { addTakers(statement, takers); });
+      } else {
+        addTakers(operand.front(), takers);
+        takers.resize(std::min<std::size_t>(takers.size(), 1));
+      }
+      for (const Taker& taker : takers) compare(taker, earlier[{taker.kind, taker.role, taker.name}]);
+      for (const Taker& taker : takers) earlier[{taker.kind, taker.role, taker.name}].push_back(taker);
+    }
+  }
+
+  void compare(const Taker& taker, const std::vector<Taker>& rivals) {
+    for (const Taker& rival : rivals) {
+      if (effort_ > kMaxEffort) return;
+      effort_ += 1 + rival.span.end - rival.span.begin + taker.span.end - taker.span.begin;
+      if (!seenToOverlap(taker, rival)) continue;
+      if (!reported_.insert(taker.span.begin).second) return;
+      reporter_.warn(
+          taker.span,
+          fmt::format("this step and that of line {} can accept the same event, which ends the run in an error",
+                      rival.span.line),
+          "tell them apart by a pattern or a 'where', or write them one after the other");
+      return;
+    }
+  }
+
+  /// In bytes of the steps compared. Comparing all pairs of a very wide fragment would hold up the start.
+  static constexpr std::size_t kMaxEffort = 2'000'000;
+
+  const Scenario& scenario_;
+  Reporter& reporter_;
+  std::map<Label, const EventForm*> sends_;
+  std::set<std::uint32_t> reported_;
+  std::size_t effort_ = 0;
+};
+
+/// Calls `visit` on both orders of the sides of each equality that must hold for the condition to.
+template <typename Visitor>
+void forEachEquality(const Expression& condition, const Visitor& visit) {
+  if (condition.kind == Part::And) {
+    for (const Expression& operand : condition.operands) forEachEquality(operand, visit);
+  } else if (condition.kind == Part::Apply && condition.operation == Operation::Equal) {
+    visit(condition, condition.operands[0], condition.operands[1]);
+    visit(condition, condition.operands[1], condition.operands[0]);
+  }
+}
+
+void suggestPattern(const Expression& equality, std::string_view owner, const Expression& read, const Expression& value,
+                    Reporter& reporter) {
+  reporter.warn(
+      equality.span, "this equality could be a pattern",
+      fmt::format("write {}({} = {}): patterns are looked up in an index, and a missing value just does not match",
+                  owner, read.name, reporter.brief(value.span)));
+}
+
+void warnOfEqualities(const EventForm& event, Reporter& reporter) {
+  if (!event.where) return;
+  const auto readsEvent = [&](const Expression& part) {
+    return part.kind >= Part::Field && part.kind <= Part::PeerOf && part.index == event.label;
+  };
+  forEachEquality(*event.where, [&](const Expression& equality, const Expression& read, const Expression& value) {
+    if (read.kind == Part::Field && readsEvent(read) && !anyPart(value, readsEvent)) {
+      suggestPattern(equality, event.name, read, value, reporter);
+    }
+  });
+}
+
+void warnOfEqualities(const Scenario& scenario, const Constraint& constraint, Reporter& reporter) {
+  forEachEquality(
+      constraint.condition, [&](const Expression& equality, const Expression& read, const Expression& value) {
+        if (read.kind == Part::Attribute && (value.kind == Part::Constant || value.kind == Part::Variable)) {
+          suggestPattern(equality, scenario.roles[read.operands[0].index], read, value, reporter);
+        }
+      });
+}
+
+void warnOfStateCheck(const Scenario& scenario, Reporter& reporter) {
+  const Statement* check = nullptr;
+  bool waits = false;
+  forEachStatement(scenario.body, [&](const Statement& statement) {
+    if (statement.kind == Kind::Check && !isConstant(statement.expressions[0])) check = &statement;
+    waits = waits || statement.kind == Kind::Event || statement.kind == Kind::Change || statement.kind == Kind::Wait ||
+            statement.kind == Kind::Await;
+  });
+  if (check == nullptr || waits) return;
+  reporter.warn(check->span, "with no events, this is checked only once, when a match begins",
+                "for an invariant, describe the bad state in a 'config' ('where not (...)'), and 'assert false'");
+}
+
+}  // namespace
+
+void warnOfSteps(const Scenario& scenario, Reporter& reporter) {
+  AmbiguityWarning(scenario, reporter).run();
+  for (const Configuration& configuration : scenario.configurations) {
+    for (const Constraint& constraint : configuration.constraints) warnOfEqualities(scenario, constraint, reporter);
+  }
+  forEachStatement(scenario.body, [&](const Statement& statement) {
+    for (const EventForm& event : statement.events) warnOfEqualities(event, reporter);
+  });
+  warnOfStateCheck(scenario, reporter);
+}
+
+}  // namespace termos

@@ -1,0 +1,126 @@
+#include "language/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <utility>
+#include <vector>
+
+#include "language/suggest.h"
+
+namespace termos {
+namespace {
+
+using Table = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+std::string_view lookUp(std::string_view key, Table table, std::string_view otherwise = {}) {
+  for (const auto& [candidate, text] : table) {
+    if (candidate == key) return text;
+  }
+  return otherwise;
+}
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+std::optional<Advice> adviceOnMisspelling(std::string_view word, std::string_view what,
+                                          const std::vector<std::string>& keywords) {
+  if (std::ranges::find(keywords, word) != keywords.end()) return std::nullopt;
+  const std::optional<std::string> meant = likelyMeant(word, keywords);
+  if (!meant) return std::nullopt;
+  return Advice{fmt::format("no {} begins with '{}'", what, word), fmt::format("did you mean '{}'?", *meant)};
+}
+
+std::optional<Advice> adviceOnDeclaration(std::string_view word) {
+  if (!isOneOf(word, {"scenario", "param", "link"})) return std::nullopt;
+  return Advice{fmt::format("'{}' cannot stand inside a scenario", word),
+                "add the '}' that is missing above, or move it out of the scenario"};
+}
+
+}  // namespace
+
+std::string_view formOf(std::string_view keyword) {
+  return lookUp(
+      keyword,
+      {{"param", "write it like: param T = 2s"},
+       {"link", "write it like: link radio <= 250"},
+       {"scenario", "write it like: scenario name \"description\" { roles a, b  ... }"},
+       {"config", "constraints are written like: a -- b   a -- b : label   a -/- b   a(lane = 1)   absent a   where e"},
+       {"once", "write it like: once per $origin, $id for 5s"},
+       {"event", "events are written like: a -> b : name(field = 1)   a -> any : name   any -> b : name   a does name"},
+       {"change", "write it like: change Near, or: change Near gap 1s"},
+       {"check", "write it like: check m.hops < 10"},
+       {"await", "write it like: await a.speed < 1"},
+       {"wait", "write it like: wait 2s"},
+       {"let", "write it like: let $before = a.speed"},
+       {"par", "write it like: par { ... } and { ... }"},
+       {"alt", "write it like: alt (guard) { ... } else (guard) { ... } else { ... }"},
+       {"opt", "write it like: opt (guard) { ... }"},
+       {"either", "write it like: either { ... } or { ... }"},
+       {"consider", "write it like: consider request, reply { ... }"},
+       {"without", "write it like: without a does stop { ... }"},
+       {"within", "write it like: within 2s { ... }"},
+       {"repeat", "write it like: repeat 3 { ... }"},
+       {"assert", "write it like: assert m.hops < 10, or: assert within 2s unless change { ... }"},
+       {"value", "write a value, such as 2s, 100 or \"text\""}},
+      "a file holds 'param', 'link' and 'scenario' declarations");
+}
+
+Advice adviceOnUml(std::string_view fragment) {
+  const std::string_view instead =
+      lookUp(fragment,
+             {{"loop", "write 'repeat n { ... }' for a fixed count; every starting event has its own run anyway"},
+              {"neg", "write the forbidden steps and then 'assert false', or use 'without event { ... }'"},
+              {"strict", "put 'check true' between the steps: it is a meeting point, so it orders them"},
+              {"ignore", "remove it: events that no step takes pass by. 'consider' names those that may not"},
+              {"break", "write 'alt (guard) { ... } else { ... }', with the rest of the steps in the 'else'"},
+              {"critical", "write 'consider names { ... }' or 'without events { ... }' to keep other events out"}},
+             "write the steps one after the other: a block is a weak sequence already");
+  return {fmt::format("UML's '{}' is not part of the language", fragment), std::string(instead)};
+}
+
+std::optional<Advice> adviceOnStatementOpening(std::string_view word) {
+  if (std::optional<Advice> advice = adviceOnDeclaration(word)) return advice;
+  if (isOneOf(word, {"roles", "config", "once"})) {
+    return Advice{fmt::format("'{}' is out of place or unfinished", word),
+                  "a scenario has 'roles a, b', then each 'config Name { ... }', then 'once per $v', then statements"};
+  }
+  if (isOneOf(word, {"where", "gap", "for", "and", "or", "xor", "implies", "mod", "includes", "excludes", "includesAll",
+                     "excludesAll", "else", "over", "unless"})) {
+    const std::string_view help =
+        lookUp(word,
+               {{"where", "'where' and a condition follow an event; a condition on its own is a 'check'"},
+                {"gap", formOf("change")},
+                {"for", formOf("once")},
+                {"and", "'and' joins two conditions, or two blocks of a 'par'"},
+                {"or", "'or' joins two conditions, or two blocks of an 'either'"},
+                {"else", formOf("alt")},
+                {"over", "'over' and roles follow 'check e', 'par', 'alt (guard)', 'opt (guard)' or 'consider names'"},
+                {"unless", formOf("assert")}},
+               "an operator needs an expression on each side");
+    return Advice{fmt::format("'{}' is out of place or unfinished", word), std::string(help)};
+  }
+  if (word == "if") return Advice{"no statement begins with 'if'", std::string(formOf("alt"))};
+  return adviceOnMisspelling(word, "statement",
+                             {"assert", "check", "change", "within", "without", "wait", "await", "let", "par", "alt",
+                              "opt", "either", "consider", "repeat", "config", "once", "where"});
+}
+
+std::optional<Advice> adviceOnConstraintOpening(std::string_view word) {
+  if (std::optional<Advice> advice = adviceOnDeclaration(word)) return advice;
+  return adviceOnMisspelling(word, "constraint", {"absent", "where"});
+}
+
+std::string_view keywordOf(Statement::Kind kind) {
+  constexpr std::array<std::string_view, 15> kKeywords = {"event",    "receives", "change", "check",  "await",
+                                                          "wait",     "let",      "par",    "alt",    "either",
+                                                          "consider", "without",  "within", "repeat", "assert"};
+  return kKeywords[static_cast<std::size_t>(kind)];
+}
+
+bool isTimeUnit(std::string_view word) { return isOneOf(word, {"ns", "us", "ms", "s", "min"}); }
+
+}  // namespace termos
