@@ -105,7 +105,7 @@ class OwnedValue {
 
 /// Folds `part` into a running hash.
 inline std::uint64_t mixHash(std::uint64_t hash, std::uint64_t part) {
-  const __uint128_t product = static_cast<__uint128_t>(hash ^ part ^ 0xa0761d6478bd642fULL) * 0x9e3779b97f4a7c15ULL;
+  const __uint128_t product = static_cast<__uint128_t>(hash ^ 0xa0761d6478bd642fULL) * (part ^ 0x9e3779b97f4a7c15ULL);
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 

@@ -49,17 +49,17 @@ struct Witness {
     std::optional<Time> to;  ///< Empty if it was still open.
   };
   struct TakenStep {
-    std::uint32_t step = 0;  ///< Its number in the scenario's automaton.
+    std::uint32_t step = 0;     ///< Its number in the scenario's automaton.
+    std::uint32_t operand = 0;  ///< That an `alt` or `opt` picked, from 0; one past the last if it picked none.
     Time time = 0;
     Quote statement;
-    KeptEvent event;  ///< Empty for a `change`, `wait` or `await`.
+    KeptEvent event;  ///< Empty for a `change`, `wait`, `await`, `alt` or `opt`.
   };
 
   std::vector<Window> windows;
   std::vector<NamedValue> values;
   std::vector<TakenStep> taken;
-  std::vector<std::uint32_t> path;  ///< The automaton's states that the run rested in, first to last.
-  std::vector<Quote> awaited;       ///< The steps that were enabled at the end.
+  std::vector<Quote> awaited;  ///< The steps that were enabled at the end.
   /// The false check, the `within` that fired, the `consider` or the `without` form, the expression that could not
   /// be evaluated, or the configuration that stopped holding.
   std::optional<Quote> cause;

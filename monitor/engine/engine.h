@@ -1,60 +1,19 @@
 #pragma once
 
-#include <array>
 #include <bitset>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
+#include "core/engine_options.h"
 #include "core/event_source.h"
+#include "core/results.h"
 #include "core/symbols.h"
-#include "core/verdict.h"
 #include "language/scenario.h"
 
 namespace termos {
-
-/// Receives results on the thread that feeds the engine. What it is given lives only for the call.
-class ResultSink {
- public:
-  virtual ~ResultSink() = default;
-  virtual void raise(const Verdict& verdict) = 0;
-  /// Only with EngineOptions::listMatches: when the last window closes, or at the end.
-  virtual void found(const FoundMatch& /*match*/) {}
-};
-
-/// A scenario that outgrows one of these is stopped; the others go on.
-struct EngineLimits {
-  std::size_t runs = 10'000'000;     ///< Open runs, and ended ones that wait for their match to complete.
-  std::size_t matches = 10'000'000;  ///< Stored matches, partial or complete.
-  std::size_t keys = 50'000'000;     ///< What `once per` remembers.
-};
-
-struct EngineOptions {
-  /// By Outcome. The others are only counted, which is much cheaper.
-  std::bitset<kOutcomeCount> raised = 0b11011;
-  /// Every fail and error has a witness; so have this many of each other outcome that is raised, per scenario.
-  std::size_t sampledWitnesses = 0;
-  bool strictEnd = false;
-  /// GraphSeq alone: every match is enumerated and reported, and no run starts.
-  bool listMatches = false;
-  /// No instant or timer is handled after the one in which the first fail is raised.
-  bool failFast = false;
-  EngineLimits limits;
-};
-
-/// A row of the papers' Table I.
-struct Tally {
-  /// False when no configuration connects all roles: `matches`, `runs` and inconclusive runs are then lower bounds.
-  bool exact = true;
-  std::uint64_t matches = 0;
-  std::uint64_t runs = 0;  ///< Of complete matches, open ones included.
-  std::array<std::uint64_t, kOutcomeCount> outcomes{};
-  std::uint64_t reachedAssert = 0;
-  std::optional<std::string> stopped;  ///< The limit that stopped it, in words for the user.
-};
 
 /// What the input has shown, for telling a misspelt name from a rule that holds.
 struct SeenNames {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/kept_event.h"
+#include "topology/nodes.h"
+
+namespace termos {
+
+/// The send, receive or action being handled.
+struct Arrival {
+  const Event& event;
+  Node node;
+  Node peer;  ///< None if it has no peer, or one that was never present.
+
+  bool hasPeer() const { return event.peer != NodeId::None; }
+
+  /// Copied only if a run keeps it, and then only once.
+  const KeptEvent& kept() {
+    if (!copy) copy = KeptEvent(event);
+    return copy;
+  }
+  KeptEvent copy;
+};
+
+}  // namespace termos

@@ -1,0 +1,122 @@
+#include "automata/judge.h"
+
+#include "automata/witness.h"
+
+namespace termos {
+namespace {
+
+/// The tenant that counts the subject's inconclusive runs in this match. Those stand first.
+Run* findBareCount(const Match& match, const Subject& subject) {
+  for (Tenant* tenant = match.firstTenant; tenant != nullptr && tenant->kind == Tenant::Kind::Run;
+       tenant = tenant->next) {
+    auto* run = static_cast<Run*>(tenant);
+    if (run->bareCount == 0) break;
+    if (run->subject == &subject) return run;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void Judge::count(Run& run) {
+  Subject& subject = *run.subject;
+  if (subject.graphSeq->isComplete(*run.match) && !std::exchange(run.counted, true)) ++subject.tally.runs;
+}
+
+Outcome Judge::outcomeOf(const Run& run, Reason reason) const {
+  if (reason == Reason::Done) return Outcome::Pass;
+  if (reason == Reason::Expression || reason == Reason::Ambiguous) return Outcome::Error;
+  if (run.state->kind == State::Kind::Trivial) return Outcome::Inconclusive;
+  if (reason == Reason::End && !strict_) return Outcome::Pending;
+  if (reason == Reason::Change) {
+    const Steps& steps = run.subject->automaton.steps();
+    const bool unconfigured = run.subject->scenario.configurations.front().name.empty();
+    if (unconfigured || steps.steps[steps.assertion].statement->unlessChange) return Outcome::Inconclusive;
+  }
+  return Outcome::Fail;
+}
+
+void Judge::end(Run& run, Stop stop) {
+  if (!run.subject->graphSeq->isComplete(*run.match)) return hold(run, std::move(stop));
+  pronounce(run, stop);
+  store_.destroy(run);
+}
+
+void Judge::hold(Run& run, Stop stop) {
+  Match& match = *run.match;
+  const bool inconclusive = outcomeOf(run, stop.reason) == Outcome::Inconclusive;
+  const bool bound = match.assignment.free == 0;
+  const bool raised = options_.raised[indexOf(Outcome::Inconclusive)];
+  if (inconclusive && !run.subject->tally.exact && !(bound && raised)) return store_.destroy(run);
+  if (inconclusive && !raised && bound) {
+    if (Run* counter = findBareCount(match, *run.subject)) {
+      ++counter->bareCount;
+      return store_.destroy(run);
+    }
+    run.bareCount = 1;
+    match.remove(run);
+    match.prepend(run);
+  } else {
+    stop.falseCheck = nullptr;  // By the time it is explained, the attributes that it read may have changed.
+    run.stop = std::make_unique<Stop>(std::move(stop));
+  }
+  if (inconclusive && !raised) run.trail.clear();
+  store_.index().remove(run);
+}
+
+void Judge::release(Run& run) {
+  if (run.stop) {
+    count(run);
+    pronounce(run, *run.stop);
+  } else if (!run.subject->isStopped()) {
+    run.subject->tally.runs += run.bareCount;
+    run.subject->tally.outcomes[indexOf(Outcome::Inconclusive)] += run.bareCount;
+  }
+  store_.destroy(run);
+}
+
+void Judge::pronounce(Run& run, const Stop& stop) {
+  if (run.subject->isStopped()) return;
+  const Outcome outcome = outcomeOf(run, stop.reason);
+  const Match& match = *run.match;
+  if (match.assignment.free == 0) return raise(run, stop, outcome, match.assignment, kBeforeAll);
+  // Roles are bound on entering the assert, so only an error is left to be raised for every way to fill them.
+  if (outcome == Outcome::Inconclusive) return;
+  Assignment draft = match.assignment;
+  run.subject->graphSeq->complete(match, draft, match.assignment.free, 0,
+                                  [&](const Assignment& assignment, Time since) {
+                                    if (run.covers(assignment, since)) raise(run, stop, outcome, assignment, since);
+                                  });
+}
+
+void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since) {
+  Subject& subject = *run.subject;
+  ++subject.tally.outcomes[indexOf(outcome)];
+  anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
+  if (!options_.raised[indexOf(outcome)]) return;
+
+  verdict_.scenario = subject.number;
+  verdict_.outcome = outcome;
+  verdict_.reason = stop.reason;
+  verdict_.start = run.start;
+  verdict_.time = stop.time;
+  verdict_.roles.clear();
+  for (const Node node : assignment.nodes) verdict_.roles.push_back(nodes_.id(node));
+  if (outcome == Outcome::Fail || outcome == Outcome::Error ||
+      subject.witnesses[indexOf(outcome)]++ < options_.sampledWitnesses) {
+    verdict_.witness = buildWitness(run, stop, assignment, since);
+  }
+  sink_.raise(verdict_);
+  verdict_.witness.reset();
+}
+
+void Judge::listMatch(const Subject& subject, Match& match, std::optional<Time> end) {
+  FoundMatch found{.scenario = subject.number,
+                   .times = {match.times.begin(), match.times.end()},
+                   .end = end,
+                   .values = nameValues(subject.scenario, match.assignment)};
+  for (const Node node : match.assignment.nodes) found.roles.push_back(nodes_.id(node));
+  sink_.found(found);
+}
+
+}  // namespace termos

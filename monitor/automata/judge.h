@@ -1,0 +1,41 @@
+#pragma once
+
+#include "automata/run_store.h"
+#include "core/engine_options.h"
+
+namespace termos {
+
+/// Turns the ends of runs into verdicts and counts. A result is held back until its match is complete.
+class Judge {
+ public:
+  Judge(const Nodes& nodes, const EngineOptions& options, RunStore& store, ResultSink& sink)
+      : nodes_(nodes), options_(options), store_(store), sink_(sink) {}
+
+  /// Counts the run as started, if its match is known to be one.
+  static void count(Run& run);
+  /// The run must not be used afterwards.
+  void end(Run& run, Stop stop);
+  /// For a run that has ended, when its match completes.
+  void release(Run& run);
+  void listMatch(const Subject& subject, Match& match, std::optional<Time> end);
+
+  /// From now on, a run that the input ends inside its assert fails.
+  void beStrict() { strict_ = true; }
+  bool anyFailed() const { return anyFailed_; }
+
+ private:
+  Outcome outcomeOf(const Run& run, Reason reason) const;
+  void hold(Run& run, Stop stop);
+  void pronounce(Run& run, const Stop& stop);
+  void raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);
+
+  const Nodes& nodes_;
+  const EngineOptions& options_;
+  RunStore& store_;
+  ResultSink& sink_;
+  Verdict verdict_;  ///< Reused, for its buffers.
+  bool strict_ = false;
+  bool anyFailed_ = false;
+};
+
+}  // namespace termos

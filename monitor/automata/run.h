@@ -1,0 +1,92 @@
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/results.h"
+#include "graphseq/graphseq.h"
+#include "plan/automaton.h"
+
+namespace termos {
+
+/// A scenario under watch.
+struct Subject {
+  Subject(std::size_t number, const Scenario& scenario, Symbols& symbols);
+
+  std::size_t number;
+  const Scenario& scenario;
+  Automaton automaton;
+  std::vector<Quote> configurations;  ///< By stage.
+  GraphSeq* graphSeq = nullptr;
+  std::unique_ptr<Evaluator> evaluator;
+  std::size_t firstListener = 0;  ///< Its listeners' place among those of all scenarios.
+
+  Tally tally;
+  std::size_t runCount = 0;  ///< Stored now.
+  std::array<std::size_t, kOutcomeCount> witnesses{};
+
+  bool isStopped() const { return tally.stopped || graphSeq->overflowed(); }
+};
+
+/// How a run ended.
+struct Stop {
+  Reason reason = Reason::Done;
+  const Quote* cause = nullptr;
+  const Step* falseCheck = nullptr;
+  std::string detail;
+  KeptEvent event;
+  Time time = 0;
+};
+
+/// A step that the input decided.
+struct Footprint {
+  StepId step;
+  std::uint32_t operand;
+  Time time;
+  KeptEvent event;
+};
+
+/// What a run knows, and a run split off from it starts with.
+struct RunMemory {
+  const State* state = nullptr;
+  Time start = 0;
+  bool counted = false;
+  std::vector<OwnedValue> variables;
+  std::vector<const Event*> labels;     ///< They point into the trail.
+  std::vector<std::int64_t> registers;  ///< Due times and counts of copies, by Step::slot.
+  std::vector<Footprint> trail;
+  /// For a run with free roles: the assignments that have gone their own way, one after another.
+  std::vector<Node> departed;
+};
+
+struct Waiter;
+
+struct Run : Tenant, RunMemory {
+  Subject* subject = nullptr;  ///< Null while it is spare.
+  std::uint32_t generation = 0;
+  std::uint64_t serial = 0;
+  std::uint64_t visit = 0;
+  Waiter* waiters = nullptr;
+
+  /// Set if it has ended, and waits to hear whether its match completes.
+  std::unique_ptr<Stop> stop;
+  /// If not 0, it is only this many inconclusive runs that wait likewise.
+  std::uint64_t bareCount = 0;
+
+  bool isOpen() const { return subject != nullptr && !stop && bareCount == 0; }
+  Scope scope() const { return scopeIn(match->assignment); }
+  Scope scopeIn(const Assignment& assignment) const { return {assignment, variables, labels}; }
+
+  /// Whether it still stands for `assignment`, whose new nodes have fitted since `since`.
+  bool covers(const Assignment& assignment, Time since) const;
+  void exclude(const Assignment& assignment) {
+    departed.insert(departed.end(), assignment.nodes.begin(), assignment.nodes.end());
+  }
+  /// The free roles of `assignment` that must be filled before formulas with these reads can be evaluated.
+  RoleSet rolesMissing(const Reads& reads, const Assignment& assignment) const;
+};
+
+}  // namespace termos

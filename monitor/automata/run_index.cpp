@@ -1,0 +1,109 @@
+#include "automata/run_index.h"
+
+#include <algorithm>
+
+#include "plan/roles.h"
+
+namespace termos {
+namespace {
+
+// The parts of a key; its filters follow, a bit each.
+constexpr std::uint32_t kNode = 1;
+constexpr std::uint32_t kPeer = 2;
+constexpr std::uint32_t kNoPeer = 4;
+constexpr std::uint32_t kFirstFilter = 8;
+constexpr std::size_t kMostFilters = 16;
+
+std::uint64_t awaitKey(Node node) { return mixHash(UINT64_MAX, indexOf(node)); }
+
+/// What the filter's field must equal, or missing if that is not yet known.
+Value knownValue(const Run& run, const Listener::Filter& filter) {
+  const Scope scope = run.scope();
+  if (filter.value.kind == Expression::Kind::Variable) return scope.variable(filter.value.index);
+  if (!filter.fixed || (filter.roles & scope.assignment.free) != 0) return {};
+  return run.subject->evaluator->evaluate(filter.value, scope);
+}
+
+}  // namespace
+
+void RunIndex::enrol(Subject& subject) {
+  subject.firstListener = shapes_.size();
+  shapes_.resize(shapes_.size() + subject.automaton.steps().listeners.size());
+}
+
+void RunIndex::add(Run& run) {
+  for (const Listener* listener : run.state->listeners) addListener(run, *listener);
+  // Of the steps that need no input, only a false `await` is ever left enabled.
+  for (const Step* step : run.state->immediate) addAwait(run, *step);
+}
+
+void RunIndex::addListener(Run& run, const Listener& listener) {
+  const Assignment& assignment = run.match->assignment;
+  const std::size_t number = run.subject->firstListener + listener.number;
+  std::uint32_t parts = 0;
+  std::uint64_t hash = number;
+  bool selective = false;
+  if (!contains(assignment.free, listener.role)) {
+    parts |= kNode;
+    hash = mixHash(hash, indexOf(assignment.nodes[listener.role]));
+  }
+  if (listener.sameIdAs) {
+    const Value id = run.labels[*listener.sameIdAs]->id;
+    hash = mixHash(hash, id.hash());
+    selective = !id.isMissing();
+  }
+  for (std::size_t i = 0; i < std::min(listener.filters.size(), kMostFilters); ++i) {
+    const Listener::Filter& filter = listener.filters[i];
+    const Value value = knownValue(run, filter);
+    if (!value.isMissing()) {
+      parts |= kFirstFilter << i;
+      hash = mixHash(hash, value.hash());
+      selective = selective || filter.value.kind != Expression::Kind::Constant;
+    } else if (!filter.simple) {
+      break;  // It may give an evaluation error, which a mismatch in a later one must not hide.
+    }
+  }
+
+  // A peer may be missing, so it takes two entries: worth it only where nothing else tells a hub's runs apart.
+  if (listener.peer == Listener::Peer::MissingOrRole && !selective && !contains(assignment.free, listener.peerRole)) {
+    addKey(run, number, parts | kPeer, mixHash(hash, indexOf(assignment.nodes[listener.peerRole])));
+    parts |= kNoPeer;
+  }
+  addKey(run, number, parts, hash);
+}
+
+void RunIndex::addKey(Run& run, std::size_t listener, std::uint32_t parts, std::uint64_t hash) {
+  std::list<Shape>& shapes = shapes_[listener];
+  auto shape = std::ranges::find(shapes, parts, &Shape::parts);
+  if (shape == shapes.end()) shape = shapes.insert(shape, {parts});
+  waiters_.add(run, mixHash(hash, parts), shape->waiters);
+}
+
+void RunIndex::addAwait(Run& run, const Step& step) {
+  if (step.reads.otherNodes) return waiters_.add(run, awaitKey(Node::None), awaiting_);
+  for (const Role role : rolesIn(step.reads.stateOf | step.reads.linksOf)) {
+    waiters_.add(run, awaitKey(run.match->assignment.nodes[role]), awaiting_);
+  }
+}
+
+void RunIndex::collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
+                       std::vector<Run*>& runs) const {
+  const std::size_t number = subject.firstListener + listener.number;
+  for (const auto& [parts, waiters] : shapes_[number]) {
+    if (waiters == 0 || (parts & (arrival.hasPeer() ? kNoPeer : kPeer)) != 0) continue;
+    std::uint64_t hash = number;
+    if ((parts & kNode) != 0) hash = mixHash(hash, indexOf(arrival.node));
+    if (listener.sameIdAs) hash = mixHash(hash, arrival.event.id.hash());
+    for (std::uint32_t filters = parts / kFirstFilter; filters != 0; filters &= filters - 1) {
+      hash = mixHash(hash, arrival.event.field(listener.filters[std::countr_zero(filters)].field).hash());
+    }
+    if ((parts & kPeer) != 0) hash = mixHash(hash, indexOf(arrival.peer));
+    waiters_.collect(mixHash(hash, parts), visit, runs);
+  }
+}
+
+void RunIndex::collectAwaiting(Node node, std::uint64_t visit, std::vector<Run*>& runs) const {
+  waiters_.collect(awaitKey(node), visit, runs);
+}
+
+}  // namespace termos

@@ -1,0 +1,51 @@
+#pragma once
+
+// Finds the runs that an event can affect, without looking at the others.
+//
+// A run is entered under a hash of all that it knows of each event that it listens for: the node, the id, the values
+// of patterns. Runs may know different parts, so each listener keeps the shapes of key that are in use, and an event
+// is hashed once per shape.
+
+#include <deque>
+#include <list>
+#include <vector>
+
+#include "automata/arrival.h"
+#include "automata/waiters.h"
+
+namespace termos {
+
+class RunIndex {
+ public:
+  /// Makes room for the subject's listeners.
+  void enrol(Subject& subject);
+
+  /// Enters the run under what its state waits for.
+  void add(Run& run);
+  void remove(Run& run) {
+    if (run.waiters != nullptr) waiters_.removeAllOf(run);
+  }
+
+  /// These append each run once per `visit`.
+  void collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
+               std::vector<Run*>& runs) const;
+  /// Those with an `await` that reads `node`, or with None, those that may read any node.
+  void collectAwaiting(Node node, std::uint64_t visit, std::vector<Run*>& runs) const;
+  bool anyAwaiting() const { return awaiting_ > 0; }
+
+ private:
+  struct Shape {
+    std::uint32_t parts = 0;
+    std::uint32_t waiters = 0;
+  };
+
+  void addListener(Run& run, const Listener& listener);
+  void addKey(Run& run, std::size_t listener, std::uint32_t parts, std::uint64_t hash);
+  void addAwait(Run& run, const Step& step);
+
+  Waiters waiters_;
+  std::deque<std::list<Shape>> shapes_;  ///< By listener. Waiters point into them.
+  std::uint32_t awaiting_ = 0;
+};
+
+}  // namespace termos

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "automata/router.h"
+#include "topology/topology.h"
+
+namespace termos {
+
+/// The runs of all scenarios.
+class Runs {
+ public:
+  Runs(const Nodes& nodes, const EngineOptions& options, ResultSink& sink);
+
+  /// The observer for a GraphSeq that `subjects` share. It keeps the reference.
+  MatchObserver& observerFor(const std::vector<Subject*>& subjects);
+  void enrol(Subject& subject) { router_.enrol(subject, options_.limits.keys); }
+  /// Drops all that a stopped scenario holds.
+  void dismiss(Subject& subject);
+
+  void setTime(Time now) { stepper_.setTime(now); }
+  void route(const Event& event, Node node) { router_.route(event, node); }
+  /// Between Topology::apply and Topology::commit.
+  void lookAtAwaits(const Topology& topology);
+  bool anyTimerDueBy(Time time) { return store_.timers().anyDueBy(time); }
+  /// Fires all timers of the earliest due time, and gives that time.
+  Time fireNextTimers();
+  void finish(bool strict);
+  void listOpenMatches(const Subject& subject);
+
+  /// Frees the automaton's states that no run is in.
+  void forgetStates(Subject& subject);
+
+  std::size_t count() const { return store_.count(); }
+  bool anyFailed() const { return judge_.anyFailed(); }
+
+ private:
+  class Observer final : public MatchObserver {
+   public:
+    Observer(Runs& runs, const std::vector<Subject*>& subjects) : runs_(runs), subjects_(subjects) {}
+    void split(const Match& whole, Match& part, Time since) override;
+    void advanced(Match& match) override;
+    void opened(Match& match) override;
+    void closed(Match& match) override;
+
+   private:
+    bool isComplete(const Match& match) const { return subjects_.front()->graphSeq->isComplete(match); }
+
+    Runs& runs_;
+    const std::vector<Subject*>& subjects_;
+  };
+
+  const EngineOptions& options_;
+  RunStore store_;
+  Judge judge_;
+  Stepper stepper_;
+  Router router_;
+  std::deque<Observer> observers_;
+  std::vector<Run*> woken_;
+};
+
+}  // namespace termos

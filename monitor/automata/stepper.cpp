@@ -1,0 +1,157 @@
+#include "automata/stepper.h"
+
+namespace termos {
+
+using Kind = Step::Kind;
+
+void Stepper::settle(Run& run) {
+  store_.index().remove(run);
+  for (std::size_t next = 0; next < run.state->immediate.size();) {
+    const Progress progress = attempt(run, *run.state->immediate[next]);
+    if (progress == Progress::Gone) return;
+    next = progress == Progress::Moved ? 0 : next + 1;
+  }
+  store_.index().add(run);
+}
+
+Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
+  const Assignment& assignment = run.match->assignment;
+  if (assignment.free != 0) {
+    // Inside the assert each match has a verdict of its own.
+    const RoleSet missing = step.kind == Kind::EnterAssert ? assignment.free : run.rolesMissing(step.reads, assignment);
+    if (missing != 0) return bindRoles(run, missing);
+  }
+  switch (step.kind) {
+    case Kind::Check:
+    case Kind::Await:
+      return test(run, step);
+    case Kind::Let: {
+      const Value value = run.subject->evaluator->evaluate(step.formulas.front(), run.scope());
+      if (value.isMissing()) return stopAtError(run, step);
+      run.variables[step.statement->index - assignment.values.size()] = OwnedValue(value);
+      return move(run, step);
+    }
+    case Kind::SetTimer:
+    case Kind::EnterWithin:
+      return setTimer(run, step);
+    case Kind::Choose:
+      return choose(run, step);
+    case Kind::EnterRepeat:
+      run.registers[step.slot] = 0;
+      return move(run, step);
+    case Kind::EndCopy:
+      return move(run, step,
+                  ++run.registers[step.slot] < step.statement->count ? Automaton::kAgain : Automaton::kLeave);
+    case Kind::EnterAssert:
+      ++run.subject->tally.reachedAssert;
+      return move(run, step);
+    case Kind::Accept:
+      move(run, step);
+      return stop(run, {.reason = Reason::Done});
+    default:
+      return move(run, step);
+  }
+}
+
+Stepper::Progress Stepper::test(Run& run, const Step& step) {
+  const std::optional<bool> holds = run.subject->evaluator->test(step.formulas.front(), run.scope());
+  if (!holds) return stopAtError(run, step);
+  if (step.kind == Kind::Await) return *holds ? record(run, step) : Progress::Blocked;
+  return *holds ? move(run, step) : stop(run, {.reason = Reason::Check, .cause = &step.quote, .falseCheck = &step});
+}
+
+Stepper::Progress Stepper::choose(Run& run, const Step& step) {
+  std::uint32_t operand = 0;
+  for (; operand < step.formulas.size(); ++operand) {
+    const std::optional<bool> holds = run.subject->evaluator->test(step.formulas[operand], run.scope());
+    if (!holds) return stopAtError(run, step);
+    if (*holds) break;
+  }
+  return record(run, step, operand);
+}
+
+Stepper::Progress Stepper::setTimer(Run& run, const Step& step) {
+  const std::optional<Time> due = run.subject->evaluator->dueTime(step.formulas.front(), run.scope(), now_);
+  if (!due) return stopAtError(run, step);
+  run.registers[step.slot] = *due;
+  store_.timers().set(run, *due);
+  return move(run, step);
+}
+
+Stepper::Progress Stepper::bindRoles(Run& run, RoleSet roles) {
+  GraphSeq& graphSeq = *run.subject->graphSeq;
+  Assignment draft = run.match->assignment;
+  graphSeq.complete(*run.match, draft, roles, 0, [&](const Assignment& assignment, Time since) {
+    if (!run.covers(assignment, since) || run.subject->isStopped()) return;
+    Match* match = graphSeq.narrow(*run.match, assignment, since);
+    if (Run* copy = match != nullptr ? store_.copy(run, *match) : nullptr) settle(*copy);
+  });
+  store_.destroy(run);
+  return Progress::Gone;
+}
+
+Stepper::Progress Stepper::move(Run& run, const Step& step, std::uint32_t operand) {
+  run.state = &run.subject->automaton.next(*run.state, step, operand);
+  return Progress::Moved;
+}
+
+Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const KeptEvent& event) {
+  run.trail.push_back({step.id, operand, now_, event});
+  return move(run, step, operand);
+}
+
+Stepper::Progress Stepper::stop(Run& run, Stop stop) {
+  stop.time = now_;
+  judge_.end(run, std::move(stop));
+  return Progress::Gone;
+}
+
+Stepper::Progress Stepper::stopAtError(Run& run, const Step& step) {
+  return stop(run, {.reason = Reason::Expression, .cause = &step.quote, .detail = run.subject->evaluator->error()});
+}
+
+void Stepper::follow(Run& run, Decision& decision, Arrival& arrival) {
+  if (decision.kind == Decision::Kind::PassBy) return;
+  const Listener& listener = *decision.listener;
+  if (decision.kind != Decision::Kind::Take) {
+    const Reason reason = decision.kind == Decision::Kind::Forbidden   ? Reason::Forbidden
+                          : decision.kind == Decision::Kind::Ambiguous ? Reason::Ambiguous
+                                                                       : Reason::Expression;
+    stop(run,
+         {.reason = reason, .cause = &listener.quote, .detail = std::move(decision.error), .event = arrival.kept()});
+    return;
+  }
+  for (const auto& [variable, value] : decision.bindings) {
+    run.variables[variable - run.match->assignment.values.size()] = OwnedValue(value);
+  }
+  if (listener.label) run.labels[*listener.label] = &*arrival.kept();
+  record(run, run.subject->automaton.steps().steps[listener.step], 0, arrival.kept());
+  settle(run);
+}
+
+// Every timer has an entry of its own in the queue, so one call per timer follows.
+void Stepper::fireTimer(Run& run) {
+  for (const Step* timer : run.state->timers) {
+    if (run.registers[timer->slot] != now_) continue;
+    if (timer->kind == Kind::EnterWithin) {
+      stop(run, {.reason = Reason::Deadline, .cause = &timer->quote});
+    } else {
+      record(run, *timer);
+      settle(run);
+    }
+    return;
+  }
+}
+
+void Stepper::takeChange(Run& run) {
+  const Step* change = run.state->change;
+  if (change == nullptr) return stopAtChange(run, run.match->stage - 1);
+  record(run, *change);
+  settle(run);
+}
+
+void Stepper::stopAtChange(Run& run, std::size_t stage) {
+  stop(run, {.reason = Reason::Change, .cause = &run.subject->configurations[stage]});
+}
+
+}  // namespace termos

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+
+#include "core/verdict.h"
+
+namespace termos {
+
+/// A scenario that outgrows one of these is stopped; the others go on.
+struct EngineLimits {
+  std::size_t runs = 10'000'000;     ///< Open runs, and ended ones that wait for their match to complete.
+  std::size_t matches = 10'000'000;  ///< Stored matches, partial or complete.
+  std::size_t keys = 50'000'000;     ///< What `once per` remembers.
+};
+
+struct EngineOptions {
+  /// By Outcome. The others are only counted, which is much cheaper.
+  std::bitset<kOutcomeCount> raised = 0b11011;
+  /// Every fail and error has a witness; so have this many of each other outcome that is raised, per scenario.
+  std::size_t sampledWitnesses = 0;
+  bool strictEnd = false;
+  /// GraphSeq alone: every match is enumerated and reported, and no run starts.
+  bool listMatches = false;
+  /// No instant or timer is handled after the one in which the first fail is raised.
+  bool failFast = false;
+  EngineLimits limits;
+};
+
+}  // namespace termos

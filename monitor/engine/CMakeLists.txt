@@ -1,0 +1,1 @@
+termos_library(engine PUBLIC termos_core termos_language PRIVATE termos_automata)

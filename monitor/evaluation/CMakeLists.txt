@@ -1,0 +1,1 @@
+termos_library(evaluation PUBLIC termos_plan termos_topology)

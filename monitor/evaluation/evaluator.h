@@ -1,0 +1,96 @@
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/operations.h"
+#include "plan/formula.h"
+#include "topology/links.h"
+
+namespace termos {
+
+/// Nodes for the roles, and values for the configurations' variables.
+struct Assignment {
+  absl::InlinedVector<Node, 4> nodes;  ///< None for a free role.
+  std::vector<OwnedValue> values;      ///< Missing until bound.
+  RoleSet free = 0;
+};
+
+struct Binding {
+  Variable variable;
+  Value value;
+};
+
+/// What a formula's names stand for. Every role that it names is bound.
+struct Scope {
+  const Assignment& assignment;
+  std::span<const OwnedValue> variables;  ///< Those that are not the configurations'.
+  std::span<const Event* const> labels;
+  std::span<const Binding> tentative;  ///< What the event under test would bind.
+
+  /// Missing if it is not bound.
+  Value variable(Variable variable) const {
+    const std::size_t shared = assignment.values.size();
+    if (variable < shared) return *assignment.values[variable];
+    for (const Binding& binding : tentative) {
+      if (binding.variable == variable) return binding.value;
+    }
+    return *variables[variable - shared];
+  }
+};
+
+/// Evaluates formulas on the topology as it is now.
+class Evaluator {
+ public:
+  /// `links` may be null if no formula asks for neighbours.
+  Evaluator(const Symbols& symbols, const Nodes& nodes, const Links* links)
+      : symbols_(symbols), nodes_(nodes), links_(links) {}
+
+  /// Missing after an evaluation error, which error() explains. Valid until the next call.
+  Value evaluate(const Formula& formula, const Scope& scope) {
+    if (formula.kind == Expression::Kind::Constant) return formula.constant;
+    calculator_.arena().reset();
+    return valueOf(formula, scope);
+  }
+  /// Empty after an evaluation error, which a value that is no boolean is too.
+  std::optional<bool> test(const Formula& formula, const Scope& scope) { return truth(evaluate(formula, scope)); }
+  /// When a timer of the formula's length, set at `now`, is due. Empty after an evaluation error.
+  std::optional<Time> dueTime(const Formula& formula, const Scope& scope, Time now);
+
+  const std::string& error() const { return calculator_.error(); }
+
+ private:
+  std::optional<bool> truth(Value value) {
+    if (value.kind() == Value::Kind::Boolean) return value.asBoolean();
+    if (!value.isMissing()) wrongKind("true or false", value);
+    return std::nullopt;
+  }
+  Value wrongKind(std::string_view wanted, Value found);
+  Value valueOf(const Formula& formula, const Scope& scope);
+  Value readEvent(const Formula& formula, const Event& event);
+  Value connect(const Formula& formula, const Scope& scope);
+  Value quantify(const Formula& formula, const Scope& scope);
+  Value list(const Formula& formula, const Scope& scope);
+  Value apply(const Formula& formula, const Scope& scope);
+
+  /// A node as a formula names it: `node` is None if no node ever had that id, and `id` is missing after an error.
+  struct NamedNode {
+    Value id;
+    Node node = Node::None;
+  };
+  NamedNode nodeOf(const Formula& formula, const Scope& scope);
+  Value attribute(const Formula& formula, const Scope& scope);
+  Value distance(const Formula& formula, const Scope& scope);
+  Value neighbours(const Formula& formula, const Scope& scope);
+
+  const Symbols& symbols_;
+  const Nodes& nodes_;
+  const Links* links_;
+  Calculator calculator_;
+  std::vector<Value> members_;  ///< Of the enclosing quantifiers, outermost first.
+};
+
+}  // namespace termos

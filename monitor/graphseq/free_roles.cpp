@@ -1,0 +1,79 @@
+// How GraphSeq fills free roles, and dates windows that it never stored.
+
+#include <algorithm>
+
+#include "graphseq/graphseq.h"
+#include "plan/roles.h"
+
+namespace termos {
+
+Time GraphSeq::opening(Match& match) const {
+  Time& opened = match.times.front();
+  if (opened != Match::kUnknown) return opened;
+  opened = kBeforeAll;
+  for (const Atom* atom : sequence_.stages.front().atoms) {
+    if ((atom->roles & match.assignment.free) == 0) opened = std::max(opened, searcher_.since(*atom, match.assignment));
+  }
+  return opened;
+}
+
+std::optional<Time> GraphSeq::fittedSince(const Match& match, const Assignment& assignment) const {
+  Time since = kBeforeAll;
+  if (&match == &root_) return since;
+  for (const Atom* atom : sequence_.stages[match.stage].atoms) {
+    const bool gained = (atom->roles & match.assignment.free) != 0 && (atom->roles & assignment.free) == 0;
+    if (gained) since = std::max(since, searcher_.since(*atom, assignment));
+  }
+  // An absent node does not open a window, so it must have been absent from the start. Any other may open it later.
+  const bool inTime = sequence_.stages.front().absent != 0 ? since <= match.times.front()
+                                                           : since < (match.stage > 0 ? match.times[1] : match.gapFrom);
+  return inTime ? std::optional(since) : std::nullopt;
+}
+
+Match* GraphSeq::createPart(const Match& whole, const Assignment& assignment, Time since) {
+  Match* part = create(assignment);
+  if (part == nullptr) return nullptr;
+  part->stage = whole.stage;
+  part->gapFrom = whole.gapFrom;
+  part->times = whole.times;
+  part->times.front() = std::max(part->times.front(), since);  // Unknown stays unknown.
+  return part;
+}
+
+void GraphSeq::complete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given, Completed found) {
+  searcher_.search(questions_.completion(match.stage, match.assignment.free, wanted, given), draft, [&] {
+    if (const std::optional<Time> since = fittedSince(match, draft)) found(draft, *since);
+  });
+}
+
+Match* GraphSeq::narrow(const Match& match, const Assignment& assignment, Time since) {
+  const bool shared = &match == &root_;
+  if (Match* known = shared ? store_.findNamed(assignment) : nullptr) return known;
+  Match* part = createPart(match, assignment, since);
+  if (part == nullptr) return nullptr;
+  if (shared) store_.name(*part);
+  store(*part);
+  return part;
+}
+
+void GraphSeq::findStarts(const Assignment& hint, std::uint64_t visit, std::vector<Match*>& starts) {
+  const auto add = [&](Match& match) {
+    if (std::exchange(match.startVisit, visit) != visit) starts.push_back(&match);
+  };
+  const StagePlan& stage = sequence_.stages[sequence_.startStage];
+  const RoleSet maybeFree = rootIfStarting() != nullptr ? stage.freeInGap : stage.free;
+  const auto known = rolesIn(firstRoles(sequence_.roleCount) & ~hint.free & ~maybeFree);
+  if (known.empty()) {
+    for (Match& match : store_.all()) {
+      if (match.startsRuns) add(match);
+    }
+    return;
+  }
+  const auto startersAt = [&](Role role) { return store_.starters().at(hint.nodes[role]); };
+  const Role rarest = std::ranges::min(known, {}, [&](Role role) { return startersAt(role).size(); });
+  for (const auto& [match, role] : startersAt(rarest)) {
+    if (role == rarest) add(*match);
+  }
+}
+
+}  // namespace termos

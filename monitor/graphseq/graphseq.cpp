@@ -1,0 +1,197 @@
+// The life of a match.
+
+#include "graphseq/graphseq.h"
+
+#include <algorithm>
+
+#include "plan/roles.h"
+
+namespace termos {
+
+GraphSeq::GraphSeq(const SequencePlan& sequence, const Symbols& symbols, const Nodes& nodes, Links* links,
+                   MatchObserver& observer, std::size_t matchLimit)
+    : sequence_(sequence),
+      nodes_(nodes),
+      links_(links),
+      observer_(observer),
+      matchLimit_(matchLimit),
+      searcher_(sequence, symbols, nodes, links),
+      questions_(sequence) {
+  root_.assignment.nodes.assign(sequence.roleCount, Node::None);
+  root_.assignment.values.resize(sequence.parts.binders.size());
+  root_.assignment.free = firstRoles(sequence.roleCount);
+  root_.times = {Match::kUnknown};
+  root_.primary = true;
+
+  for (const Atom& atom : sequence.parts.atoms) {
+    if (atom.kind == Atom::Kind::Predicate) predicateReads_.add(atom.formula);
+  }
+  Duration longestGap = 0;
+  for (const StagePlan& stage : sequence.stages) longestGap = std::max(longestGap, stage.gap.value_or(0));
+  for (const Atom* atom : sequence.stages.front().atoms) {
+    const bool needsDate = (atom->roles & sequence.stages.front().free) != 0;
+    if (atom->kind == Atom::Kind::NoLink && needsDate) links->rememberLosses(longestGap);
+  }
+}
+
+void GraphSeq::update(Time now) {
+  if (overflowed_) return;
+  now_ = now;
+  searcher_.refresh();
+  findTouched();
+  for (Match* match : touched_) recheck(*match);
+  if (sequence_.onDemand && sequence_.lastStage() > 0) recheck(root_);
+  begin();
+}
+
+void GraphSeq::begin() {
+  const bool onlyCounts = sequence_.onDemand;
+  if (onlyCounts && (sequence_.lastStage() > 0 || !sequence_.connected)) return;
+  for (const SearchPlan& plan : questions_.beginnings()) {
+    Assignment assignment = root_.assignment;
+    if (onlyCounts) {
+      searcher_.search(plan, assignment, [&] { ++completeCount_; });
+    } else {
+      searcher_.search(plan, assignment, [&] { open(assignment); });
+    }
+  }
+}
+
+void GraphSeq::open(const Assignment& assignment) {
+  if (!sequence_.firstIsDated && store_.findNamed(assignment) != nullptr) return;
+  Match* match = create(assignment);
+  if (match == nullptr) return;
+  match->times = {now_};
+  match->primary = true;
+  if (!sequence_.firstIsDated) store_.name(*match);
+  arrive(*match);
+}
+
+void GraphSeq::recheck(Match& match) {
+  const ChangeSearches& searches = questions_.changes(match.stage, match.assignment.free, match.inGap());
+  if (match.inGap() && match.assignment.free == 0) {
+    if (searcher_.test(searches.moveOn, match.assignment)) advance(match);
+  } else if (match.inGap() || searcher_.test(searches.holds, match.assignment)) {
+    for (const SearchPlan& plan : searches.splitOff) splitOff(match, plan);
+  } else if (isComplete(match)) {
+    close(match);
+  } else if (searches.moveOn.target != 0) {
+    splitOff(match, searches.moveOn);
+    close(match);
+  } else if (searcher_.test(searches.moveOn, match.assignment)) {
+    moveOn(match);
+  } else {
+    close(match);
+  }
+}
+
+void GraphSeq::splitOff(Match& match, const SearchPlan& plan) {
+  Assignment assignment = match.assignment;
+  searcher_.search(plan, assignment, [&] {
+    const std::optional<Time> since = fittedSince(match, assignment);
+    Match* part = since ? createPart(match, assignment, *since) : nullptr;
+    if (part == nullptr) return;
+    part->primary = match.primary;
+    if (match.firstTenant != nullptr) observer_.split(match, *part, *since);
+    moveOn(*part);
+  });
+}
+
+void GraphSeq::moveOn(Match& match) {
+  if (sequence_.stages[match.stage].gap) {
+    enterGap(match);
+  } else {
+    advance(match);
+  }
+}
+
+void GraphSeq::enterGap(Match& match) {
+  store_.unstore(match);
+  if (!match.inGap()) match.gapFrom = now_;
+  const std::uint32_t generation = match.generation;
+  keepOrDrop(match);
+  if (match.generation == generation) recheck(match);
+}
+
+void GraphSeq::advance(Match& match) {
+  store_.unstore(match);
+  ++match.stage;
+  match.times.push_back(now_);
+  match.gapFrom = Match::kUnknown;
+  if (match.firstTenant != nullptr) observer_.advanced(match);
+  arrive(match);
+}
+
+void GraphSeq::arrive(Match& match) {
+  if (match.primary) {
+    if (isComplete(match) && match.assignment.free == 0) ++completeCount_;
+    if (match.stage == sequence_.startStage) observer_.opened(match);
+  }
+  keepOrDrop(match);
+}
+
+bool GraphSeq::isNeeded(const Match& match) const {
+  if (match.firstTenant != nullptr) return true;
+  if (!match.primary) return false;
+  const bool startsRuns = match.stage == sequence_.startStage && sequence_.startedByEvents;
+  return !isComplete(match) || startsRuns || match.named || sequence_.listsMatches;
+}
+
+void GraphSeq::keepOrDrop(Match& match) {
+  if (isNeeded(match)) {
+    store(match);
+  } else {
+    store_.destroy(match);
+  }
+}
+
+void GraphSeq::store(Match& match) {
+  // The dates of the first configuration's atoms are lost once it stops holding.
+  if (match.stage > 0 || match.inGap()) opening(match);
+  bool roams = false;
+  if (match.assignment.free != 0) {
+    const ChangeSearches& searches = questions_.changes(match.stage, match.assignment.free, match.inGap());
+    roams = searches.roams;
+    roamsOnLinks_ = roamsOnLinks_ || searches.roamsOnLinks;
+  }
+  store_.store(match, roams, match.primary && match.stage == sequence_.startStage && sequence_.startedByEvents);
+  if (match.inGap()) {
+    Time last = 0;
+    if (__builtin_add_overflow(match.gapFrom, sequence_.stages[match.stage].gap.value_or(0), &last)) last = kAfterAll;
+    gaps_.push({last, &match, match.generation, match.stage});
+  }
+}
+
+void GraphSeq::close(Match& match) {
+  observer_.closed(match);
+  store_.destroy(match);
+}
+
+void GraphSeq::evict(Tenant& tenant) {
+  Match& match = *tenant.match;
+  match.remove(tenant);
+  // It is dropped later, since whoever evicts may still be at work on it.
+  if (match.firstTenant == nullptr && match.stored && !std::exchange(match.idle, true)) idle_.push_back(&match);
+}
+
+void GraphSeq::dropStale(Time now) {
+  for (; !gaps_.empty() && gaps_.top().last < now; gaps_.pop()) {
+    const Gap& gap = gaps_.top();
+    if (gap.match->generation == gap.generation && gap.match->stage == gap.stage) close(*gap.match);
+  }
+  for (Match* match : idle_) {
+    match->idle = false;
+    if (match->inUse && !isNeeded(*match)) store_.destroy(*match);
+  }
+  idle_.clear();
+}
+
+Match* GraphSeq::create(const Assignment& assignment) {
+  if (store_.count() >= matchLimit_) {
+    overflowed_ = true;
+    searcher_.abandon();
+  }
+  return overflowed_ ? nullptr : &store_.create(assignment);
+}
+
+}  // namespace termos

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <vector>
+
+#include "core/pool.h"
+#include "graphseq/match.h"
+
+namespace termos {
+
+/// For each node, the matches that have it in a role.
+class MatchesByNode {
+ public:
+  struct Entry {
+    Match* match;
+    Role role;
+  };
+  /// Where a match keeps its place in the list of each of its nodes.
+  using Places = absl::InlinedVector<std::uint32_t, 4> Match::*;
+
+  explicit MatchesByNode(Places places) : places_(places) {}
+
+  void add(Match& match);
+  void remove(Match& match);
+  std::span<const Entry> at(Node node) const {
+    return indexOf(node) < lists_.size() ? std::span<const Entry>(lists_[indexOf(node)]) : std::span<const Entry>();
+  }
+
+ private:
+  Places places_;
+  std::vector<std::vector<Entry>> lists_;
+};
+
+/// Owns the matches, and finds them by their nodes.
+class MatchStore {
+ public:
+  Match& create(const Assignment& assignment);
+  void destroy(Match& match);
+  std::size_t count() const { return pool_.inUse(); }
+  /// Those that are not inUse included.
+  std::deque<Match>& all() { return pool_.all(); }
+
+  /// Lists it where changes will find it, and where starting events will if `startsRuns`.
+  void store(Match& match, bool roams, bool startsRuns);
+  void unstore(Match& match);
+
+  /// Makes it the one that findNamed gives for its nodes, until it is unstored.
+  void name(Match& match);
+  Match* findNamed(const Assignment& assignment) const;
+
+  const MatchesByNode& bound() const { return bound_; }
+  const MatchesByNode& withFreeRoles() const { return withFreeRoles_; }
+  const MatchesByNode& starters() const { return starters_; }
+  std::span<Match* const> roaming() const { return roaming_; }
+
+ private:
+  struct SameNodes {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+    static const Assignment& of(const Match* match) { return match->assignment; }
+    static const Assignment& of(const Assignment& assignment) { return assignment; }
+    template <typename Key>
+    std::size_t operator()(const Key& key) const {
+      std::uint64_t hash = 0;
+      for (const Node node : of(key).nodes) hash = mixHash(hash, indexOf(node));
+      return hash;
+    }
+    template <typename Left, typename Right>
+    bool operator()(const Left& left, const Right& right) const {
+      return of(left).nodes == of(right).nodes;
+    }
+  };
+
+  Pool<Match> pool_;
+  MatchesByNode bound_{&Match::watchPlaces};
+  MatchesByNode withFreeRoles_{&Match::watchPlaces};
+  MatchesByNode starters_{&Match::startPlaces};
+  std::vector<Match*> roaming_;
+  absl::flat_hash_set<Match*, SameNodes, SameNodes> named_;
+};
+
+}  // namespace termos

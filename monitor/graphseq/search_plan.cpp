@@ -1,0 +1,149 @@
+#include "graphseq/search_plan.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "plan/roles.h"
+
+namespace termos {
+namespace {
+
+using Source = Level::Source;
+
+bool asksFor(const Condition& condition, Atom::Kind kind) { return condition.atom->kind == kind && !condition.negated; }
+
+/// Conditions that can bind a variable go first, and the dearest last.
+int rank(const Condition& condition) {
+  if (condition.atom->kind == Atom::Kind::Predicate) return 3;
+  if (condition.atom->variable) return condition.negated ? 2 : 1;
+  return condition.atom->isPair() && !condition.negated ? 1 : 0;
+}
+
+class Planner {
+ public:
+  explicit Planner(Query query) : query_(std::move(query)), bound_(query_.bound) {
+    std::ranges::stable_sort(query_.conditions, {}, rank);
+  }
+
+  SearchPlan plan() && {
+    plan_.target = query_.target;
+    Level start;
+    placeConditions(start);
+    plan_.conditions = std::move(start.conditions);
+    for (const Role role : rolesIn(query_.given)) add({.source = Source::Given, .role = role});
+    if (query_.seed != nullptr) addSeed(*query_.seed);
+    while (!isSubset(query_.target, bound_)) add(cheapestLevel());
+    return std::move(plan_);
+  }
+
+ private:
+  /// A bound role that `role` must be linked to.
+  std::optional<Role> anchorOf(Role role) const {
+    for (const Condition& condition : query_.conditions) {
+      const Atom& atom = *condition.atom;
+      if (asksFor(condition, Atom::Kind::Link) && contains(atom.roles, role) && (atom.roles & bound_) != 0) {
+        return atom.role == role ? atom.other : atom.role;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void addSeed(const Atom& seed) {
+    if (seed.kind == Atom::Kind::Predicate) {
+      add({.source = Source::ChangedNodes,
+           .role = query_.seedRole,
+           .linkEnds = contains(seed.reads.linksOf, query_.seedRole)});
+    } else if (!seed.isPair()) {
+      if (!anchorOf(seed.role)) add({.source = Source::ChangedFact, .role = seed.role, .facts = {seed.fact}});
+    } else if ((seed.roles & bound_) == 0) {
+      add({.source = Source::ChangedLinks, .role = seed.role, .other = seed.other});
+    } else {
+      // A link that changed is listed at both ends, whichever way it changed.
+      const bool fromFirst = contains(bound_, seed.role);
+      add({.source = Source::Neighbours,
+           .role = fromFirst ? seed.other : seed.role,
+           .other = fromFirst ? seed.role : seed.other});
+    }
+  }
+
+  Level levelFor(Role role) const {
+    if (const std::optional<Role> anchor = anchorOf(role)) {
+      return {.source = Source::Neighbours, .role = role, .other = *anchor};
+    }
+    Level level{.source = Source::Members, .role = role, .facts = {kPresence}};
+    for (const Condition& condition : query_.conditions) {
+      const Atom& atom = *condition.atom;
+      if (atom.role != role || condition.negated) continue;
+      if (atom.kind == Atom::Kind::Fact && atom.fact != kPresence) level.facts.push_back(atom.fact);
+      // A node that was absent, and is to be bound now, has just appeared.
+      if (atom.kind == Atom::Kind::Absent && condition.when == When::Before) {
+        return {.source = Source::ChangedFact, .role = role, .facts = {kPresence}};
+      }
+    }
+    return level;
+  }
+
+  Level cheapestLevel() const {
+    const auto selectivity = [&](const Level& level) {
+      const auto decided = std::ranges::count_if(query_.conditions, [&](const Condition& condition) {
+        return isSubset(condition.atom->roles, bound_ | only(level.role));
+      });
+      return std::tuple(level.source == Source::Neighbours, level.source != Source::Members, level.facts.size(),
+                        decided);
+    };
+    std::vector<Level> levels;
+    for (const Role role : rolesIn(query_.target & ~bound_)) levels.push_back(levelFor(role));
+    return std::ranges::max(levels, {}, selectivity);
+  }
+
+  static bool followsLink(const Level& level) {
+    return level.source == Source::Neighbours || level.source == Source::ChangedLinks;
+  }
+
+  void add(Level level) {
+    for (const Role role : rolesIn(bound_)) {
+      if (level.source != Source::Neighbours || role != level.other) level.distinctFrom.push_back(role);
+    }
+    bound_ |= only(level.role) | (followsLink(level) ? only(level.other) : 0);
+    placeConditions(level);
+    plan_.levels.push_back(std::move(level));
+  }
+
+  void placeConditions(Level& level) {
+    const auto [first, last] = std::ranges::stable_partition(
+        query_.conditions, [&](const Condition& condition) { return !isReady(condition); });
+    for (auto condition = first; condition != last; ++condition) {
+      const Atom& atom = *condition->atom;
+      if (atom.variable && !query_.boundVariables[*atom.variable]) {
+        condition->binds = true;
+        query_.boundVariables[*atom.variable] = true;
+      }
+      const bool onLink =
+          followsLink(level) && atom.isPair() && !atom.variable && atom.roles == (only(level.role) | only(level.other));
+      (onLink ? level.onLink : level.conditions).push_back(*condition);
+    }
+    query_.conditions.erase(first, last);
+  }
+
+  bool isReady(const Condition& condition) const { return isSubset(condition.atom->roles, bound_); }
+
+  Query query_;  ///< Its conditions are those not yet placed.
+  RoleSet bound_;
+  SearchPlan plan_;
+};
+
+}  // namespace
+
+void Query::require(const Atom* atom, When when) {
+  for (Condition& condition : conditions) {
+    if (condition.atom == atom && !condition.negated) {
+      if (condition.when != when) condition.when = When::Both;
+      return;
+    }
+  }
+  conditions.push_back({atom, when});
+}
+
+SearchPlan planSearch(Query query) { return Planner(std::move(query)).plan(); }
+
+}  // namespace termos

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plan/sequence.h"
+
+namespace termos {
+
+/// Which topology a condition is about: that before the current instant, that after it, or each of them.
+enum class When : std::uint8_t { Before = 1, Now = 2, Both = 3 };
+
+struct Condition {
+  const Atom* atom = nullptr;
+  When when = When::Now;
+  bool negated = false;  ///< Never with Both.
+  bool binds = false;    ///< The atom's variable gets its value here. Set by planSearch.
+};
+
+/// Asks for the ways to bind more roles so that all conditions are met.
+struct Query {
+  RoleSet bound = 0;
+  RoleSet target = 0;
+  RoleSet given = 0;  ///< Target roles whose node the caller names; they only need checking.
+  std::vector<bool> boundVariables;
+  std::vector<Condition> conditions;
+  /// An atom that this instant changed, for the search to start from.
+  const Atom* seed = nullptr;
+  /// With a Predicate as the seed: the role whose node this instant changed.
+  Role seedRole = 0;
+
+  void require(const Atom* atom, When when);
+};
+
+/// Binds one role, or both ends of a changed link.
+struct Level {
+  enum class Source : std::uint8_t { Given, Neighbours, Members, ChangedFact, ChangedLinks, ChangedNodes };
+
+  Source source = Source::Members;
+  Role role = 0;
+  Role other = 0;                    ///< Whose neighbours are tried, or the changed link's other end.
+  std::vector<std::uint32_t> facts;  ///< Members: the one with the fewest is walked. ChangedFact: the one.
+  bool linkEnds = false;             ///< ChangedNodes: the ends of changed links count too.
+  std::vector<Role> distinctFrom;
+  std::vector<Condition> onLink;  ///< About the link that led here, so they need no look-up.
+  std::vector<Condition> conditions;
+};
+
+struct SearchPlan {
+  std::vector<Condition> conditions;  ///< About the roles that were bound already.
+  std::vector<Level> levels;
+  RoleSet target = 0;
+};
+
+/// Orders the roles, most selective first, and tests each condition as early as it can be tested.
+SearchPlan planSearch(Query query);
+
+}  // namespace termos

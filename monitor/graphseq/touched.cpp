@@ -1,0 +1,67 @@
+// Which stored matches an instant's changes can affect.
+
+#include <algorithm>
+
+#include "graphseq/graphseq.h"
+
+namespace termos {
+
+void GraphSeq::touch(Match& match) {
+  if (std::exchange(match.visit, visit_) != visit_) touched_.push_back(&match);
+}
+
+void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding) {
+  for (const MatchesByNode::Entry& entry : entries) {
+    const auto& nodes = entry.match->assignment.nodes;
+    if (alsoHolding == Node::None || std::ranges::find(nodes, alsoHolding) != nodes.end()) touch(*entry.match);
+  }
+}
+
+void GraphSeq::touchAtLinks() {
+  for (const LinkChange& change : links_->changes()) {
+    if (change.before == change.now) continue;
+    touch(store_.withFreeRoles().at(change.a));
+    touch(store_.withFreeRoles().at(change.b));
+    const auto atA = store_.bound().at(change.a);
+    const auto atB = store_.bound().at(change.b);
+    if (predicateReads_.links) {
+      touch(atA);
+      touch(atB);
+    } else if (atA.size() < atB.size()) {
+      touch(atA, change.b);
+    } else {
+      touch(atB, change.a);
+    }
+  }
+}
+
+void GraphSeq::findTouched() {
+  touched_.clear();
+  ++visit_;
+  if (store_.count() == 0) return;
+  if (predicateReads_.otherNodes) {
+    for (Match& match : store_.all()) {
+      if (match.stored) touch(match);
+    }
+    return;
+  }
+
+  const auto touchAt = [&](std::span<const Node> nodes) {
+    for (const Node node : nodes) {
+      touch(store_.bound().at(node));
+      touch(store_.withFreeRoles().at(node));
+    }
+  };
+  bool factsChanged = false;
+  for (const FactTable& fact : searcher_.facts()) {
+    touchAt(fact.changed());
+    factsChanged = factsChanged || !fact.changed().empty();
+  }
+  if (predicateReads_.stateOf != 0) touchAt(nodes_.changed());
+  if (links_ != nullptr) touchAtLinks();
+  if (factsChanged || (roamsOnLinks_ && !links_->changes().empty())) {
+    for (Match* match : store_.roaming()) touch(*match);
+  }
+}
+
+}  // namespace termos

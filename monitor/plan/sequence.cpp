@@ -1,0 +1,108 @@
+#include "plan/sequence.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/graphs.h"
+#include "plan/roles.h"
+
+namespace termos {
+namespace {
+
+StagePlan planStage(const Atoms& parts, std::size_t index, const Scenario& scenario) {
+  StagePlan stage;
+  std::vector<std::pair<Role, Role>> links;
+  for (const AtomId id : parts.ofStage[index]) {
+    const Atom& atom = parts.atoms[id];
+    stage.atoms.push_back(&atom);
+    if (atom.kind == Atom::Kind::Link) links.emplace_back(atom.role, atom.other);
+    if (atom.kind == Atom::Kind::Absent) stage.absent |= atom.roles;
+  }
+  stage.groups = linkedGroups(scenario.roles.size(), links);
+  if (index + 1 < scenario.sequence.size()) stage.gap = scenario.sequence[index + 1].gap;
+  return stage;
+}
+
+RoleSet undatedRoles(const StagePlan& stage) {
+  RoleSet roles = 0;
+  for (const Atom* atom : stage.atoms) {
+    if (!atom->dated) roles |= atom->roles != 0 ? atom->roles : firstRoles(stage.groups.size()) & ~stage.absent;
+  }
+  return roles;
+}
+
+/// The roles of the atoms that `stage` has and `other` lacks.
+RoleSet rolesBeyond(const StagePlan& stage, const StagePlan& other) {
+  RoleSet roles = 0;
+  for (const Atom* atom : stage.atoms) {
+    if (std::ranges::count(other.atoms, atom) == 0) roles |= atom->roles;
+  }
+  return roles;
+}
+
+RoleSet findFreeInGap(const StagePlan& stage, const StagePlan& next) {
+  for (const Atom* apart : stage.atoms) {
+    const auto joins = [&](const Atom* atom) { return atom->kind == Atom::Kind::Link && atom->roles == apart->roles; };
+    if (apart->kind != Atom::Kind::NoLink || std::ranges::none_of(next.atoms, joins)) continue;
+    for (const Role role : {apart->other, apart->role}) {
+      if (contains(stage.free, role) && stage.groups[role] == only(role)) return only(role);
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+RoleSet StagePlan::tiedTo(RoleSet roles) const {
+  for (const Role role : rolesIn(roles)) roles |= groups[role];
+  return roles;
+}
+
+SequencePlan::SequencePlan(const Scenario& scenario, Symbols& symbols, bool listMatches)
+    : parts(compileAtoms(scenario, symbols)),
+      roleCount(scenario.roles.size()),
+      startStage(listMatches ? scenario.sequence.size() - 1 : scenario.leadingChanges),
+      startedByEvents(scenario.startedByEvents && !listMatches),
+      listsMatches(listMatches) {
+  const RoleSet all = firstRoles(roleCount);
+  for (std::size_t index = 0; index < scenario.sequence.size(); ++index) {
+    stages.push_back(planStage(parts, index, scenario));
+    connected = connected || (stages.back().absent == 0 && stages.back().groups.front() == all);
+  }
+
+  // `once per` remembers per match, so each match must be one object for as long as runs can start in it.
+  const bool remembers = scenario.oncePer && !listMatches;
+  const bool needsNodesAtStart = remembers || listMatches;
+  StagePlan& first = stages.front();
+  firstIsDated = undatedRoles(first) == 0;
+  const bool opensRun = startStage == 0 && !startedByEvents;
+  onDemand = firstIsDated && first.absent == 0 && !opensRun && !(startStage == 0 && remembers && first.gap);
+  if (onDemand) {
+    first.free = all;
+  } else if (first.absent != 0 || opensRun || (startStage == 0 && needsNodesAtStart)) {
+    first.free = first.absent;
+  } else {
+    first.free = all & ~first.tiedTo(undatedRoles(first));
+  }
+
+  for (std::size_t index = 1; index < stages.size(); ++index) {
+    StagePlan& earlier = stages[index - 1];
+    StagePlan& stage = stages[index];
+    if (earlier.gap) {
+      earlier.freeInGap = findFreeInGap(earlier, stage);
+      continue;
+    }
+    const RoleSet changing = rolesBeyond(stage, earlier) | rolesBeyond(earlier, stage);
+    stage.free = earlier.free & ~earlier.tiedTo(changing);
+    if (index == startStage && needsNodesAtStart) stage.free &= stage.absent;
+  }
+
+  identity = fmt::format("{} {} {} {} {}", parts.identity, roleCount, startStage, startedByEvents, onDemand);
+  for (const StagePlan& stage : stages) identity += fmt::format(" {} {}", stage.free, stage.gap.value_or(-1));
+  for (const LinkRange& range : scenario.ranges) {
+    identity += fmt::format(" {} {}", indexOf(symbols.internName(range.label)), range.metres);
+  }
+}
+
+}  // namespace termos

@@ -1,0 +1,240 @@
+#include "plan/steps.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "plan/roles.h"
+
+namespace termos {
+namespace {
+
+using Kind = Step::Kind;
+
+class StepCompiler {
+ public:
+  StepCompiler(const Scenario& scenario, Symbols& symbols)
+      : scenario_(scenario), symbols_(symbols), latest_(scenario.roles.size()) {
+    out_.labelCount = scenario.labels.size();
+  }
+
+  Steps compile() && {
+    addBlock(scenario_.body);
+    return std::move(out_);
+  }
+
+ private:
+  /// The entry of an `either` whose operand has yet to get its first step.
+  using Picker = std::optional<StepId>;
+
+  struct Send {
+    StepId step = 0;
+    Role role = 0;
+    std::string name;
+  };
+
+  Quote quoteAt(Span span) const { return {span.line, quote(scenario_, span)}; }
+
+  /// Adds a step below the latest one of each of `roles`.
+  StepId add(Kind kind, const Statement& statement, RoleSet roles) {
+    const StepId id = out_.order.addStep();
+    out_.steps.push_back({.id = id, .kind = kind, .statement = &statement, .quote = quoteAt(statement.span)});
+    for (const Role role : rolesIn(roles)) {
+      if (latest_[role]) out_.order.addPrecedence(*latest_[role], id);
+      latest_[role] = id;
+    }
+    return id;
+  }
+
+  /// Adds the step that evaluates the statement's expressions.
+  StepId addMeeting(Kind kind, const Statement& statement) {
+    Step& step = out_.steps[add(kind, statement, statement.roles)];
+    for (const Expression& expression : statement.expressions) {
+      step.formulas.push_back(compileFormula(expression, symbols_));
+      step.reads.add(step.formulas.back());
+    }
+    return step.id;
+  }
+
+  void moveRolesTo(StepId step, RoleSet roles) {
+    for (const Role role : rolesIn(roles)) latest_[role] = step;
+  }
+
+  void beginOperand(StepId step, Picker picker) {
+    if (!picker) return;
+    out_.steps[step].picksIn = picker;
+    moveRolesTo(step, out_.steps[*picker].statement->roles);
+  }
+
+  void attach(Listener listener, StepId step) {
+    listener.number = static_cast<std::uint32_t>(out_.listeners.size());
+    listener.step = step;
+    listener.forbids = out_.steps[step].kind != Kind::Event;
+    out_.steps[step].listeners.push_back(listener.number);
+    out_.listeners.push_back(std::move(listener));
+  }
+
+  Listener listenerFor(const EventForm& form) {
+    Listener listener{.kind = form.kind == EventForm::Kind::Action    ? EventKind::Action
+                              : form.kind == EventForm::Kind::Receive ? EventKind::Receive
+                                                                      : EventKind::Send,
+                      .name = symbols_.internName(form.name),
+                      .role = form.role,
+                      .label = form.label,
+                      .quote = quoteAt(form.span)};
+    if (!form.receivers.empty()) {
+      listener.peer = form.receivers.size() == 1 ? Listener::Peer::MissingOrRole : Listener::Peer::Missing;
+      listener.peerRole = form.receivers.front();
+    }
+    for (const Pattern& pattern : form.patterns) {
+      Listener::Filter filter{symbols_.internName(pattern.name), compileFormula(pattern.value, symbols_),
+                              pattern.simple};
+      Reads reads;
+      reads.add(filter.value);
+      filter.roles = reads.roles;
+      filter.fixed = !reads.topology() && (!form.label || std::ranges::count(reads.labels, *form.label) == 0);
+      listener.reads.add(filter.value);
+      listener.filters.push_back(std::move(filter));
+    }
+    if (form.where) {
+      listener.where = compileFormula(*form.where, symbols_);
+      listener.reads.add(*listener.where);
+    }
+    return listener;
+  }
+
+  void addEvent(const Statement& statement, Picker picker) {
+    const EventForm& form = statement.events.front();
+    const StepId step = add(Kind::Event, statement, only(form.role));
+    beginOperand(step, picker);
+    Listener listener = listenerFor(form);
+    const Label label = form.label.value_or(static_cast<Label>(out_.labelCount));
+    if (!form.label && !form.receivers.empty()) {
+      listener.label = label;
+      ++out_.labelCount;
+    }
+    if (listener.label) sends_[label] = {step, form.role, form.name};
+    attach(std::move(listener), step);
+    for (const Role receiver : form.receivers) addReceive(statement, receiver, label);
+  }
+
+  StepId addReceive(const Statement& statement, Role receiver, Label label) {
+    const Send& send = sends_.at(label);
+    const StepId step = add(Kind::Event, statement, only(receiver));
+    out_.order.addPrecedence(send.step, step);
+    Quote& quote = out_.steps[step].quote;
+    quote.text =
+        fmt::format("{} receives {} from {}", scenario_.roles[receiver], send.name, scenario_.roles[send.role]);
+    attach({.kind = EventKind::Receive,
+            .name = symbols_.internName(send.name),
+            .role = receiver,
+            .peer = Listener::Peer::MissingOrRole,
+            .peerRole = send.role,
+            .sameIdAs = label,
+            .quote = quote},
+           step);
+    return step;
+  }
+
+  void addWait(const Statement& statement, Picker picker) {
+    const StepId start = addMeeting(Kind::SetTimer, statement);
+    const StepId end = add(Kind::Expire, statement, statement.roles);
+    out_.steps[start].slot = out_.steps[end].slot = static_cast<std::uint32_t>(out_.slotCount++);
+    beginOperand(end, picker);
+  }
+
+  void addProhibitions(const Statement& statement, StepId entry) {
+    for (const EventForm& form : statement.events) attach(listenerFor(form), entry);
+    for (const std::string& name : statement.names) {
+      for (const Role role : rolesIn(statement.roles)) {
+        for (const EventKind kind : {EventKind::Send, EventKind::Receive, EventKind::Action}) {
+          attach({.kind = kind, .name = symbols_.internName(name), .role = role, .quote = out_.steps[entry].quote},
+                 entry);
+        }
+      }
+    }
+  }
+
+  StepId addFragment(const Statement& statement, Kind entryKind, Kind exitKind = Kind::Exit) {
+    const StepId entry = addMeeting(entryKind, statement);
+    addProhibitions(statement, entry);
+    std::vector<StepId> ends = {entry};
+    for (const Block& block : statement.blocks) {
+      const auto first = static_cast<StepId>(out_.steps.size());
+      addBlock(block, statement.kind == Statement::Kind::Either ? Picker(entry) : std::nullopt);
+      out_.steps[entry].operands.push_back({first, static_cast<StepId>(out_.steps.size())});
+      for (const Role role : rolesIn(statement.roles)) ends.push_back(latest_[role].value_or(entry));
+      moveRolesTo(entry, statement.roles);
+    }
+    const StepId exit = add(exitKind, statement, statement.roles);
+    for (const StepId end : ends) out_.order.addPrecedence(end, exit);
+    out_.steps[entry].partner = exit;
+    out_.steps[exit].partner = entry;
+    if (entryKind == Kind::EnterWithin || entryKind == Kind::EnterRepeat) {
+      out_.steps[entry].slot = out_.steps[exit].slot = static_cast<std::uint32_t>(out_.slotCount++);
+    }
+    return entry;
+  }
+
+  void addBlock(const Block& block, Picker picker = std::nullopt) {
+    for (const Statement& statement : block) addStatement(statement, std::exchange(picker, std::nullopt));
+  }
+
+  void addStatement(const Statement& statement, Picker picker) {
+    using Is = Statement::Kind;
+    switch (statement.kind) {
+      case Is::Event:
+        addEvent(statement, picker);
+        break;
+      case Is::Receives:
+        beginOperand(addReceive(statement, statement.role, statement.index), picker);
+        break;
+      case Is::Wait:
+        addWait(statement, picker);
+        break;
+      case Is::Change:
+        addMeeting(Kind::Change, statement);
+        break;
+      case Is::Check:
+        addMeeting(Kind::Check, statement);
+        break;
+      case Is::Await:
+        addMeeting(Kind::Await, statement);
+        break;
+      case Is::Let:
+        addMeeting(Kind::Let, statement);
+        break;
+      case Is::Alt:
+        addFragment(statement, Kind::Choose);
+        break;
+      case Is::Within:
+        addFragment(statement, Kind::EnterWithin);
+        break;
+      case Is::Repeat:
+        addFragment(statement, Kind::EnterRepeat, Kind::EndCopy);
+        break;
+      case Is::Assert:
+        out_.assertion = addFragment(statement, Kind::EnterAssert, Kind::Accept);
+        break;
+      case Is::Par:
+      case Is::Either:
+      case Is::Consider:
+      case Is::Without:
+        addFragment(statement, Kind::Enter);
+        break;
+    }
+  }
+
+  const Scenario& scenario_;
+  Symbols& symbols_;
+  Steps out_;
+  std::vector<std::optional<StepId>> latest_;  ///< By role.
+  std::map<Label, Send> sends_;
+};
+
+}  // namespace
+
+Steps compileSteps(const Scenario& scenario, Symbols& symbols) { return StepCompiler(scenario, symbols).compile(); }
+
+}  // namespace termos

@@ -1,0 +1,1 @@
+termos_library(topology PUBLIC termos_core)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <array>
+#include <vector>
+
+#include "core/pool.h"
+#include "topology/nodes.h"
+
+namespace termos {
+
+/// The spatial index: square cells as wide as the longest range, of which only those with nodes exist.
+class Grid {
+ public:
+  explicit Grid(double range);
+
+  void place(Node node, const Position& position);
+  void remove(Node node);
+
+  /// The nodes within range of `node`, which has a place, itself included. Valid until the next call.
+  std::span<const Node> near(Node node);
+
+ private:
+  /// Coordinates lie side by side so that the distance loop can be vectorised.
+  struct Cell {
+    std::int32_t column = 0;
+    std::int32_t row = 0;
+    std::vector<double> x;
+    std::vector<double> y;
+    std::vector<double> z;
+    std::vector<Node> nodes;
+    std::array<Cell*, 9> around{};  ///< Row by row, with the cell itself in the middle.
+  };
+  struct Place {
+    Cell* cell = nullptr;
+    std::uint32_t index = 0;
+  };
+
+  std::int32_t cellOf(double coordinate) const;
+  Cell& findOrAdd(std::int32_t column, std::int32_t row);
+
+  double squaredRange_;
+  double width_;
+  Pool<Cell> cells_;
+  absl::flat_hash_map<std::pair<std::int32_t, std::int32_t>, Cell*> byCorner_;
+  std::vector<Place> places_;
+  std::vector<Node> found_;
+};
+
+}  // namespace termos
