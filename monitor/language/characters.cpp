@@ -20,7 +20,7 @@ Character firstCharacter(std::string_view text) {
   return bytes > 0 ? Character{code, static_cast<std::size_t>(bytes)} : Character{};
 }
 
-std::string printable(std::string_view text) {
+std::string printableSource(std::string_view text) {
   std::string out;
   while (!text.empty()) {
     const Character character = firstCharacter(text);

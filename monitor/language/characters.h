@@ -15,7 +15,7 @@ struct Character {
 Character firstCharacter(std::string_view text);
 
 /// With tabs as blanks, and a mark in place of whatever else could steer a terminal.
-std::string printable(std::string_view text);
+std::string printableSource(std::string_view text);
 
 /// In a terminal's cells.
 std::size_t printedWidth(std::string_view text);

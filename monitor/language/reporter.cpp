@@ -24,10 +24,10 @@ void pointAt(Diagnostic& diagnostic, std::string_view line, std::size_t begin, s
   const std::size_t from = begin > kContext ? boundary(line, begin - kContext) : 0;
   const std::size_t to = std::max(begin, boundary(line, begin + kContext));
   end = std::min(end, to);
-  const std::string before = (from > 0 ? "..." : "") + printable(line.substr(from, begin - from));
-  const std::size_t width = printedWidth(printable(line.substr(begin, end - begin)));
+  const std::string before = (from > 0 ? "..." : "") + printableSource(line.substr(from, begin - from));
+  const std::size_t width = printedWidth(printableSource(line.substr(begin, end - begin)));
   diagnostic.column = 1 + static_cast<int>(std::ranges::count_if(line.substr(0, begin), beginsCharacter));
-  diagnostic.excerpt = before + printable(line.substr(begin, to - begin)) + (to < line.size() ? "..." : "");
+  diagnostic.excerpt = before + printableSource(line.substr(begin, to - begin)) + (to < line.size() ? "..." : "");
   diagnostic.caret = std::string(printedWidth(before), ' ') + '^' + std::string(width > 0 ? width - 1 : 0, '~');
 }
 
