@@ -1,0 +1,1 @@
+termos_test(engine termos_engine)

@@ -1,0 +1,1 @@
+termos_test(plan termos_plan)

@@ -1,0 +1,1 @@
+termos_test(topology termos_topology)
