@@ -5,6 +5,12 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
 include(Targets)
 
 option(TERMOS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TERMOS_MONITOR "Build the monitor, and not only the client library" ${PROJECT_IS_TOP_LEVEL})
+
+add_subdirectory(adapters/client)
+if(NOT TERMOS_MONITOR)
+  return()
+endif()
 
 add_subdirectory(grammar)
 add_subdirectory(monitor)

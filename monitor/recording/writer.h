@@ -30,7 +30,7 @@ class RecordingWriter {
   /// Takes the batch's contents, so call it after the engine has handled them. Pass empty batches too: what was
   /// written reaches the file within half a second, as long as the calls go on.
   void write(Batch& batch);
-  /// Stores the names of the live sources, once they are known.
+  /// Stores the names of the live sources once they are known, in place of any earlier ones.
   void noteSources(const std::vector<std::string>& names);
   void finish(const RunResult& result);
 

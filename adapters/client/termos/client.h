@@ -3,6 +3,7 @@
 #include <termos/values.h>
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -34,6 +35,9 @@ struct Options {
   std::chrono::milliseconds resumeTimeout{10'000};  ///< For a dropped connection to come back.
   std::string keyFile;                              ///< This source's secret key, for a monitor that asks for one.
   std::string monitorKeyFile;                       ///< That monitor's public key.
+  /// For a program that catches Ctrl-C. It is asked on another thread every few milliseconds; once it is true, the
+  /// source breaks off, and a call that waits for the monitor fails.
+  std::function<bool()> interrupted;
 
   /// Reads TERMOS_ENDPOINT, TERMOS_ON_LOSS (stop, continue), TERMOS_TIMEOUT (seconds, for both timeouts), TERMOS_KEY
   /// and TERMOS_MONITOR_KEY. Throws Error on a value that it cannot read.

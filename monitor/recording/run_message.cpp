@@ -1,0 +1,92 @@
+#include "recording/run_message.h"
+
+#include <recording_generated.h>
+
+#include "recording/mcap.h"
+#include "wire/verifier.h"
+
+namespace termos {
+namespace {
+
+using flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+
+auto encode(FlatBufferBuilder& out, const std::vector<NamedText>& texts) {
+  std::vector<Offset<wire::NamedText>> entries;
+  for (const NamedText& entry : texts) {
+    const auto name = out.CreateString(entry.name);
+    entries.push_back(wire::CreateNamedText(out, name, out.CreateString(entry.text)));
+  }
+  return out.CreateVector(entries);
+}
+
+Offset<wire::Setup> encodeSetup(FlatBufferBuilder& out, const RunMessage& message, const RunSetup& setup) {
+  const auto writer = out.CreateString(message.writer.empty() ? TERMOS_WRITER : message.writer);
+  const auto scenarios = encode(out, setup.scenarios);
+  const auto parameters = encode(out, setup.parameters);
+  const auto options = encode(out, setup.options);
+  const auto command = out.CreateVectorOfStrings(setup.command);
+  return wire::CreateSetup(out, message.formatVersion, writer, scenarios, parameters, options, command);
+}
+
+Offset<wire::Result> encodeResult(FlatBufferBuilder& out, const RunResult& result) {
+  const auto doubts = out.CreateVectorOfStrings(result.ending.doubts);
+  const auto warnings = out.CreateVectorOfStrings(result.ending.warnings);
+  return wire::CreateResult(out, result.ending.cutOff, doubts, warnings, result.exitStatus.value_or(-1));
+}
+
+/// Copies a message's strings. They may overlap, so it keeps their sum below the message's size.
+class Copier {
+ public:
+  explicit Copier(std::size_t budget) : budget_(budget) {}
+
+  std::string operator()(const flatbuffers::String* text) {
+    if (wire::view(text).size() > budget_) mcap::damaged("its texts overlap");
+    budget_ -= wire::view(text).size();
+    return std::string(wire::view(text));
+  }
+  NamedText operator()(const wire::NamedText* entry) { return {(*this)(entry->name()), (*this)(entry->text())}; }
+  template <typename T>
+  auto operator()(const flatbuffers::Vector<Offset<T>>* entries) {
+    std::vector<decltype((*this)(entries->Get(0)))> copies;
+    if (entries != nullptr) {
+      for (const T* entry : *entries) copies.push_back((*this)(entry));
+    }
+    return copies;
+  }
+
+ private:
+  std::size_t budget_;
+};
+
+}  // namespace
+
+std::string encodeRunMessage(const RunMessage& message) {
+  FlatBufferBuilder out;
+  const auto setup = message.setup ? encodeSetup(out, message, *message.setup) : Offset<wire::Setup>();
+  const auto sources = out.CreateVectorOfStrings(message.sources);
+  const auto result = message.result ? encodeResult(out, *message.result) : Offset<wire::Result>();
+  out.Finish(wire::CreateRun(out, setup, sources, result));
+  return std::string(wire::view(out));
+}
+
+RunMessage decodeRunMessage(std::string_view bytes) {
+  wire::Verifier verifier;
+  const auto* run = verifier.open<wire::Run>(bytes);
+  if (run == nullptr) mcap::damaged("a malformed message");
+  Copier copy(bytes.size());
+  RunMessage message{.sources = copy(run->sources())};
+  if (const wire::Setup* setup = run->setup()) {
+    message.setup = {copy(setup->scenarios()), copy(setup->parameters()), copy(setup->options()),
+                     copy(setup->command())};
+    message.formatVersion = setup->format_version();
+    message.writer = copy(setup->writer());
+  }
+  if (const wire::Result* result = run->result()) {
+    message.result = {{result->cut_off(), copy(result->doubts()), copy(result->warnings())}};
+    if (result->exit_status() >= 0) message.result->exitStatus = result->exit_status();
+  }
+  return message;
+}
+
+}  // namespace termos

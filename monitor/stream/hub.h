@@ -1,0 +1,115 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "stream/decoder.h"
+#include "stream/live_source.h"
+#include "stream/merger.h"
+#include "wire/frames.h"
+
+namespace termos {
+
+/// The monitor's side of the protocol: who has joined, what each may send, and who is lost. It has neither a socket
+/// nor a clock; its owner brings it messages and the time.
+class Hub {
+ public:
+  /// Returns false if the connection is gone.
+  using Send = std::function<bool(const std::string& connection, std::string_view bytes)>;
+  using Elapsed = std::chrono::nanoseconds;
+
+  /// The Data messages that a source may have under way.
+  static constexpr std::uint64_t kWindow = 32;
+
+  Hub(const LiveOptions& options, Symbols& symbols, Send send);
+
+  void receive(const std::string& connection, std::string_view bytes);
+  /// Counts and reports something that no source sent.
+  void refuseStranger(std::string_view what);
+  /// False if no further time is complete.
+  bool take(Batch& batch);
+  /// Gives credit, and notices silence and dropped connections. `drained` says that take() has nothing more.
+  void advance(Elapsed elapsed, bool drained);
+  void commandExited();
+  /// Tells the sources that have not ended.
+  void stop();
+
+  bool finished() const { return gaveUp_ || (started_ && merger_.finished()); }
+  std::size_t joined() const { return sources_.size(); }
+  Ending ending() const;
+  LiveStatus status() const;
+
+ private:
+  struct Source {
+    std::string name;
+    std::uint64_t session = 0;
+    std::size_t lane = 0;
+    Decoder decoder;
+    std::string connection;
+    SourceState state = SourceState::Connected;
+    std::string lostBecause;
+    std::uint64_t received = 0;
+    std::uint64_t limit = kWindow;
+    std::uint64_t events = 0;
+    bool holdsTimeBack = false;
+    bool reportedAhead = false;
+    Elapsed heard{};    ///< Its last Data.
+    Elapsed awaited{};  ///< Since when it has held time back, and sent nothing.
+    Elapsed told{};     ///< Our last Credit.
+    Elapsed disconnected{};
+
+    bool open() const { return state == SourceState::Connected || state == SourceState::Disconnected; }
+  };
+
+  // hub_joining.cpp
+  void greet(const std::string& connection, const wire::Hello& hello);
+  std::optional<std::string> objection(const wire::Hello& hello) const;
+  void admit(const std::string& connection, const wire::Hello& hello);
+  void resume(const std::string& connection, Source& source);
+  void welcome(const std::string& connection, Source& source);
+  std::size_t missing() const;
+  void superviseJoining();
+
+  // hub.cpp
+  void accept(Source& source, const wire::Data& data, std::size_t bytes);
+  void grantCredit(Source& source, bool stalled);
+  void sendCredit(Source& source);
+  void supervise(Source& source);
+  void lose(Source& source, std::string_view why);
+  void notify(const std::string& news, bool trouble) const;
+  void doubt(const std::string& why);
+
+  const LiveOptions& options_;
+  Symbols& symbols_;
+  Send send_;
+  Merger merger_;
+  wire::Verifier verifier_;
+  flatbuffers::FlatBufferBuilder out_;
+  Batch piece_;
+
+  std::map<std::string, Source, std::less<>> sources_;
+  std::map<std::string, Source*> connections_;
+  std::set<std::string, std::less<>> siblings_;  ///< Named, and yet to join.
+  bool started_ = false;
+  bool gaveUp_ = false;  ///< Before time started.
+
+  Elapsed now_{};
+  Elapsed lastJoin_{};
+  Elapsed earlyEndAwaited_{};
+  std::optional<Elapsed> commandExit_;
+  std::vector<std::string> doubts_;
+  std::uint64_t strangers_ = 0;
+  std::string firstStranger_;
+};
+
+/// "5 s", "0.25 s"
+inline std::string formatWait(Hub::Elapsed wait) { return formatSeconds(wait.count()) + " s"; }
+
+/// What is under way when the launched command exits has arrived after this long.
+inline constexpr std::chrono::milliseconds kCommandGrace{500};
+
+}  // namespace termos

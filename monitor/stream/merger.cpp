@@ -1,0 +1,175 @@
+#include "stream/merger.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace termos {
+namespace {
+
+constexpr std::size_t kBatchEvents = 2048;
+constexpr std::size_t kSpareVectors = 16;
+
+}  // namespace
+
+std::size_t Merger::addLane(std::string name) {
+  order_.push_back(&lanes_.emplace_back(Lane{std::move(name)}));
+  return lanes_.size() - 1;
+}
+
+void Merger::orderByName() { std::ranges::sort(order_, {}, &Lane::name); }
+
+void Merger::add(std::size_t lane, Batch& piece, std::size_t weight) {
+  Lane& to = lanes_[lane];
+  to.promise = std::max(to.promise, piece.promise);
+  if (piece.earlyEnd) noteEnd(*piece.earlyEnd);
+  if (!piece.events.empty()) {
+    to.lastEvent = piece.events.back().time;
+    to.weight += weight;
+    std::swap(to.pieces.emplace_back(Piece{.weight = weight}).batch, piece);
+    if (!spare_.empty()) {
+      piece.events = std::move(spare_.back());
+      spare_.pop_back();
+    }
+  }
+  piece.clear();
+}
+
+void Merger::close(std::size_t lane, bool cutOff) {
+  Lane& closed = lanes_[lane];
+  closed.state = cutOff ? State::CutOff : State::Ended;
+  if (cutOff) return;
+  closed.promise = std::max(closed.promise, closed.lastEvent);
+  if (closed.promise != kBeforeAll) noteEnd({closed.name, closed.promise});
+}
+
+void Merger::noteEnd(const EarlyEnd& end) {
+  if (marked_) return;
+  if (!firstEnd_ || std::tie(end.time, end.source) < std::tie(firstEnd_->time, firstEnd_->source)) firstEnd_ = end;
+}
+
+Time Merger::furthestPromise() const {
+  Time furthest = kBeforeAll;
+  for (const Lane& lane : lanes_) furthest = std::max(furthest, lane.promise);
+  return furthest;
+}
+
+Merger::Plan Merger::plan() const {
+  const Time furthest = furthestPromise();
+  Time horizon = furthest;
+  bool open = false;
+  for (const Lane& lane : lanes_) {
+    if (lane.state != State::Ended) horizon = std::min(horizon, lane.promise);
+    open = open || lane.state == State::Open;
+  }
+  if (!firstEnd_ || marked_ || horizon <= firstEnd_->time) return {horizon};
+
+  const Time end = firstEnd_->time;
+  if (untilFirstEnd_) return {end};
+  if (end < kAfterAll - kEarlyMargin && furthest > end + kEarlyMargin) {
+    return delivered_ < end ? Plan{end} : Plan{.horizon = horizon, .marksEarlyEnd = true};
+  }
+  return open && patient_ ? Plan{.horizon = end, .awaitsEarlyEnd = true} : Plan{horizon};
+}
+
+bool Merger::take(Batch& batch) {
+  const Plan next = plan();
+  if (next.horizon <= delivered_) return false;
+  batch.clear();
+  batch.promise = next.horizon;
+  ++batches_;
+  bool full = false;
+  for (Turn turn = nextTurn(next.horizon); turn.lane != nullptr; turn = nextTurn(next.horizon)) {
+    if (full && turn.from > batch.events.back().time) {
+      batch.promise = batch.events.back().time;
+      break;
+    }
+    if (full) turn.to = turn.from;
+    full = takeTurn(turn, batch) || full || batch.events.size() >= kBatchEvents;
+  }
+  delivered_ = batch.promise;
+  if (next.marksEarlyEnd) {
+    batch.earlyEnd = firstEnd_;
+    marked_ = true;
+  }
+  return true;
+}
+
+Merger::Turn Merger::nextTurn(Time horizon) {
+  Turn turn{.to = horizon};
+  for (Lane* lane : order_) {
+    if (lane->pieces.empty()) continue;
+    const Piece& piece = lane->pieces.front();
+    const Time first = piece.batch.events[piece.taken].time;
+    if (first > horizon) continue;
+    if (first < turn.from) {
+      turn = {lane, first, std::min(turn.to, turn.from - 1)};
+    } else {
+      turn.to = std::min(turn.to, first);
+    }
+  }
+  return turn;
+}
+
+bool Merger::takeTurn(const Turn& turn, Batch& batch) {
+  Piece& piece = turn.lane->pieces.front();
+  std::vector<Event>& events = piece.batch.events;
+  if (std::exchange(piece.sharedWith, batches_) != batches_) {
+    batch.storage.insert(batch.storage.end(), piece.batch.storage.begin(), piece.batch.storage.end());
+  }
+  const bool toItsEnd = events.back().time <= turn.to;
+  const bool moved = toItsEnd && piece.taken == 0 && batch.events.empty();
+  if (moved) {
+    batch.events.swap(events);
+  } else {
+    const auto first = events.begin() + static_cast<std::ptrdiff_t>(piece.taken);
+    const auto isLater = [&](const Event& event) { return event.time > turn.to; };
+    const auto last = toItsEnd ? events.end() : std::find_if(first, events.end(), isLater);
+    batch.events.insert(batch.events.end(), first, last);
+    piece.taken += static_cast<std::size_t>(last - first);
+  }
+  if (toItsEnd) {
+    events.clear();
+    if (spare_.size() < kSpareVectors) spare_.push_back(std::move(events));
+    turn.lane->weight -= piece.weight;
+    turn.lane->pieces.pop_front();
+  }
+  return moved;
+}
+
+bool Merger::stoppedAtCut() const {
+  return std::ranges::any_of(
+      lanes_, [&](const Lane& lane) { return lane.state == State::CutOff && lane.promise <= delivered_; });
+}
+
+bool Merger::finished() const {
+  const auto isDone = [&](const Lane& lane) { return lane.state == State::Ended && lane.promise <= delivered_; };
+  return stoppedAtFirstEnd() || stoppedAtCut() || std::ranges::all_of(lanes_, isDone);
+}
+
+bool Merger::isLast(std::size_t lane) const {
+  const auto isBehind = [&](const Lane& other) { return other.state == State::Open && other.promise < promise(lane); };
+  return lanes_[lane].state == State::Open && std::ranges::none_of(lanes_, isBehind);
+}
+
+Ending Merger::ending() const {
+  Ending ending{.cutOff = stoppedAtCut() && !stoppedAtFirstEnd()};
+  for (const Lane& lane : lanes_) {
+    if (lanes_.size() > 1 && lane.state == State::Ended && lane.lastEvent == kBeforeAll) {
+      ending.warnings.push_back(fmt::format("source {} had no events", lane.name));
+    }
+  }
+  if (marked_) {
+    ending.warnings.push_back(
+        fmt::format("source {} ended at {} s, well before the others; deadlines went on firing, so later verdicts are "
+                    "marked (--until-first-end stops there)",
+                    firstEnd_->source, formatSeconds(firstEnd_->time)));
+  } else if (stoppedAtFirstEnd() && furthestPromise() > delivered_) {
+    ending.warnings.push_back(fmt::format("stopped at {} s, where source {} ended (--until-first-end)",
+                                          formatSeconds(firstEnd_->time), firstEnd_->source));
+  }
+  return ending;
+}
+
+}  // namespace termos
