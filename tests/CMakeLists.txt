@@ -8,16 +8,18 @@ add_compile_options(-O0)
 add_subdirectory(support)
 
 # termos_test(NAME targets...): this folder's sources as the doctest program test_NAME, with the CTest label NAME.
+# Its tests in the doctest suite "long" have that label instead, and are left to `tools/test --long`.
 function(termos_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${name} ${sources})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE termos_support ${ARGN})
-  doctest_discover_tests(test_${name} TEST_PREFIX "${name}: " PROPERTIES LABELS ${name} TIMEOUT 600)
+  # A name that doctest reads as another filter would select no test, and so pass.
+  set(common TEST_PREFIX "${name}: " PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  doctest_discover_tests(test_${name} TEST_SPEC --test-suite-exclude=long ${common} LABELS ${name} TIMEOUT 600)
+  doctest_discover_tests(test_${name} TEST_SPEC --test-suite=long ${common} LABELS long TIMEOUT 7200)
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt)
-foreach(suite ${suites})
-  cmake_path(GET suite PARENT_PATH folder)
-  add_subdirectory(${folder})
-endforeach()
+add_subdirectory(unit)
+add_subdirectory(conformance)
+add_subdirectory(end_to_end)

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/commands.h"
@@ -64,6 +65,8 @@ Ending writeRecording(EventSource& source, const Symbols& symbols, const std::st
   return ending;
 }
 
+bool isEmpty(const Ending& ending) { return std::ranges::count(ending.doubts, kNoEvents) > 0; }
+
 ExitStatus convert(const ConvertOptions& options) {
   const std::string& output = options.output;
   const bool recording = output.ends_with(".mcap");
@@ -79,7 +82,7 @@ ExitStatus convert(const ConvertOptions& options) {
   const Draft draft(output);
   Ending ending = recording ? writeRecording(*source, symbols, draft.path(), options.traces)
                             : writeJsonLines(*source, symbols, draft.path());
-  if (interrupted()) {
+  if (interrupted() || isEmpty(ending)) {
     ending.doubts.push_back(output + " was not written");
   } else {
     draft.keep();

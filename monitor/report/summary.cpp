@@ -132,7 +132,7 @@ void cutOff(Ending& ending, const std::string& why) {
 std::vector<std::string> doubtsAboutInput(const Ending& ending, bool sawEvents) {
   std::vector<std::string> doubts = ending.doubts;
   if (ending.cutOff && doubts.empty()) doubts.emplace_back("the input was cut off");
-  if (!sawEvents) addOnce(doubts, "the input had no events");
+  if (!sawEvents) addOnce(doubts, std::string(kNoEvents));
   return doubts;
 }
 

@@ -31,6 +31,8 @@ std::string_view spelling(ScenarioKind kind);
 /// Why a purpose is not covered, or a positive requirement was never put to the test; else nothing.
 std::optional<std::string> coverageGap(const Scenario& scenario, const Tally& tally);
 
+inline constexpr std::string_view kNoEvents = "the input had no events";
+
 /// Whether it has more than ticks.
 bool hasEvents(const Batch& batch);
 /// The input was not read to its end, for this reason.

@@ -38,9 +38,7 @@ inline bool contains(std::string_view text, std::string_view part) { return text
 }  // namespace termos::testing
 
 /// A check that shows the whole text when it fails.
-#define CHECK_CONTAINS(text, part)                                                                  \
-  do {                                                                                              \
-    const std::string wholeText(text);                                                              \
-    const std::string wantedPart(part);                                                             \
-    CHECK_MESSAGE(termos::testing::contains(wholeText, wantedPart), wantedPart, " in ", wholeText); \
-  } while (false)
+#define CHECK_CONTAINS(text, part)                                                  \
+  [](const std::string& whole, const std::string& wanted) {                         \
+    CHECK_MESSAGE(termos::testing::contains(whole, wanted), wanted, " in ", whole); \
+  }(std::string(text), std::string(part))

@@ -1,0 +1,1 @@
+termos_test(io termos_io)

@@ -1,0 +1,1 @@
+termos_test(report termos_report)

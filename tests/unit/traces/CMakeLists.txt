@@ -1,0 +1,1 @@
+termos_test(traces termos_traces)
