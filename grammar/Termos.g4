@@ -83,7 +83,7 @@ valueName
   | CHANGE | CHECK | AWAIT | WAIT | LET | PAR | ALT | OPT | EITHER | CONSIDER | WITHOUT | WITHIN | REPEAT | ASSERT
   ;
 
-// The words come first and end with NAME, and those from CHANGE to ASSERT begin statements: code relies on both.
+// monitor/language/tokens.h tests for ranges of these, so their order matters.
 CHANGE   : 'change' ;
 CHECK    : 'check' ;
 AWAIT    : 'await' ;
@@ -148,8 +148,8 @@ COLON      : ':' ;
 DOT        : '.' ;
 BAR        : '|' ;
 LPAREN     : '(' ;
-RPAREN     : ')' ;
 LBRACKET   : '[' ;
+RPAREN     : ')' ;
 RBRACKET   : ']' ;
 LBRACE     : '{' ;
 RBRACE     : '}' ;

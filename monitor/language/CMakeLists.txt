@@ -1,5 +1,3 @@
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
-
-termos_library(language PUBLIC termos_core PRIVATE termos_grammar ${UTF8PROC_LIBRARY})
+termos_library(language PUBLIC termos_core PRIVATE termos_grammar termos_io)
 # A scenario file is read once and is small: more optimisation would only lengthen the build.
 target_compile_options(termos_language PRIVATE -O1)

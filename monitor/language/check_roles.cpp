@@ -73,7 +73,7 @@ class RoleCheck {
           event.span,
           fmt::format("'{}' sends to '{}', but '{}' has no link between them", from, to, configurationName()),
           fmt::format("send it where they are linked; for a message that is relayed or heard later, write "
-                      "'m = {} -> any : {}' and then 'any -> {} : {}' or '{} receives m'",
+                      "'sent = {} -> any : {}' and then 'any -> {} : {}' or '{} receives sent'",
                       from, event.name, to, event.name, to));
     }
     for (const Pattern& pattern : event.patterns) checkExpression(pattern.value);

@@ -11,6 +11,8 @@
 namespace termos {
 namespace {
 
+constexpr std::size_t kMaxRanges = 64;
+
 /// Without those whose name has been defined before.
 std::vector<const syntax::Definition*> distinct(const std::vector<syntax::Definition>& definitions,
                                                 std::string_view what, Reporter& reporter) {
@@ -118,6 +120,10 @@ std::vector<LinkRange> resolveRanges(const syntax::File& file, const ParamValues
   std::vector<LinkRange> ranges;
   std::map<double, std::string> labels;
   for (const syntax::Definition* link : distinct(file.links, "link label", reporter)) {
+    if (ranges.size() == kMaxRanges) {
+      reporter.giveUp(link->name.span, fmt::format("a file has at most {} link ranges", kMaxRanges),
+                      "use 'where distance(a, b) < d' for finer steps");
+    }
     const Value metres = resolver.constantOf(resolver.resolveAs(kNumberKind, link->value, "a range"), "a range");
     ranges.push_back({link->name.text, metres.asReal()});
     if (metres.isMissing()) continue;

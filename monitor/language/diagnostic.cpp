@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "language/characters.h"
+#include "io/text.h"
 
 namespace termos {
 
@@ -12,12 +12,12 @@ std::string render(const Diagnostic& diagnostic) {
   const bool placed = diagnostic.line > 0;
   const std::string number = std::to_string(diagnostic.line);
   const std::string margin(number.size(), ' ');
-  std::string text = printableSource(diagnostic.file);
+  std::string text = printable(diagnostic.file);
   if (placed) text += fmt::format(":{}:{}", diagnostic.line, diagnostic.column);
   text += fmt::format(": {}: {}\n", diagnostic.severity == Severity::Error ? "error" : "warning",
-                      printableSource(diagnostic.message));
+                      printable(diagnostic.message));
   if (placed) text += fmt::format(" {} | {}\n {} | {}\n", number, diagnostic.excerpt, margin, diagnostic.caret);
-  if (!diagnostic.help.empty()) text += fmt::format(" {} = help: {}\n", margin, printableSource(diagnostic.help));
+  if (!diagnostic.help.empty()) text += fmt::format(" {} = help: {}\n", margin, printable(diagnostic.help));
   return text;
 }
 

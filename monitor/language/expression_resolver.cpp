@@ -53,9 +53,9 @@ std::string adviceOnWanted(Kinds wanted, Kinds found, const std::string& text) {
   if (wanted == kSetKind) return "write a list such as [a, b], a field, or neighbours(a)";
   if (wanted == kNodeKinds) return "write a role, or an expression that gives a node's id";
   if (wanted == kMemberKinds) return "a set holds booleans, numbers and text; union(s, t) joins two sets";
+  if (wanted == kNumberKind) return "write a plain number, with no unit";
   const std::string advice = adviceOnKinds(found, wanted);
-  if (!advice.empty()) return advice;
-  return wanted == kDurationKind ? "write it with a unit, as in 2s or 50ms" : "write a plain number";
+  return advice.empty() ? "write it with a unit, as in 2s or 50ms" : advice;
 }
 
 bool isSimple(const syntax::Pattern& pattern) {
@@ -77,8 +77,8 @@ Expression ExpressionResolver::resolveAs(Kinds wanted, const syntax::Expression&
   if ((result.kinds & wanted) != 0) return std::move(result.expression);
   const std::string text = reporter_.brief(written.span);
   const std::string message =
-      wanted == kMemberKinds
-          ? fmt::format("a set cannot hold {}", describeKinds(result.kinds))
+      wanted == kMemberKinds || wanted == kDataKinds
+          ? fmt::format("{} cannot hold {}", wanted == kDataKinds ? user : "a set", describeKinds(result.kinds))
           : fmt::format("{} needs {}, but '{}' is {}", user, describeKinds(wanted), text, describeKinds(result.kinds));
   reporter_.error(written.span, message, adviceOnWanted(wanted, result.kinds, text));
   return {.span = written.span};

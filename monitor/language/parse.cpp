@@ -80,10 +80,9 @@ class Recovery : public antlr4::DefaultErrorStrategy {
   }
 
   bool opensItem(const Token* token) const {
-    const std::size_t second = tokens_.neighbour(token, 1)->getType();
-    return isStatementKeyword(token->getType()) ||
-           (token->getType() == Lexer::NAME &&
-            (second == Lexer::ARROW || second == Lexer::DOES || second == Lexer::RECEIVES || second == Lexer::NO_LINK));
+    const std::size_t type = token->getType();
+    const bool mayOpen = type == Lexer::NAME || type == Lexer::ABSENT || type == Lexer::UML_FRAGMENT;
+    return isStatementKeyword(type) || (mayOpen && !awaitsMore(tokens_.neighbour(token, -1)->getType()));
   }
 
   Tokens& tokens_;
@@ -139,6 +138,13 @@ void checkSize(const SourceFile& source, Reporter& reporter) {
                   "is it a scenario file? If so, split it into several");
 }
 
+/// Whether the last token of a param or range is really the first of the next declaration.
+bool swallowedKeyword(const Token* last, const Tokens& tokens) {
+  if (!isDeclarationKeyword(last->getType()) || !tokens.beginsLine(last)) return false;
+  const std::size_t next = tokens.neighbour(last, 1)->getType();
+  return next != Token::EOF && !isDeclarationKeyword(next);
+}
+
 void readDeclarations(syntax::File& file, Reporter& reporter) {
   Tokens tokens(file.source->text, reporter);
   BoundedParser parser(tokens, reporter);
@@ -146,6 +152,10 @@ void readDeclarations(syntax::File& file, Reporter& reporter) {
   while (!parser.atEnd()) {
     const std::size_t errorsBefore = parser.errors();
     Parser::DeclarationContext* context = parser.declaration();
+    if (parser.errors() == errorsBefore && swallowedKeyword(context->stop, tokens)) {
+      reportUnfinishedLine(context->stop, tokens, reporter);
+      tokens.stream().seek(context->stop->getTokenIndex());
+    }
     const bool whole =
         parser.errors() == errorsBefore && !reporter.hasErrorIn(tokens.span(context->start, context->stop));
     const Token* name = tokens.neighbour(context->start, 1);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "language/characters.h"
+#include "io/text.h"
 #include "language/suggest.h"
 
 namespace termos {
@@ -19,16 +19,23 @@ std::size_t boundary(std::string_view text, std::size_t offset) {
   return offset;
 }
 
+/// With tabs as blanks, so that the caret lines up whatever the terminal's tab stops.
+std::string printableSource(std::string_view text) {
+  std::string spaced;
+  for (const char byte : text) spaced.append(byte == '\t' ? 4 : 1, byte == '\t' ? ' ' : byte);
+  return printable(spaced);
+}
+
 void pointAt(Diagnostic& diagnostic, std::string_view line, std::size_t begin, std::size_t end) {
   constexpr std::size_t kContext = 100;
   const std::size_t from = begin > kContext ? boundary(line, begin - kContext) : 0;
   const std::size_t to = std::max(begin, boundary(line, begin + kContext));
   end = std::min(end, to);
   const std::string before = (from > 0 ? "..." : "") + printableSource(line.substr(from, begin - from));
-  const std::size_t width = printedWidth(printableSource(line.substr(begin, end - begin)));
+  const std::size_t width = displayWidth(printableSource(line.substr(begin, end - begin)));
   diagnostic.column = 1 + static_cast<int>(std::ranges::count_if(line.substr(0, begin), beginsCharacter));
   diagnostic.excerpt = before + printableSource(line.substr(begin, to - begin)) + (to < line.size() ? "..." : "");
-  diagnostic.caret = std::string(printedWidth(before), ' ') + '^' + std::string(width > 0 ? width - 1 : 0, '~');
+  diagnostic.caret = std::string(displayWidth(before), ' ') + '^' + std::string(width > 0 ? width - 1 : 0, '~');
 }
 
 }  // namespace

@@ -57,7 +57,9 @@ class SyntaxError {
     if (reporter_.hasErrorOnLine(tokens_.span(found_).line) || reporter_.hasErrorOnLine(tokens_.span(first_).line)) {
       return;
     }
-    if (reportDetachedUnit() || reportWrongOpening() || reportKeywordReadAsName() || reportUnclosedBlock()) return;
+    if (reportDetachedUnit() || reportRolesWithoutComma() || reportWrongOpening() || reportKeywordReadAsName() ||
+        reportUnclosedBlock())
+      return;
     Span place = tokens_.span(found_);
     if (found_ != first_ && tokens_.beginsLine(found_) && !atListOfItems()) {
       place = reporter_.span(tokens_.span(before_).end, tokens_.span(before_).end);
@@ -92,6 +94,18 @@ class SyntaxError {
     return false;
   }
 
+  /// `roles a b` ends the list at a, and begins a statement with b.
+  bool reportRolesWithoutComma() {
+    if (first_ != before_ || first_->getType() != Lexer::NAME || tokens_.beginsLine(first_)) return false;
+    const Token* separator = tokens_.neighbour(first_, -2);
+    while (separator != nullptr && separator->getType() == Lexer::COMMA) separator = tokens_.neighbour(separator, -2);
+    if (separator == nullptr || separator->getType() != Lexer::ROLES) return false;
+    if (!tokens_.beginsLine(found_) && found_->getType() != Lexer::COMMA) return false;
+    reporter_.error(tokens_.span(first_), fmt::format("expected ',' before {}", describe(first_)),
+                    "write it like: roles a, b");
+    return true;
+  }
+
   /// Any word may be a role, so a misspelt or misplaced keyword shows only at the token after it.
   bool reportWrongOpening() {
     if (rule_ == Parser::RuleDeclaration || rule_ == Parser::RuleValue || first_ == found_) return false;
@@ -119,12 +133,9 @@ class SyntaxError {
       const Token* last = tokens_.neighbour(found_, -back - 1);
       if (last == nullptr || !isStatementKeyword(keyword->getType()) || !tokens_.beginsLine(keyword)) continue;
       const std::size_t type = last->getType();
-      const bool wantsMore = (type >= Lexer::ARROW && type <= Lexer::LPAREN) || type == Lexer::DOES ||
-                             type == Lexer::AND || type == Lexer::OR || type == Lexer::WHERE ||
-                             (isStatementKeyword(type) && tokens_.beginsLine(last));
+      const bool wantsMore = awaitsMore(type) || (isStatementKeyword(type) && tokens_.beginsLine(last));
       if (!wantsMore || keyword == first_) continue;
-      reporter_.error(tokens_.span(last), fmt::format("something is missing after {}", describe(last)),
-                      fmt::format("finish this line: the {} on the next was read as a name", describe(keyword)));
+      reportUnfinishedLine(keyword, tokens_, reporter_);
       return true;
     }
     return false;
@@ -195,6 +206,12 @@ class SyntaxError {
 };
 
 }  // namespace
+
+void reportUnfinishedLine(const Token* keyword, const Tokens& tokens, Reporter& reporter) {
+  const Token* last = tokens.neighbour(keyword, -1);
+  reporter.error(tokens.span(last), fmt::format("something is missing after '{}'", tokens.text(last)),
+                 fmt::format("finish this line: the '{}' that follows was read as a name", tokens.text(keyword)));
+}
 
 void reportSyntaxError(antlr4::Parser& parser, const antlr4::RecognitionException& error, const Tokens& tokens,
                        Reporter& reporter) {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "language/characters.h"
+#include "io/text.h"
 
 namespace termos {
 namespace {
@@ -38,14 +38,13 @@ std::vector<std::uint32_t> characterOffsets(std::string_view text, Reporter& rep
     reporter.giveUp({}, "the file is UTF-16 or binary, not UTF-8", kSaveAsUtf8);
   }
   std::vector<std::uint32_t> offsets;
-  for (std::size_t offset = 0; offset < text.size();) {
-    const Character character = firstCharacter(text.substr(offset));
-    if (character.code < 0) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t offset = text.size() - rest.size();
+    if (takeCharacter(rest) == U'\uFFFD' && !text.substr(offset).starts_with("\uFFFD")) {
       reporter.giveUp(reporter.span(offset, offset + 1),
                       fmt::format("byte 0x{:02X} is not UTF-8", static_cast<unsigned char>(text[offset])), kSaveAsUtf8);
     }
     offsets.push_back(static_cast<std::uint32_t>(offset));
-    offset += character.bytes;
   }
   offsets.push_back(static_cast<std::uint32_t>(text.size()));
   return offsets;
@@ -104,7 +103,8 @@ std::optional<std::size_t> Tokens::reportMistake(const antlr4::Token* token) {
 
 std::optional<std::size_t> Tokens::reportStray(Span place) {
   const std::string_view written = reporter_.text(place);
-  const int code = firstCharacter(written).code;
+  std::string_view rest = written;
+  const auto code = static_cast<std::uint32_t>(takeCharacter(rest));
   std::string message = fmt::format("'{}' is not part of the language", written);
   if (code < ' ' || code > '~') message += fmt::format(" (U+{:04X})", code);
   for (const Habit& habit : kHabits) {

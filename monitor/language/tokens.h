@@ -15,6 +15,15 @@ using Lexer = termos_grammar::TermosLexer;
 constexpr bool isWord(std::size_t type) { return type <= Lexer::NAME; }
 constexpr bool isStatementKeyword(std::size_t type) { return type >= Lexer::CHANGE && type <= Lexer::ASSERT; }
 
+constexpr bool isDeclarationKeyword(std::size_t type) {
+  return type == Lexer::PARAM || type == Lexer::LINK || type == Lexer::SCENARIO;
+}
+/// Operators, separators and the like: no line is meant to end a statement with one.
+constexpr bool awaitsMore(std::size_t type) {
+  return (type >= Lexer::ARROW && type <= Lexer::LBRACKET) || (type >= Lexer::NOT && type <= Lexer::MOD) ||
+         type == Lexer::SET_COMPARISON || type == Lexer::DOES || type == Lexer::WHERE;
+}
+
 /// A file's tokens. Those that are mistakes are reported, then left out or read as what was probably meant.
 class Tokens {
  public:

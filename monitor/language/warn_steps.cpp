@@ -124,10 +124,9 @@ void forEachEquality(const Expression& condition, const Visitor& visit) {
 
 void suggestPattern(const Expression& equality, std::string_view owner, const Expression& read, const Expression& value,
                     Reporter& reporter) {
-  reporter.warn(
-      equality.span, "this equality could be a pattern",
-      fmt::format("write {}({} = {}): patterns are looked up in an index, and a missing value just does not match",
-                  owner, read.name, reporter.brief(value.span)));
+  reporter.warn(equality.span, "this equality could be a pattern",
+                fmt::format("write {}({} = {}): patterns are faster, and a missing value just does not match", owner,
+                            read.name, reporter.brief(value.span)));
 }
 
 void warnOfEqualities(const EventForm& event, Reporter& reporter) {

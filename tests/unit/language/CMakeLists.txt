@@ -1,0 +1,1 @@
+termos_test(language termos_language)
