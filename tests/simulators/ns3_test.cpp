@@ -1,0 +1,156 @@
+#include <doctest/doctest.h>
+#include <termos/ns3.h>
+
+#include <ns3/constant-position-mobility-model.h>
+#include <ns3/constant-velocity-mobility-model.h>
+#include <ns3/simulator.h>
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "network.h"
+#include "watched.h"
+
+namespace termos::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using examples::after;
+using examples::ByteWriter;
+
+constexpr std::uint16_t kPort = 5000;
+
+/// Nodes that each reach only the one before and the one after.
+struct Chain {
+  Chain(std::uint32_t length, examples::Routing routing) {
+    nodes.Create(length);
+    for (std::uint32_t i = 0; i < length; ++i) {
+      const auto mobility = ns3::CreateObject<ns3::ConstantPositionMobilityModel>();
+      mobility->SetPosition({i * 80.0, 0, 0});
+      nodes.Get(i)->AggregateObject(mobility);
+    }
+    examples::installNetwork(nodes, examples::Radio::Wifi80211b, 100, routing);
+    for (std::uint32_t i = 0; i < length; ++i) ports.emplace_back(nodes.Get(i), kPort);
+  }
+
+  void sendAt(client::Time time, std::uint32_t from, std::uint32_t to, const ByteWriter& payload) {
+    after(nodes.Get(from), time, [=, this] { ports[from].send(payload, examples::addressOf(nodes.Get(to))); });
+  }
+
+  ns3::NodeContainer nodes;
+  std::deque<examples::UdpPort> ports;
+};
+
+Events simulate(Watch& watch, std::optional<double> seconds) {
+  if (seconds) ns3::Simulator::Stop(ns3::Seconds(*seconds));
+  ns3::Simulator::Run();
+  ns3::Simulator::Destroy();
+  watch.finish();
+  REQUIRE_MESSAGE(watch.result.status == 0, watch.result.err);
+  return watch.events();
+}
+
+/// "send 0", "receive 1 from 0", …
+std::vector<std::string> journey(const Events& events) {
+  std::vector<std::string> steps;
+  for (const Json& event : events) {
+    const std::string kind = event["event"];
+    steps.push_back(kind + " " + event["node"].get<std::string>());
+    if (event.contains("peer")) steps.back() += (kind == "send" ? " to " : " from ") + event["peer"].get<std::string>();
+  }
+  return steps;
+}
+
+const Words kStockAodv{program("termos-manet"), "--nodes=15", "--side=550", "--flows=3", "--duration=8"};
+
+TEST_CASE("the helper leaves a stock AODV simulation's results as they are") {
+  const Finished alone = run(kStockAodv);
+  REQUIRE(alone.status == 0);
+  CHECK_FALSE(contains(alone.out, "delivered 0,"));
+  const Watch watch({idleScenario()}, kStockAodv);
+  CHECK(watch.result.status == 0);
+  CHECK_CONTAINS(watch.result.out, alone.out);
+}
+
+TEST_CASE("in a stock AODV simulation each receive has one send, at its last hop and with its fields") {
+  const Events events = Watch({idleScenario()}, kStockAodv).events();
+  std::map<Json, Json> sends;
+  for (const Json& send : select(events, {{"event", "send"}})) REQUIRE(sends.emplace(send["id"], send).second);
+  std::set<std::string> names;
+  for (const Json& receive : select(events, {{"event", "receive"}})) {
+    const Json& send = sends.at(receive["id"]);
+    REQUIRE(send["node"] == receive["peer"]);
+    REQUIRE(send["name"] == receive["name"]);
+    REQUIRE(send["fields"] == receive["fields"]);
+    REQUIRE(send.value("peer", receive["node"]) == receive["node"]);
+    names.insert(receive["name"]);
+  }
+  CHECK(names == std::set<std::string>{"data", "hello", "rerr", "rrep", "rrep_ack", "rreq"});
+  CHECK_FALSE(select(events, {{"event", "action"}, {"name", "txfail"}}).empty());
+}
+
+TEST_CASE("a datagram is one message on each hop, whole or in fragments") {
+  std::size_t size = 0;
+  SUBCASE("whole") { size = 100; }
+  SUBCASE("in fragments") { size = 5000; }
+  Watch watch;
+  Chain chain(3, examples::Routing::Aodv);
+  chain.sendAt(1s, 0, 2, ByteWriter().u8(0));  // finds the route
+  chain.sendAt(3s, 0, 2, ByteWriter().u8(1).padTo(size));
+  attachNs3().decodeUdp(kPort, Reach::Routed, [](Datagram& datagram) {
+    ByteReader bytes = datagram.payload();
+    if (bytes.u8() == 1) datagram.message("parcel", {{"size", bytes.left() + 1}});
+  });
+
+  const Events events = simulate(watch, 4);
+  const Words hops{"send 0", "receive 1 from 0", "send 1", "receive 2 from 1"};
+  CHECK(journey(select(events, {{"name", "data"}})) == hops);
+  const Events parcel = select(events, {{"name", "parcel"}});
+  REQUIRE(journey(parcel) == hops);
+  CHECK(parcel[0]["id"] == parcel[1]["id"]);
+  CHECK(parcel[1]["id"] != parcel[2]["id"]);
+  CHECK(parcel[2]["id"] == parcel[3]["id"]);
+  CHECK(parcel[3]["fields"]["size"] == size);
+}
+
+TEST_CASE("applications publish under a node's name, and a simulation with no stop time still ends") {
+  Watch watch;
+  attachNs3().decodeUdp(kPort, Reach::OneHop, [](Datagram& datagram) {
+    datagram.message("ping", {{"to", datagram.destination()}});
+  });
+  Chain chain(2, examples::Routing::None);
+  const auto server = chain.nodes.Get(1);
+  ns3Source().rename(server, "server");
+  chain.sendAt(1s, 0, 1, ByteWriter().u8(0));
+  after(server, 2s, [&] {
+    ns3Source().attributes(server, {{"load", 3}});
+    ns3Source().action(server, "restart", {{"clean", true}});
+  });
+
+  const Events events = simulate(watch, std::nullopt);
+  CHECK(journey(select(events, {{"name", "ping"}, {"fields", {{"to", "server"}}}})) ==
+        Words{"send 0 to server", "receive server from 0"});
+  CHECK(select(events, {{"t", 2}, {"node", "server"}, {"attrs", {{"load", 3}}}}).size() == 1);
+  CHECK(select(events, {{"t", 2}, {"node", "server"}, {"name", "restart"}}).size() == 1);
+}
+
+TEST_CASE("a node's position is published in each period in which it moves") {
+  Watch watch;
+  const auto node = ns3::CreateObject<ns3::Node>();
+  const auto mobility = ns3::CreateObject<ns3::ConstantVelocityMobilityModel>();
+  node->AggregateObject(mobility);
+  mobility->SetVelocity({4, 0, 0});
+  after(node, 1500ms, [&] { mobility->SetVelocity({0, 2, 0}); });
+  after(node, 2500ms, [&] { mobility->SetVelocity({0, 0, 0}); });
+  attachNs3({.positionPeriod = 1s});
+
+  Json track;
+  for (const Json& at : select(simulate(watch, 6), {{"event", "position"}})) {
+    track.push_back({at["t"], at["x"], at["y"], at["attrs"]["speed"]});
+  }
+  CHECK(track == Json{{0, 0, 0, 4}, {1, 4, 0, 4}, {2, 6, 1, 2}, {3, 6, 2, 0}});
+}
+
+}  // namespace
+}  // namespace termos::testing
