@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <iostream>
 
@@ -11,7 +12,7 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<bool> interrupted = false;
 
 struct Arguments {
   std::string configuration;
@@ -58,6 +59,7 @@ termos::Client openClient(const Arguments& arguments) {
   auto options = termos::client::Options::fromEnvironment(arguments.name, arguments.siblings);
   if (!arguments.endpoint.empty()) options.endpoint = arguments.endpoint;
   if (options.endpoint.empty()) options.endpoint = termos::client::kDefaultEndpoint;
+  options.interrupted = [] { return interrupted.load(); };
   return termos::Client(options);
 }
 
@@ -67,13 +69,13 @@ void publish(const Arguments& arguments, termos::Client& client) {
   // So that SUMO finishes its output files. A second signal ends the program at once.
   for (const int number : {SIGINT, SIGTERM}) {
     std::signal(number, [](int received) {
-      interrupted = 1;
+      interrupted = true;
       std::signal(received, SIG_DFL);
     });
   }
   termos::SumoPublisher publisher(*sumo, client, arguments.speed);
   while (!sumo->finished()) {
-    if (interrupted != 0) throw std::runtime_error("interrupted");
+    if (interrupted) throw std::runtime_error("interrupted");
     publisher.step();
   }
   client.end();

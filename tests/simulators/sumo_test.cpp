@@ -20,7 +20,8 @@ std::string writeConfiguration(const TemporaryFolder& folder, const std::string&
     <vehicle id="taxi" route="through" depart="triggered"/>
   </routes>)");
   return folder.write("mixed.sumocfg", R"(<configuration>
-    <net-file value=")" + roadFile("road.net.xml") + R"("/>
+    <net-file value=")" + roadFile("road.net.xml") +
+                                           R"("/>
     <route-files value="mixed.rou.xml"/>
     <step-length value="0.5"/> <time-to-teleport value="3"/> <precision value="6"/>
     <xml-validation value="never"/> <xml-validation.net value="never"/> <no-step-log value="true"/>
@@ -80,10 +81,11 @@ TEST_CASE("termos-sumo publishes the same over TraCI") {
   const TemporaryFolder folder;
   const std::string configuration = writeConfiguration(folder);
   // SUMO's server listens on every interface, so it gets a network of its own.
-  const Watch watch({idleScenario()},
-                    {"unshare", "--map-root-user", "--net", "sh", "-ec",
-                     R"(PATH=$PATH:/usr/sbin; ip link set lo up; sumo -c "$1" --remote-port 8813 & "$2" --traci 8813; wait)",
-                     "sh", configuration, program("termos-sumo")});
+  const Watch watch(
+      {idleScenario()},
+      {"unshare", "--map-root-user", "--net", "sh", "-ec",
+       R"(PATH=$PATH:/usr/sbin; ip link set lo up; sumo -c "$1" --remote-port 8813 & "$2" --traci 8813; wait)", "sh",
+       configuration, program("termos-sumo")});
   REQUIRE_MESSAGE(watch.result.status == 0, watch.result.err);
   checkAgainstFcd(watch.events(), configuration, folder);
 }

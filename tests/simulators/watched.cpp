@@ -36,8 +36,8 @@ void Watch::finish() {
 }
 
 Words Watch::command(const Words& scenariosAndOptions) const {
-  Words words{program(),   "watch",           "--record",   folder_ / "run.mcap",
-              "--summary", folder_ / "summary", "--verdicts", folder_ / "verdicts"};
+  Words words{program(),           "watch",      "--record",          folder_ / "run.mcap", "--summary",
+              folder_ / "summary", "--verdicts", folder_ / "verdicts"};
   words.insert(words.end(), scenariosAndOptions.begin(), scenariosAndOptions.end());
   return words;
 }
