@@ -1,0 +1,12 @@
+find_package(Boost REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Unlike the other tests, these spend their time in their own code.
+add_compile_options(-Og)
+
+add_subdirectory(checker)
+add_subdirectory(generator)
+add_subdirectory(differential)
+add_subdirectory(compare_seeds)
+
+termos_test(reference termos_reference_differential nlohmann_json::nlohmann_json)

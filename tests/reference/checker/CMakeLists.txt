@@ -1,0 +1,1 @@
+termos_library(reference_checker PUBLIC termos_language fmt::fmt PRIVATE Boost::headers)

@@ -1,0 +1,86 @@
+// Integers and durations are computed as exact fractions, then rounded and checked for overflow in one place.
+
+#include "checker/arithmetic.h"
+
+#include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
+#include <limits>
+
+namespace termos::reference {
+namespace {
+
+using Big = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
+
+struct Fraction {
+  Big above;
+  Big below = 1;
+};
+
+Fraction exactly(const Value& number) {
+  if (number.kind == Value::Kind::Integer) return {number.whole};
+  constexpr int kDigits = std::numeric_limits<double>::digits;
+  int exponent = 0;
+  const double mantissa = std::frexp(static_cast<double>(asNumber(number)), &exponent);
+  const Big digits = static_cast<std::int64_t>(std::ldexp(mantissa, kDigits));
+  exponent -= kDigits;
+  const Big scale = pow(Big(2), static_cast<unsigned>(std::abs(exponent)));
+  return exponent >= 0 ? Fraction{digits * scale} : Fraction{digits, scale};
+}
+
+/// To the nearest, ties away from zero.
+std::int64_t rounded(const Fraction& exact) {
+  if (exact.below == 0) throw EvaluationError();
+  const Big size = (2 * abs(exact.above) + abs(exact.below)) / (2 * abs(exact.below));
+  const Big result = size * exact.above.sign() * exact.below.sign();
+  if (result < INT64_MIN || result > INT64_MAX) throw EvaluationError();
+  return result.convert_to<std::int64_t>();
+}
+
+std::int64_t calculateWhole(char sign, const Big& left, const Big& right) {
+  if (sign == '+') return rounded({left + right});
+  if (sign == '-') return rounded({left - right});
+  if (sign == '*') return rounded({left * right});
+  if (right == 0) throw EvaluationError();
+  return rounded({(left % right + right) % right});
+}
+
+Value calculateReal(char sign, double left, double right) {
+  if (sign == '+') return makeReal(left + right);
+  if (sign == '-') return makeReal(left - right);
+  if (sign == '*') return makeReal(left * right);
+  if (right == 0) throw EvaluationError();
+  if (sign == '/') return makeReal(left / right);
+  const double rest = std::fmod(left, right);
+  return makeReal(rest != 0 && (rest < 0) != (right < 0) ? rest + right : rest);
+}
+
+Value calculateDuration(char sign, Nanoseconds left, const Value& right) {
+  if (right.kind == Value::Kind::Duration && sign != '*') {
+    if (sign == '/') return calculateReal(sign, static_cast<double>(left), static_cast<double>(right.whole));
+    return makeDuration(calculateWhole(sign, left, right.whole));
+  }
+  const Fraction factor = exactly(right);
+  if (sign == '*') return makeDuration(rounded({left * factor.above, factor.below}));
+  if (sign == '/') return makeDuration(rounded({left * factor.below, factor.above}));
+  throw EvaluationError();
+}
+
+}  // namespace
+
+Value calculate(char sign, const Value& left, const Value& right) {
+  if (left.kind == Value::Kind::Duration) return calculateDuration(sign, left.whole, right);
+  if (right.kind == Value::Kind::Duration && sign == '*') return calculateDuration(sign, right.whole, left);
+  if (left.kind == Value::Kind::Integer && right.kind == Value::Kind::Integer && sign != '/') {
+    return makeInteger(calculateWhole(sign, left.whole, right.whole));
+  }
+  return calculateReal(sign, static_cast<double>(asNumber(left)), static_cast<double>(asNumber(right)));
+}
+
+Value negated(const Value& value) { return calculate('*', value, makeInteger(-1)); }
+
+bool less(const Value& left, const Value& right) {
+  if (left.kind == Value::Kind::Duration) return left.whole < asDuration(right);
+  return asNumber(left) < asNumber(right);
+}
+
+}  // namespace termos::reference

@@ -1,0 +1,37 @@
+#pragma once
+
+// The papers' offline method, with the whole trace at hand: find every match, cut its sub-trace, and run it.
+
+#include <string>
+#include <vector>
+
+#include "checker/matches.h"
+
+namespace termos::reference {
+
+/// In the words of section 6 of the language.
+struct Verdict {
+  std::size_t match = 0;  ///< Its place in Checked::matches.
+  std::string outcome;
+  std::string reason;
+  Nanoseconds start = 0;
+  Nanoseconds time = 0;
+  bool reachedAssert = false;
+  Values variables;
+};
+
+/// The results of one scenario.
+struct Checked {
+  const syntax::Scenario* scenario = nullptr;
+  std::vector<Stage> sequence;
+  std::vector<Match> matches;
+  std::vector<Verdict> verdicts;  ///< One per run, without --strict-end.
+};
+
+/// `file` has passed the static checks.
+std::vector<Checked> check(const syntax::File& file, const Trace& trace);
+
+Values paramsOf(const syntax::File& file);
+Ranges rangesOf(const syntax::File& file);
+
+}  // namespace termos::reference

@@ -1,0 +1,1 @@
+termos_library(reference_differential PUBLIC termos_reference_generator termos_engine PRIVATE termos_stream)

@@ -1,0 +1,158 @@
+#include "differential/compare.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "differential/observe.h"
+
+namespace termos::reference {
+namespace {
+
+std::string describeWindows(const Checked& checked, const Match& match, std::optional<Nanoseconds> end) {
+  std::string text;
+  for (std::size_t stage = 0; stage < match.times.size(); ++stage) {
+    text += describeWindow(checked.sequence[stage].configuration->name.text, match.times[stage],
+                           stage + 1 < match.times.size() ? match.times[stage + 1] : end);
+  }
+  return text;
+}
+
+std::string outcomeUnder(const Setup& setup, const Verdict& verdict) {
+  return verdict.outcome == "pending" && setup.options.strictEnd && !setup.cutOff ? "fail" : verdict.outcome;
+}
+
+/// The results that the engine must raise, and those that it may leave out.
+struct Expected {
+  Lines required;
+  Lines optional;
+};
+
+void expectVerdicts(const Checked& checked, const Setup& setup, bool exact, Expected& expected) {
+  for (const Verdict& verdict : checked.verdicts) {
+    const Match& match = checked.matches[verdict.match];
+    const std::string outcome = outcomeUnder(setup, verdict);
+    if (outcome == "inconclusive" && !setup.options.raised[indexOf(Outcome::Inconclusive)]) continue;
+    std::string line = describeRoles(checked.scenario->name.text, match.cast) +
+                       describeVerdict(outcome, verdict.reason, verdict.start, verdict.time);
+    if (outcome == "fail") {
+      line += describeWindows(checked, match, verdict.reason == "change" ? match.end : std::nullopt);
+      line += describeValues(verdict.variables);
+    }
+    (outcome == "inconclusive" && !exact ? expected.optional : expected.required).push_back(line);
+  }
+}
+
+void expectMatches(const Checked& checked, Expected& expected) {
+  for (const Match& match : checked.matches) {
+    expected.required.push_back(describeRoles(checked.scenario->name.text, match.cast) +
+                                describeWindows(checked, match, match.end) + describeValues(match.values));
+  }
+}
+
+Lines without(Lines lines, Lines others) {
+  std::ranges::sort(lines);
+  std::ranges::sort(others);
+  Lines rest;
+  std::ranges::set_difference(lines, others, std::back_inserter(rest));
+  return rest;
+}
+
+std::string listed(const char* heading, const Lines& lines) {
+  constexpr std::size_t kShown = 6;
+  std::string text;
+  for (std::size_t line = 0; line < std::min(lines.size(), kShown); ++line) {
+    text += fmt::format("  {}: {}\n", heading, lines[line]);
+  }
+  return text;
+}
+
+std::string compareTally(const Checked& checked, const Setup& setup, const Tally& tally) {
+  Lines wrong;
+  const auto compareCount = [&](std::string_view column, std::uint64_t got, std::uint64_t wanted, bool exact) {
+    if (exact && got != wanted) wrong.push_back(fmt::format("{} is {}, not {}", column, got, wanted));
+  };
+  if (!tally.exact && isConnected(*checked.scenario)) wrong.emplace_back("not exact, though links connect the roles");
+  if (tally.stopped) wrong.push_back(*tally.stopped);
+  compareCount("matches", tally.matches, checked.matches.size(), tally.exact);
+  compareCount("runs", tally.runs, checked.verdicts.size(), tally.exact);
+  for (std::size_t column = 0; column < kOutcomeCount; ++column) {
+    const std::string_view outcome = spelling(static_cast<Outcome>(column));
+    const auto hasIt = [&](const Verdict& verdict) { return outcomeUnder(setup, verdict) == outcome; };
+    compareCount(outcome, tally.outcomes.at(column), std::ranges::count_if(checked.verdicts, hasIt),
+                 tally.exact || outcome != "inconclusive");
+  }
+  compareCount("reachedAssert", tally.reachedAssert, std::ranges::count_if(checked.verdicts, &Verdict::reachedAssert),
+               true);
+  return listed(("tally of " + checked.scenario->name.text).c_str(), wrong);
+}
+
+std::string compareWithReference(const Trial& trial, const Setup& setup, const Observed& observed) {
+  Expected expected;
+  std::string wrong;
+  for (std::size_t scenario = 0; scenario < trial.expected.size(); ++scenario) {
+    const Checked& checked = trial.expected[scenario];
+    if (setup.options.listMatches) {
+      expectMatches(checked, expected);
+    } else {
+      expectVerdicts(checked, setup, observed.tallies.at(scenario).exact, expected);
+      wrong += compareTally(checked, setup, observed.tallies.at(scenario));
+    }
+  }
+  return listed("only the reference", without(expected.required, observed.results)) +
+         listed("only the engine", without(without(observed.results, expected.required), expected.optional)) +
+         listed("raised late or out of order", observed.untimely) + wrong;
+}
+
+struct Variant {
+  const char* name;
+  Setup setup;
+  /// An earlier variant whose results must come in the very same order.
+  const char* sameOrderAs = nullptr;
+};
+
+std::vector<Variant> variants() {
+  const EngineOptions all{.raised = 0b11111, .sampledWitnesses = 2};
+  const EngineOptions strict{.strictEnd = true};
+  return {
+      {"matches", {{.listMatches = true}}},
+      {"default options", {}},
+      {"all outcomes", {all}},
+      {"strict end", {strict}},
+      {"strict end, cut off", {.options = strict, .cutOff = true}, "default options"},
+      {"small batches", {all, Feed::SmallBatches}, "all outcomes"},
+      {"three sources", {{}, Feed::Sources}, "default options"},
+      {"renamed nodes", {.renamed = true}},
+  };
+}
+
+}  // namespace
+
+Trial prepare(const Case& tried) {
+  std::vector<SourceFile> sources;
+  for (const std::string& text : tried.files) sources.push_back({fmt::format("{}.termos", sources.size() + 1), text});
+  Trial trial{loadScenarios(sources)};
+  if (trial.loaded.refused()) return trial;
+  for (const std::string& text : tried.files) trial.files.push_back(parseText(text));
+  for (const syntax::File& file : trial.files) {
+    for (Checked& checked : check(file, tried.trace)) trial.expected.push_back(std::move(checked));
+  }
+  return trial;
+}
+
+std::string compare(const Trial& trial, const Trace& trace) {
+  if (trial.expected.empty()) return "";
+  std::map<std::string, Lines> results;
+  for (const Variant& variant : variants()) {
+    const Observed observed = observe(trial.loaded.scenarios, trace, variant.setup);
+    std::string wrong = compareWithReference(trial, variant.setup, observed);
+    if (wrong.empty() && variant.sameOrderAs != nullptr && observed.results != results.at(variant.sameOrderAs)) {
+      wrong = fmt::format("  not the same lines in the same order as with {}\n", variant.sameOrderAs);
+    }
+    if (!wrong.empty()) return fmt::format("with {}:\n{}", variant.name, wrong);
+    results[variant.name] = observed.results;
+  }
+  return "";
+}
+
+}  // namespace termos::reference

@@ -1,0 +1,75 @@
+#include "differential/lines.h"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "core/time.h"
+
+namespace termos::reference {
+namespace {
+
+std::string toJson(const Value& value) {
+  return value.kind == Value::Kind::Real ? fmt::format("{:#}0", value.real) : canonical(value);
+}
+
+std::string toJson(const Event& event) {
+  std::string line = fmt::format(R"({{"t":{},"event":"{}")", formatSeconds(event.time),
+                                 kEventWords.at(static_cast<std::size_t>(event.kind)));
+  if (event.kind != Event::Kind::Tick) line += fmt::format(R"(,"node":"{}")", event.node);
+  if (event.peer) line += fmt::format(R"(,"peer":"{}")", *event.peer);
+  if (event.kind == Event::Kind::Link) line += fmt::format(R"(,"label":"{}")", event.name);
+  if (isMessageOrAction(event)) line += fmt::format(R"(,"name":"{}")", event.name);
+  if (event.id) line += ",\"id\":" + toJson(*event.id);
+  if (event.kind == Event::Kind::Position) {
+    line += fmt::format(R"(,"x":{},"y":{},"z":{})", event.position[0], event.position[1], event.position[2]);
+  }
+  Lines fields;
+  for (const auto& [name, value] : event.fields) fields.push_back(fmt::format("\"{}\":{}", name, toJson(value)));
+  if (fields.empty()) return line + "}";
+  return line + fmt::format(R"(,"{}":{{{}}}}})", isMessageOrAction(event) ? "fields" : "attrs", fmt::join(fields, ","));
+}
+
+std::string indented(const std::string& text) {
+  std::istringstream lines(text);
+  std::string result;
+  std::size_t depth = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with('}')) --depth;
+    result += std::string(2 * depth, ' ') + line + "\n";
+    if (line.ends_with('{')) ++depth;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string describeRoles(const std::string& scenario, const Cast& cast) {
+  std::string text = scenario;
+  for (const auto& [role, node] : cast) text += fmt::format(" {}={}", role, node);
+  return text;
+}
+
+std::string describeVerdict(std::string_view outcome, std::string_view reason, Nanoseconds start, Nanoseconds time) {
+  return fmt::format(" {} ({}) start={} t={}", outcome, reason, formatSeconds(start), formatSeconds(time));
+}
+
+std::string describeWindow(const std::string& configuration, Nanoseconds from, std::optional<Nanoseconds> to) {
+  return fmt::format(" {}[{},{})", configuration, formatSeconds(from), to ? formatSeconds(*to) : "");
+}
+
+std::string describeValues(const Values& values) {
+  std::string text;
+  for (const auto& [name, value] : values) text += fmt::format(" ${}={}", name, canonical(value));
+  return text;
+}
+
+std::string describeCase(const Case& shown) {
+  std::string text;
+  for (const std::string& file : shown.files) text += "--- scenario file\n" + indented(file);
+  text += "--- trace\n";
+  for (const Event& event : shown.trace) text += toJson(event) + "\n";
+  return text;
+}
+
+}  // namespace termos::reference

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "differential/feed.h"
+#include "differential/lines.h"
+#include "engine/engine.h"
+
+namespace termos::reference {
+
+struct Setup {
+  EngineOptions options;
+  Feed feed = Feed::OneBatch;
+  bool cutOff = false;
+  /// The engine sees other ids, met in another order, for the nodes that no scenario names. The lines have the old.
+  bool renamed = false;
+};
+
+struct Observed {
+  Lines results;  ///< Verdicts or matches, in the order in which they were raised.
+  Lines untimely;
+  std::vector<Tally> tallies;
+};
+
+/// Runs the real engine.
+Observed observe(std::span<const Scenario> scenarios, Trace trace, const Setup& setup);
+
+}  // namespace termos::reference

@@ -1,0 +1,1 @@
+termos_library(reference_generator PUBLIC termos_reference_checker)

@@ -1,0 +1,212 @@
+// Each configuration is a small edit of the one before, so that most constraints carry over and traces can follow.
+
+#include "generator/sequence.h"
+
+#include <algorithm>
+#include <map>
+
+namespace termos::reference {
+namespace {
+
+constexpr const char* kNoLink = "-/-";
+
+struct Draft {
+  std::map<std::pair<std::string, std::string>, std::string> pairs;  ///< kNoLink, or what follows a link's roles.
+  std::map<std::string, std::string> patterns;                       ///< By role.
+  std::set<std::string> absent;
+  std::string where;
+  std::set<std::string> whereRoles;
+};
+
+std::string opposite(const std::string& constraint, const char* otherwise) {
+  for (const auto& [one, other] : {std::pair(" : near", " : far"),
+                                   {"on = true", "on = false"},
+                                   {"lane = 0", "lane = 1"},
+                                   {"kind = \"car\"", "kind = \"rsu\""}}) {
+    if (constraint == one) return other;
+    if (constraint == other) return one;
+  }
+  return otherwise;
+}
+
+class SequenceWriter {
+ public:
+  explicit SequenceWriter(Random& random) : random_(random) {
+    const std::vector<std::string> names = {"a", "b", "c", "d"};
+    result_.roles.assign(names.begin(), names.begin() + random.oneOf({1, 2, 2, 2, 2, 3, 3, 3, 3, 4}));
+    result_.text = "roles " + commaSeparated(random.shuffled(result_.roles)) + "\n";
+    withAbsent_ = roles().size() > 1 && random.percent(25);
+  }
+
+  WrittenSequence write() {
+    if (random_.percent(15)) {
+      result_.stages.push_back({"", {{roles().begin(), roles().end()}}});
+      return result_;
+    }
+    const bool handOver = roles().size() > 2 && !withAbsent_ && random_.percent(30);
+    const std::size_t length = std::max(random_.oneOf({1, 1, 2, 2, 2, 3, 3, 4}), handOver || withAbsent_ ? 2 : 1);
+    Draft draft = firstDraft();
+    if (handOver) draft.pairs = {{{"a", "b"}, ""}, {{"a", "c"}, kNoLink}};
+    for (std::size_t stage = 0; stage < length; ++stage) {
+      const bool last = stage + 1 == length;
+      if (stage == 1 && handOver) {
+        std::swap(draft.pairs[{"a", "b"}], draft.pairs[{"a", "c"}]);
+      } else if (stage > 1 && random_.percent(30)) {
+        draft = drafts_[stage - 2];
+      } else if (stage > 0) {
+        const std::string before = constraints(draft);
+        if (random_.percent(90)) contradict(draft);
+        while (constraints(draft) == before || random_.percent(25)) edit(draft);
+      }
+      if (last) std::erase_if(draft.absent, [&](const std::string& role) { return !everPresent_.contains(role); });
+      addStage(draft, handOver ? 80 : 35);
+    }
+    return result_;
+  }
+
+ private:
+  const std::vector<std::string>& roles() const { return result_.roles; }
+
+  Draft firstDraft() {
+    Draft draft;
+    const int linked = random_.oneOf({0, 40, 60, 85});
+    for (const std::string& role : roles()) {
+      for (const std::string& other : roles()) {
+        if (role >= other) continue;
+        if (random_.percent(linked)) {
+          draft.pairs[{role, other}] = linkLabels();
+        } else if (random_.percent(40)) {
+          draft.pairs[{role, other}] = kNoLink;
+        }
+      }
+      if (random_.percent(25)) draft.patterns[role] = patterns();
+      if (withAbsent_ && draft.absent.size() + 1 < roles().size() && random_.percent(40)) draft.absent.insert(role);
+    }
+    if (draft.pairs.empty() && draft.patterns.empty()) draft.patterns["a"] = random_.word({"on = true", "lane = 0"});
+    if (random_.percent(20)) addWhere(draft);
+    return draft;
+  }
+
+  std::string linkLabels() {
+    return random_.percent(55) ? "" : random_.word({" : near", " : far", " : near | far", " : far | mid", " : $c"});
+  }
+
+  std::string patterns() {
+    return random_.word({"kind = \"car\"", "kind = \"rsu\"", "lane = 1", "lane = 0", "lane = $l", "lane = $l",
+                         "lane = $j", "on = true", "on = false", "buddy = $u", "kind = \"car\", lane = $l", "y = 0",
+                         "on = ($l > 0), lane = $l", "lane = N - 1"});
+  }
+
+  void addWhere(Draft& draft) {
+    Visible visible;
+    visible.variables = variables_;
+    for (const std::string& role : roles()) {
+      if (!draft.absent.contains(role)) visible.roles.insert(role);
+    }
+    draft.whereRoles = visible.roles;
+    draft.where = "where " + ExpressionWriter(random_, visible).truth(random_.between(0, 2));
+    if (visible.roles.size() < 2 || random_.percent(60)) return;
+    const std::vector<std::string> two = random_.shuffled<std::string>({visible.roles.begin(), visible.roles.end()});
+    draft.where = random_.oneOf({two[0] + "(buddy = " + two[1] + ")", two[0] + "(lane = " + two[1] + ".lane)",
+                                 "where " + two[0] + ".lane <= " + two[1] + ".lane",
+                                 "where distance(" + two[0] + ", " + two[1] + ") < 4",
+                                 "where exists i in neighbours(" + two[0] + ") : neighbours(i) includes " + two[1]});
+  }
+
+  /// An edit that the earlier configuration cannot survive, without which its window would have no cause to close.
+  void contradict(Draft& draft) {
+    const std::string role = random_.pick(roles());
+    if (withAbsent_ && random_.percent(70)) {
+      if (!draft.absent.empty() && random_.percent(60)) {
+        draft.absent.erase(random_.pick(draft.absent));
+      } else {
+        draft.absent.insert(role);
+      }
+    } else if (!draft.pairs.empty() && (draft.patterns.empty() || random_.percent(75))) {
+      std::string& tie = draft.pairs[random_.pick(draft.pairs).first];
+      tie = tie == kNoLink ? linkLabels() : opposite(tie, kNoLink);
+    } else if (!draft.patterns.empty()) {
+      std::string& pattern = draft.patterns[random_.pick(draft.patterns).first];
+      pattern = opposite(pattern, "lane = $j");
+    }
+  }
+
+  void edit(Draft& draft) {
+    const std::vector<std::string> order = random_.shuffled(roles());
+    if (withAbsent_ && random_.percent(45)) {
+      if (draft.absent.erase(order[0]) == 0) draft.absent.insert(order[0]);
+    } else if (order.size() > 1 && random_.percent(70)) {
+      const std::pair<std::string, std::string> pair = std::minmax(order[0], order[1]);
+      const bool linked = draft.pairs.contains(pair) && draft.pairs[pair] != kNoLink;
+      draft.pairs[pair] = linked && random_.percent(70) ? kNoLink : linkLabels();
+      if (random_.percent(12)) draft.pairs.erase(pair);
+    } else if (random_.percent(75)) {
+      draft.patterns[order[0]] = patterns();
+      if (random_.percent(15)) draft.patterns.erase(order[0]);
+    } else if (draft.where.empty()) {
+      addWhere(draft);
+    } else {
+      draft.where.clear();
+    }
+  }
+
+  /// Without those on absent roles.
+  static std::string constraints(const Draft& draft) {
+    const auto isAbsent = [&](const std::string& role) { return draft.absent.contains(role); };
+    std::string text;
+    for (const auto& [role, patterns] : draft.patterns) {
+      if (!isAbsent(role)) text += concat({role, "(", patterns, ")\n"});
+    }
+    for (const auto& [pair, tie] : draft.pairs) {
+      if (isAbsent(pair.first) || isAbsent(pair.second)) continue;
+      text += pair.first + (tie == kNoLink ? " -/- " + pair.second : " -- " + pair.second + tie) + "\n";
+    }
+    for (const std::string& role : draft.absent) text += "absent " + role + "\n";
+    if (!draft.where.empty() && std::ranges::none_of(draft.whereRoles, isAbsent)) text += draft.where + "\n";
+    return text;
+  }
+
+  void addStage(const Draft& draft, int gapChance) {
+    drafts_.push_back(draft);
+    const std::string text = constraints(draft);
+    const auto [named, isNew] = names_.try_emplace(text, "C" + std::to_string(names_.size()));
+    if (isNew) result_.text += concat({"config ", named->second, " {\n", text, "}\n"});
+
+    const std::map<std::string, Type> pool = {
+        {"$l", Type::Number}, {"$j", Type::Number}, {"$u", Type::Node}, {"$c", Type::Text}};
+    for (const auto& variable : pool) {
+      if (text.find(variable.first) != std::string::npos) variables_.insert(variable);
+    }
+    WrittenStage stage{"change " + named->second};
+    if (!withAbsent_ && random_.percent(gapChance)) {
+      stage.change += " gap " + ExpressionWriter(random_, {}).constantDuration();
+    }
+    stage.visible.variables = variables_;
+    for (const std::string& role : roles()) {
+      if (!draft.absent.contains(role)) {
+        stage.visible.roles.insert(role);
+        everPresent_.insert(role);
+      } else if (everPresent_.contains(role)) {
+        stage.visible.goneRoles.insert(role);
+      }
+    }
+    for (const auto& [pair, tie] : draft.pairs) {
+      if (tie == kNoLink) stage.unlinked.insert({pair, {pair.second, pair.first}});
+    }
+    result_.stages.push_back(stage);
+  }
+
+  Random& random_;
+  WrittenSequence result_;
+  bool withAbsent_ = false;
+  std::vector<Draft> drafts_;
+  std::map<std::string, std::string> names_;  ///< By the configuration's constraints.
+  std::map<std::string, Type> variables_;
+  std::set<std::string> everPresent_;
+};
+
+}  // namespace
+
+WrittenSequence writeSequence(Random& random) { return SequenceWriter(random).write(); }
+
+}  // namespace termos::reference
