@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(termos ${sources})
-target_link_libraries(termos PRIVATE termos_report termos_stream termos_traces CLI11::CLI11)
+target_link_libraries(termos PRIVATE termos_client termos_recording termos_report termos_stream termos_traces CLI11::CLI11)
 # CLI11 runs once, and optimising it takes longer than compiling all the rest of this folder.
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS TERMOS_VERSION="${PROJECT_VERSION}")

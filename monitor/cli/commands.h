@@ -5,9 +5,13 @@
 namespace termos {
 
 // Each is defined in the file of its name, and listed in main.cpp.
+Command watchCommand();
 Command replayCommand();
+Command publishCommand();
 Command convertCommand();
 Command matchesCommand();
 Command lintCommand();
+Command infoCommand();
+Command keysCommand();
 
 }  // namespace termos

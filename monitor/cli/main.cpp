@@ -8,10 +8,8 @@ int main(int argc, char** argv) {
   termos::startLog();
   termos::catchWriteSignals();
   const std::array commands = {
-      termos::replayCommand(),
-      termos::convertCommand(),
-      termos::matchesCommand(),
-      termos::lintCommand(),
+      termos::watchCommand(),   termos::replayCommand(), termos::publishCommand(), termos::convertCommand(),
+      termos::matchesCommand(), termos::lintCommand(),   termos::infoCommand(),    termos::keysCommand(),
   };
   return static_cast<int>(termos::runCommandLine(commands, {argv + 1, argv + argc}));
 }

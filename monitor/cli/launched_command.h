@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace termos {
+
+/// A simulator that the monitor starts. Neither it nor anything that it starts outlives this object.
+///
+/// It stays in the monitor's process group, so that it can use the terminal, as a debugger must.
+class LaunchedCommand {
+ public:
+  /// Sets TERMOS_ENDPOINT for it. Throws Error if it cannot be started.
+  LaunchedCommand(const std::vector<std::string>& words, const std::string& endpoint, bool outputToStandardError);
+  LaunchedCommand(const LaunchedCommand&) = delete;
+  LaunchedCommand& operator=(const LaunchedCommand&) = delete;
+  ~LaunchedCommand() { terminate(); }
+
+  /// Does not wait.
+  bool exited();
+  /// "the command exited with status 1", once exited() has seen that.
+  const std::optional<std::string>& failure() const { return failure_; }
+  /// Sends SIGTERM and, two seconds later, SIGKILL. That is no failure of the command's.
+  void terminate();
+
+ private:
+  std::set<pid_t> running() const;
+
+  std::set<pid_t> inherited_;  ///< Children from before, such as a shell's `>(…)`, which are not ours to end.
+  pid_t id_ = -1;
+  bool exited_ = false;
+  std::optional<std::string> failure_;
+};
+
+}  // namespace termos

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/session.h"
+#include "stream/live_source.h"
+
+namespace termos {
+
+struct WatchOptions {
+  SessionOptions session;
+  LiveOptions live;                     ///< Its endpoint is empty unless --listen was given.
+  std::optional<double> sourceTimeout;  ///< In seconds.
+  std::string record;
+  bool overwrite = false;
+  std::vector<std::string> command;
+};
+
+/// `termos watch`, for the commands that build on it.
+ExitStatus watch(const WatchOptions& options);
+
+}  // namespace termos
