@@ -10,9 +10,9 @@ namespace {
 
 /// A value of each kind, on which no operation fails for another reason.
 const std::array<Value, 5>& samples() {
-  static const std::array<Value, 5> kSamples = {Value::boolean(true), Value::integer(1), Value::duration(1),
-                                                Value::text("a"), Value::set({})};
-  return kSamples;
+  static const std::array<Value, 5> values = {Value::boolean(true), Value::integer(1), Value::duration(1),
+                                              Value::text("a"), Value::set({})};
+  return values;
 }
 
 /// Values of differing kinds are just unequal, but to compare a duration with anything else is a slip.
