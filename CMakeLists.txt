@@ -24,6 +24,7 @@ if(TERMOS_SIMULATORS)
 endif()
 
 if(TERMOS_TESTS)
+  add_subdirectory(tools/bench)
   enable_testing()
   add_subdirectory(tests)
 endif()

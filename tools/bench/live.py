@@ -1,0 +1,55 @@
+"""Beside running simulators and sources."""
+
+import json
+import os
+from pathlib import Path
+from typing import Iterator
+
+from measure import BIN, TERMOS, Bench, Command, Row, replay, scenario
+
+
+def throughput(bench: Bench) -> Iterator[Row]:
+    rules, trace = scenario("reply"), bench.recording("reply", 200, 10_000_000)
+    live = [TERMOS, "watch", rules, "--record", bench.folder / "live.mcap", "--overwrite", "--", TERMOS, "publish", trace]
+    offline, online = bench.compare(replay(rules, trace), live)
+    share = offline.seconds / online.seconds
+    yield Row("`reply` live from another process, recording on",
+              f"{10 / online.seconds:.1f} M events/s: {share:.0%} of the replay rate", "50%", share >= 0.5)
+
+
+def latency(bench: Bench) -> Iterator[Row]:
+    fifo, result = bench.folder / "verdicts.fifo", bench.folder / "latency.json"
+    fifo.unlink(missing_ok=True)
+    os.mkfifo(fifo)
+    # The monitor opens its outputs before it starts the command, and would wait for a reader.
+    reader = os.open(fifo, os.O_RDONLY | os.O_NONBLOCK)
+    bench.run([TERMOS, "watch", scenario("alarm"), "--verdicts", fifo, "--", BIN / "bench-latency", fifo, result])
+    os.close(reader)
+    times = json.loads(result.read_text())
+    alert, bare = times["alert"], times["bare"]
+    yield Row("promise to alert, at 100,000 events/s",
+              f"p50 {alert['p50']:.0f} µs, p99 {alert['p99']:.0f} µs; a bare round trip's p99 {bare['p99']:.0f} µs",
+              "10× the round trip, or 2 ms", alert["p99"] <= max(10 * bare["p99"], 2000))
+
+
+def city(bench: Bench) -> Iterator[Row]:
+    folder = Path(os.environ.get("SUMO_HOME", "/usr/share/sumo")) / "tools/sumolib/scenario/scenarios/RealWorld/joined"
+    extras = ",".join(str(folder / f"joined_{name}.add.xml") for name in ("vtypes", "bus_stops", "tls"))
+    options = ["-n", folder / "joined_buslanes.net.xml", "-r", folder / "joined.rou.xml", "-a", extras,
+               "--xml-validation", "never", "--no-step-log", "--no-warnings"]
+    recording = bench.folder / "bologna.mcap"
+    if not recording.exists():
+        bench.run([TERMOS, "watch", scenario("city"), "--record", recording, "--", BIN / "termos-sumo", "--", *options])
+    [sumo] = bench.compare(["sumo", *options], rounds=1)
+    [ours] = bench.compare(replay(scenario("city"), recording))
+    ratio = sumo.seconds / ours.seconds
+    yield Row("`city` on SUMO's Bologna", f"{ours.seconds:.2f} s; SUMO, writing nothing, {sumo.seconds:.1f} s: {ratio:.1f}×",
+              "20×", ratio >= 20)
+
+
+def ns3(bench: Bench) -> Iterator[Row]:
+    simulation: Command = [BIN / "termos-example-aodv", "--nodes=50"]
+    alone, watched = bench.compare(simulation, [TERMOS, "watch", "aodv", "--", *simulation], rounds=min(bench.rounds, 3))
+    slower = watched.seconds / alone.seconds - 1
+    yield Row("ns-3 AODV, 50 nodes, watched by the `aodv` pack",
+              f"{watched.seconds:.1f} s against {alone.seconds:.1f} s alone: {slower:+.1%}", "under +5%", slower < 0.05)
