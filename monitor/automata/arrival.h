@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/kept_event.h"
 #include "topology/nodes.h"
 
 namespace termos {
@@ -12,13 +11,6 @@ struct Arrival {
   Node peer;  ///< None if it has no peer, or one that was never present.
 
   bool hasPeer() const { return event.peer != NodeId::None; }
-
-  /// Copied only if a run keeps it, and then only once.
-  const KeptEvent& kept() {
-    if (!copy) copy = KeptEvent(event);
-    return copy;
-  }
-  KeptEvent copy;
 };
 
 }  // namespace termos

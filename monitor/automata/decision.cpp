@@ -6,7 +6,8 @@ namespace termos {
 namespace {
 
 using Kind = Decision::Kind;
-using Bindings = absl::InlinedVector<Binding, 4>;
+
+enum class Answer : std::uint8_t { No, Yes, Error };
 
 bool isAbout(const Listener& listener, const Event& event) {
   return listener.name == event.name && listener.kind == event.kind;
@@ -23,64 +24,45 @@ bool needsPeer(const Listener& listener, const Arrival& arrival) {
   return listener.peer == Listener::Peer::MissingOrRole && arrival.hasPeer();
 }
 
-/// Empty after an evaluation error.
-std::optional<bool> passesFilters(const Listener& listener, const Event& event, Evaluator& evaluator, Scope scope,
-                                  Bindings& bindings) {
+Answer passesFilters(const Listener& listener, const Event& event, Evaluator& evaluator, const Scope& scope) {
   for (const Listener::Filter& filter : listener.filters) {
     const Value field = event.field(filter.field);
-    if (field.isMissing()) return false;
+    if (field.isMissing()) return Answer::No;
     const bool isVariable = filter.value.kind == Expression::Kind::Variable;
     const Value wanted = isVariable ? scope.variable(filter.value.index) : evaluator.evaluate(filter.value, scope);
-    if (!wanted.isMissing()) {
-      if (field != wanted) return false;
-    } else if (isVariable) {
-      bindings.push_back({filter.value.index, field});
-      scope.tentative = bindings;
-    } else {
-      return std::nullopt;
-    }
+    if (wanted.isMissing()) return Answer::Error;
+    if (field != wanted) return Answer::No;
   }
-  return listener.where ? evaluator.test(*listener.where, scope) : true;
+  const std::optional<bool> holds = listener.where ? evaluator.test(*listener.where, scope) : true;
+  return !holds ? Answer::Error : *holds ? Answer::Yes : Answer::No;
 }
 
-std::optional<bool> accepts(Run& run, const Listener& listener, const Assignment& assignment, const Arrival& arrival,
-                            Bindings& bindings) {
-  if (assignment.nodes[listener.role] != arrival.node || !fitsEnvelope(run, listener, arrival)) return false;
+Answer accepts(Run& run, const Listener& listener, const Assignment& assignment, const Arrival& arrival) {
+  if (assignment.nodes[listener.role] != arrival.node || !fitsEnvelope(run, listener, arrival)) return Answer::No;
   if (needsPeer(listener, arrival) &&
       (arrival.peer == Node::None || assignment.nodes[listener.peerRole] != arrival.peer)) {
-    return false;
+    return Answer::No;
   }
-  if (assignment.free != 0 && run.rolesMissing(listener.reads, assignment) != 0) return false;
+  if (listener.filters.empty() && !listener.where) return Answer::Yes;
+  if (assignment.free != 0 && run.rolesMissing(listener.reads, assignment) != 0) return Answer::No;
 
-  const Event* unlabelled = nullptr;
-  const Event*& label = listener.label ? run.labels[*listener.label] : unlabelled;
-  const Event* earlier = std::exchange(label, &arrival.event);
-  const std::optional<bool> passes =
-      passesFilters(listener, arrival.event, *run.subject->evaluator, run.scopeIn(assignment), bindings);
-  label = earlier;
-  return passes;
+  // Nothing else reads the label until its step is taken.
+  if (listener.label) run.labels[*listener.label] = &arrival.event;
+  return passesFilters(listener, arrival.event, *run.subject->evaluator,
+                       run.scopeFor(assignment, listener, arrival.event));
 }
 
 }  // namespace
 
 Decision decide(Run& run, const Assignment& assignment, const Arrival& arrival) {
   Decision decision;
-  Bindings unused;
   for (const Listener* listener : run.state->listeners) {
     const bool taken = decision.kind == Kind::Take || decision.kind == Kind::Ambiguous;
     if (listener->forbids && taken) break;
-    Bindings& bindings = decision.kind == Kind::PassBy ? decision.bindings : unused;
-    bindings.clear();
-    const std::optional<bool> accepted = accepts(run, *listener, assignment, arrival, bindings);
-    if (!accepted) {
-      decision.kind = Kind::Error;
-      decision.listener = listener;
-      decision.error = run.subject->evaluator->error();
-      break;
-    }
-    if (!*accepted || decision.kind == Kind::Forbidden) continue;
-    decision.kind = listener->forbids ? Kind::Forbidden : taken ? Kind::Ambiguous : Kind::Take;
-    decision.listener = listener;
+    const Answer answer = accepts(run, *listener, assignment, arrival);
+    if (answer == Answer::Error) return {Kind::Error, listener};
+    if (answer == Answer::No || decision.kind == Kind::Forbidden) continue;
+    decision = {listener->forbids ? Kind::Forbidden : taken ? Kind::Ambiguous : Kind::Take, listener};
   }
   return decision;
 }

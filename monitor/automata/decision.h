@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
 #include "automata/arrival.h"
 #include "automata/run.h"
 
@@ -9,12 +7,10 @@ namespace termos {
 
 /// What an event means to a run.
 struct Decision {
-  enum class Kind : std::uint8_t { PassBy, Take, Forbidden, Ambiguous, Error };
+  enum class Kind : std::uint8_t { PassBy, Take, Forbidden, Ambiguous, Error };  // The evaluator explains an Error.
 
   Kind kind = Kind::PassBy;
   const Listener* listener = nullptr;
-  absl::InlinedVector<Binding, 4> bindings;  ///< They point into the event.
-  std::string error;
 
   /// A fresh run starts on whatever one of its steps reacts to.
   bool startsRun() const { return kind != Kind::PassBy && !listener->forbids; }

@@ -18,11 +18,6 @@ Run* findBareCount(const Match& match, const Subject& subject) {
 
 }  // namespace
 
-void Judge::count(Run& run) {
-  Subject& subject = *run.subject;
-  if (subject.graphSeq->isComplete(*run.match) && !std::exchange(run.counted, true)) ++subject.tally.runs;
-}
-
 Outcome Judge::outcomeOf(const Run& run, Reason reason) const {
   if (reason == Reason::Done) return Outcome::Pass;
   if (reason == Reason::Expression || reason == Reason::Ambiguous) return Outcome::Error;
@@ -36,13 +31,13 @@ Outcome Judge::outcomeOf(const Run& run, Reason reason) const {
   return Outcome::Fail;
 }
 
-void Judge::end(Run& run, Stop stop) {
-  if (!run.subject->graphSeq->isComplete(*run.match)) return hold(run, std::move(stop));
+void Judge::end(Run& run, const Stop& stop) {
+  if (!run.subject->graphSeq->isComplete(*run.match)) return hold(run, stop);
   pronounce(run, stop);
   store_.destroy(run);
 }
 
-void Judge::hold(Run& run, Stop stop) {
+void Judge::hold(Run& run, const Stop& stop) {
   Match& match = *run.match;
   const bool inconclusive = outcomeOf(run, stop.reason) == Outcome::Inconclusive;
   const bool bound = match.assignment.free == 0;
@@ -57,17 +52,16 @@ void Judge::hold(Run& run, Stop stop) {
     match.remove(run);
     match.prepend(run);
   } else {
-    stop.falseCheck = nullptr;  // By the time it is explained, the attributes that it read may have changed.
-    run.stop = std::make_unique<Stop>(std::move(stop));
+    run.held = std::make_shared<const HeldStop>(stop);
   }
-  if (inconclusive && !raised) run.trail.clear();
+  if (inconclusive && !raised) run.forgetTrail();
   store_.index().remove(run);
 }
 
 void Judge::release(Run& run) {
-  if (run.stop) {
+  if (run.held) {
     count(run);
-    pronounce(run, *run.stop);
+    pronounce(run, run.held->stop);
   } else if (!run.subject->isStopped()) {
     run.subject->tally.runs += run.bareCount;
     run.subject->tally.outcomes[indexOf(Outcome::Inconclusive)] += run.bareCount;
@@ -101,7 +95,7 @@ void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment&
   verdict_.start = run.start;
   verdict_.time = stop.time;
   verdict_.roles.clear();
-  for (const Node node : assignment.nodes) verdict_.roles.push_back(nodes_.id(node));
+  for (const Node node : assignment.roles()) verdict_.roles.push_back(nodes_.id(node));
   if (outcome == Outcome::Fail || outcome == Outcome::Error ||
       subject.witnesses[indexOf(outcome)]++ < options_.sampledWitnesses) {
     verdict_.witness = buildWitness(run, stop, assignment, since);
@@ -112,10 +106,11 @@ void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment&
 
 void Judge::listMatch(const Subject& subject, Match& match, std::optional<Time> end) {
   FoundMatch found{.scenario = subject.number,
-                   .times = {match.times.begin(), match.times.end()},
+                   .times = {match.opened},
                    .end = end,
                    .values = nameValues(subject.scenario, match.assignment)};
-  for (const Node node : match.assignment.nodes) found.roles.push_back(nodes_.id(node));
+  found.times.insert(found.times.end(), match.changes.begin(), match.changes.end());
+  for (const Node node : match.assignment.roles()) found.roles.push_back(nodes_.id(node));
   sink_.found(found);
 }
 

@@ -12,9 +12,11 @@ class Judge {
       : nodes_(nodes), options_(options), store_(store), sink_(sink) {}
 
   /// Counts the run as started, if its match is known to be one.
-  static void count(Run& run);
+  static void count(Run& run) {
+    if (run.subject->graphSeq->isComplete(*run.match) && !std::exchange(run.counted, true)) ++run.subject->tally.runs;
+  }
   /// The run must not be used afterwards.
-  void end(Run& run, Stop stop);
+  void end(Run& run, const Stop& stop);
   /// For a run that has ended, when its match completes.
   void release(Run& run);
   void listMatch(const Subject& subject, Match& match, std::optional<Time> end);
@@ -25,7 +27,7 @@ class Judge {
 
  private:
   Outcome outcomeOf(const Run& run, Reason reason) const;
-  void hold(Run& run, Stop stop);
+  void hold(Run& run, const Stop& stop);
   void pronounce(Run& run, const Stop& stop);
   void raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);
 

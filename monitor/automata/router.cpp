@@ -40,7 +40,7 @@ void Router::dismiss(const Subject& subject) {
 }
 
 void Router::follow(const Route& route, const Event& event, Node node) {
-  Arrival arrival{event, node, nodes_.find(event.peer)};
+  const Arrival arrival{event, node, nodes_.find(event.peer)};
   const std::uint64_t visit = store_.nextVisit();
   waiting_.clear();
   for (const Ear& ear : route.ears) store_.index().collect(*ear.subject, *ear.listener, arrival, visit, waiting_);
@@ -48,17 +48,16 @@ void Router::follow(const Route& route, const Event& event, Node node) {
   for (Fresh* fresh : route.starts) tryStart(*fresh, arrival);
 }
 
-void Router::offer(Run& run, Arrival& arrival) {
+void Router::offer(Run& run, const Arrival& arrival) {
   if (run.match->assignment.free != 0) {
-    forEachVariant(run, arrival, 0, false, [&](const Assignment& assignment, Time since, Decision& decision) {
+    forEachVariant(run, arrival, 0, false, [&](const Assignment& assignment, Time since, Decision decision) {
       if (decision.kind == Decision::Kind::PassBy) return false;
       Match* match = run.subject->graphSeq->narrow(*run.match, assignment, since);
       if (Run* copy = match != nullptr ? store_.copy(run, *match) : nullptr) offer(*copy, arrival);
       return true;
     });
   }
-  Decision decision = decide(run, run.match->assignment, arrival);
-  stepper_.follow(run, decision, arrival);
+  stepper_.follow(run, decide(run, run.match->assignment, arrival), arrival);
 }
 
 // Filling more roles can only make more listeners react. So a variant is offered the event again, and splits further
@@ -75,14 +74,14 @@ void Router::forEachVariant(Run& run, const Arrival& arrival, RoleSet alwaysBind
     if (wanted == 0) continue;
     run.subject->graphSeq->complete(match, draft, wanted, given, [&](const Assignment& assignment, Time since) {
       if (!run.covers(assignment, since) || run.subject->isStopped()) return;
-      Decision decision = decide(run, assignment, arrival);
+      const Decision decision = decide(run, assignment, arrival);
       const bool mayComeAgain = !stepsOnly || run.state->listeners.size() > 1;
       if (variant(assignment, since, decision) && mayComeAgain) run.exclude(assignment);
     });
   }
 }
 
-void Router::tryStart(Fresh& fresh, Arrival& arrival) {
+void Router::tryStart(Fresh& fresh, const Arrival& arrival) {
   Run& run = fresh.run;
   GraphSeq& graphSeq = *run.subject->graphSeq;
   run.start = stepper_.now();
@@ -105,7 +104,7 @@ void Router::tryStart(Fresh& fresh, Arrival& arrival) {
   for (Match* match : starts_) tryStartIn(fresh, *match, arrival);
 }
 
-void Router::tryStartIn(Fresh& fresh, Match& match, Arrival& arrival) {
+void Router::tryStartIn(Fresh& fresh, Match& match, const Arrival& arrival) {
   Run& run = fresh.run;
   GraphSeq& graphSeq = *run.subject->graphSeq;
   run.match = &match;
@@ -114,25 +113,27 @@ void Router::tryStartIn(Fresh& fresh, Match& match, Arrival& arrival) {
     // `once per` remembers per match. Absent roles make no difference to that: they do not move t0.
     const RoleSet alwaysBind =
         fresh.history ? match.assignment.free & ~graphSeq.sequence().stages[match.stage].absent : 0;
-    forEachVariant(run, arrival, alwaysBind, true, [&](const Assignment& assignment, Time since, Decision& decision) {
+    forEachVariant(run, arrival, alwaysBind, true, [&](const Assignment& assignment, Time since, Decision decision) {
       if (!decision.startsRun()) return false;
       if (Match* part = graphSeq.narrow(match, assignment, since)) start(fresh, *part, decision, arrival);
       return true;
     });
-    if (match.assignment.free == firstRoles(match.assignment.nodes.size())) return;
+    if (match.assignment.free == firstRoles(match.assignment.roleCount)) return;
   }
-  Decision decision = decide(run, match.assignment, arrival);
+  const Decision decision = decide(run, match.assignment, arrival);
   if (decision.startsRun()) start(fresh, match, decision, arrival);
 }
 
-void Router::start(Fresh& fresh, Match& match, Decision& decision, Arrival& arrival) {
+void Router::start(Fresh& fresh, Match& match, Decision decision, const Arrival& arrival) {
   if (fresh.history && decision.kind == Decision::Kind::Take) {
-    Scope scope = fresh.run.scopeIn(match.assignment);
-    scope.tentative = decision.bindings;
+    const Scope scope = fresh.run.scopeFor(match.assignment, *decision.listener, arrival.event);
     if (!fresh.history->admits(match, scope, stepper_.now())) return;
   }
-  Run* run = store_.copy(fresh.run, match);
+  Run* run = store_.create(*fresh.run.subject, match, stepper_.now());
   if (run == nullptr) return;
+  std::ranges::copy(fresh.run.registers, run->registers.begin());
+  for (const Step* timer : run->state->timers) store_.timers().set(*run, run->registers[timer->slot]);
+  if (match.assignment.free != 0) run->departed = fresh.run.departed;
   Judge::count(*run);
   if (match.assignment.free != 0 && &match != fresh.run.match) return offer(*run, arrival);
   stepper_.follow(*run, decision, arrival);

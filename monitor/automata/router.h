@@ -41,15 +41,15 @@ class Router {
     std::vector<Fresh*> starts;
   };
   /// Gets what the event would mean to the run with some free roles filled, and says whether that departs from it.
-  using Variant = absl::FunctionRef<bool(const Assignment&, Time since, Decision&)>;
+  using Variant = absl::FunctionRef<bool(const Assignment&, Time since, Decision)>;
 
   Route& routeOf(const Listener& listener);
   void follow(const Route& route, const Event& event, Node node);
-  void offer(Run& run, Arrival& arrival);
+  void offer(Run& run, const Arrival& arrival);
   void forEachVariant(Run& run, const Arrival& arrival, RoleSet alwaysBind, bool stepsOnly, Variant variant);
-  void tryStart(Fresh& fresh, Arrival& arrival);
-  void tryStartIn(Fresh& fresh, Match& match, Arrival& arrival);
-  void start(Fresh& fresh, Match& match, Decision& decision, Arrival& arrival);
+  void tryStart(Fresh& fresh, const Arrival& arrival);
+  void tryStartIn(Fresh& fresh, Match& match, const Arrival& arrival);
+  void start(Fresh& fresh, Match& match, Decision decision, const Arrival& arrival);
 
   const Nodes& nodes_;
   RunStore& store_;

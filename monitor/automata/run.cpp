@@ -14,11 +14,17 @@ Subject::Subject(std::size_t number, const Scenario& scenario, Symbols& symbols)
   }
 }
 
+HeldStop::HeldStop(const Stop& original) : stop(original) {
+  stop.falseCheck = nullptr;  // By the time it is explained, the attributes that it read may have changed.
+  if (stop.error != nullptr) stop.error = &(error = *stop.error);
+  if (stop.event != nullptr) stop.event = &*(event = KeptEvent(*stop.event));
+}
+
 bool Run::covers(const Assignment& assignment, Time since) const {
   if (since > start) return false;
   const auto agrees = [](Node node, Node gone) { return gone == Node::None || gone == node; };
-  for (auto gone = departed.begin(); gone != departed.end(); gone += std::ssize(assignment.nodes)) {
-    if (std::equal(assignment.nodes.begin(), assignment.nodes.end(), gone, agrees)) return false;
+  for (auto gone = departed.begin(); gone != departed.end(); gone += std::ssize(assignment.roles())) {
+    if (std::equal(assignment.roles().begin(), assignment.roles().end(), gone, agrees)) return false;
   }
   return true;
 }

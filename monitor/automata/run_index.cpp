@@ -73,9 +73,9 @@ void RunIndex::addListener(Run& run, const Listener& listener) {
 }
 
 void RunIndex::addKey(Run& run, std::size_t listener, std::uint32_t parts, std::uint64_t hash) {
-  std::list<Shape>& shapes = shapes_[listener];
+  std::forward_list<Shape>& shapes = shapes_[listener];
   auto shape = std::ranges::find(shapes, parts, &Shape::parts);
-  if (shape == shapes.end()) shape = shapes.insert(shape, {parts});
+  if (shape == shapes.end()) shape = shapes.insert_after(shapes.before_begin(), {parts});
   waiters_.add(run, mixHash(hash, parts), shape->waiters);
 }
 

@@ -6,8 +6,7 @@
 // of patterns. Runs may know different parts, so each listener keeps the shapes of key that are in use, and an event
 // is hashed once per shape.
 
-#include <deque>
-#include <list>
+#include <forward_list>
 #include <vector>
 
 #include "automata/arrival.h"
@@ -44,7 +43,7 @@ class RunIndex {
   void addAwait(Run& run, const Step& step);
 
   Waiters waiters_;
-  std::deque<std::list<Shape>> shapes_;  ///< By listener. Waiters point into them.
+  std::vector<std::forward_list<Shape>> shapes_;  ///< By listener. Waiters point into them.
   std::uint32_t awaiting_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace termos {
 
 Run* RunStore::take(Subject& subject, Match& match) {
@@ -21,9 +23,10 @@ void RunStore::reset(Run& run, Subject& subject) {
   const Steps& steps = subject.automaton.steps();
   run.state = &subject.automaton.start();
   run.counted = false;
-  run.variables.resize(subject.scenario.variables.size() - subject.graphSeq->nothingBound().values.size());
-  run.labels.assign(steps.labelCount, nullptr);
-  run.registers.assign(steps.slotCount, 0);
+  // Labels and registers are written before they are read.
+  run.variables.resize(subject.ownVariables);
+  run.labels.resize(steps.labelCount);
+  run.registers.resize(steps.slotCount);
 }
 
 Run* RunStore::create(Subject& subject, Match& match, Time now) {
@@ -39,12 +42,32 @@ Run* RunStore::copy(const Run& original, Match& match) {
   if (run == nullptr) return nullptr;
   static_cast<RunMemory&>(*run) = original;
   if (match.assignment.free == 0) run->departed.clear();
-  if (original.stop) {
-    run->stop = std::make_unique<Stop>(*original.stop);
+  lend(*run);
+  if (original.held) {
+    run->held = original.held;
   } else {
     for (const Step* timer : run->state->timers) timers_.set(*run, run->registers[timer->slot]);
   }
   return run;
+}
+
+void RunStore::copyBorrowed(std::span<const Event> batch) {
+  if (borrowers_.empty()) return;
+  copies_.resize(batch.size());
+  for (Run* run : borrowers_) {
+    run->borrows = false;
+    for (; run->copiedThrough < run->trail.size(); ++run->copiedThrough) {
+      const Event*& event = run->trail[run->copiedThrough].event;
+      if (event == nullptr) continue;
+      KeptEvent& copy = copies_[static_cast<std::size_t>(event - batch.data())];
+      if (!copy) copy = KeptEvent(*event);
+      run->copies.push_back(copy);
+      std::ranges::replace(run->labels, event, &*copy);
+      event = &*copy;
+    }
+  }
+  borrowers_.clear();
+  copies_.clear();
 }
 
 void RunStore::destroy(Run& run) {
@@ -53,10 +76,10 @@ void RunStore::destroy(Run& run) {
   --run.subject->runCount;
   run.subject = nullptr;
   ++run.generation;
-  run.variables.clear();
-  run.trail.clear();
+  for (OwnedValue& variable : run.variables) variable.clear();
+  run.forgetTrail();
   run.departed.clear();
-  run.stop.reset();
+  run.held.reset();
   run.bareCount = 0;
   pool_.giveBack(run);
 }

@@ -18,6 +18,13 @@ class RunStore {
   Run* copy(const Run& original, Match& match);
   void destroy(Run& run);
 
+  /// Notes that the run's trail has an event of the current batch.
+  void lend(Run& run) {
+    if (!std::exchange(run.borrows, true)) borrowers_.push_back(&run);
+  }
+  /// Gives the runs their own copies of the events that they took from `batch`, which is about to go.
+  void copyBorrowed(std::span<const Event> batch);
+
   /// A number that no run or match has been marked with.
   std::uint64_t nextVisit() { return ++visits_; }
   RunIndex& index() { return index_; }
@@ -36,6 +43,8 @@ class RunStore {
   Pool<Run> pool_;
   RunIndex index_;
   Timers timers_;
+  std::vector<Run*> borrowers_;
+  std::vector<KeptEvent> copies_;  ///< By place in the batch, so that runs share them.
   std::uint64_t visits_ = 0;
   std::uint64_t created_ = 0;
 };

@@ -27,6 +27,7 @@ class Runs {
   bool anyTimerDueBy(Time time) { return store_.timers().anyDueBy(time); }
   /// Fires all timers of the earliest due time, and gives that time.
   Time fireNextTimers();
+  void endBatch(std::span<const Event> batch) { store_.copyBorrowed(batch); }
   void finish(bool strict);
   void listOpenMatches(const Subject& subject);
 

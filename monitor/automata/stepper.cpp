@@ -95,37 +95,41 @@ Stepper::Progress Stepper::move(Run& run, const Step& step, std::uint32_t operan
   return Progress::Moved;
 }
 
-Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const KeptEvent& event) {
+Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const Event* event) {
   run.trail.push_back({step.id, operand, now_, event});
   return move(run, step, operand);
 }
 
 Stepper::Progress Stepper::stop(Run& run, Stop stop) {
   stop.time = now_;
-  judge_.end(run, std::move(stop));
+  judge_.end(run, stop);
   return Progress::Gone;
 }
 
 Stepper::Progress Stepper::stopAtError(Run& run, const Step& step) {
-  return stop(run, {.reason = Reason::Expression, .cause = &step.quote, .detail = run.subject->evaluator->error()});
+  return stop(run, {.reason = Reason::Expression, .cause = &step.quote, .error = &run.subject->evaluator->error()});
 }
 
-void Stepper::follow(Run& run, Decision& decision, Arrival& arrival) {
+void Stepper::follow(Run& run, Decision decision, const Arrival& arrival) {
   if (decision.kind == Decision::Kind::PassBy) return;
   const Listener& listener = *decision.listener;
   if (decision.kind != Decision::Kind::Take) {
     const Reason reason = decision.kind == Decision::Kind::Forbidden   ? Reason::Forbidden
                           : decision.kind == Decision::Kind::Ambiguous ? Reason::Ambiguous
                                                                        : Reason::Expression;
-    stop(run,
-         {.reason = reason, .cause = &listener.quote, .detail = std::move(decision.error), .event = arrival.kept()});
+    const std::string* error = reason == Reason::Expression ? &run.subject->evaluator->error() : nullptr;
+    stop(run, {.reason = reason, .cause = &listener.quote, .error = error, .event = &arrival.event});
     return;
   }
-  for (const auto& [variable, value] : decision.bindings) {
-    run.variables[variable - run.match->assignment.values.size()] = OwnedValue(value);
+  const std::size_t shared = run.match->assignment.values.size();
+  for (const Listener::Filter& filter : listener.filters) {
+    if (filter.value.kind != Expression::Kind::Variable || filter.value.index < shared) continue;
+    OwnedValue& variable = run.variables[filter.value.index - shared];
+    if (variable->isMissing()) variable = OwnedValue(arrival.event.field(filter.field));
   }
-  if (listener.label) run.labels[*listener.label] = &*arrival.kept();
-  record(run, run.subject->automaton.steps().steps[listener.step], 0, arrival.kept());
+  if (listener.label) run.labels[*listener.label] = &arrival.event;
+  store_.lend(run);
+  record(run, run.subject->automaton.steps().steps[listener.step], 0, &arrival.event);
   settle(run);
 }
 

@@ -15,7 +15,7 @@ class Stepper {
 
   /// Takes the steps that need no input, then leaves the run in the index.
   void settle(Run& run);
-  void follow(Run& run, Decision& decision, Arrival& arrival);
+  void follow(Run& run, Decision decision, const Arrival& arrival);
   /// Fires the first of the run's timers that is due now, if any is.
   void fireTimer(Run& run);
   /// Its match has moved to the next stage.
@@ -33,7 +33,7 @@ class Stepper {
   Progress setTimer(Run& run, const Step& step);
   Progress bindRoles(Run& run, RoleSet roles);
   Progress move(Run& run, const Step& step, std::uint32_t operand = 0);
-  Progress record(Run& run, const Step& step, std::uint32_t operand = 0, const KeptEvent& event = {});
+  Progress record(Run& run, const Step& step, std::uint32_t operand = 0, const Event* event = nullptr);
   Progress stop(Run& run, Stop stop);
   Progress stopAtError(Run& run, const Step& step);
 

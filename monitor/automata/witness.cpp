@@ -7,6 +7,8 @@ namespace {
 
 using Kind = Expression::Kind;
 
+KeptEvent keep(const Event* event) { return event != nullptr ? KeptEvent(*event) : KeptEvent(); }
+
 bool namesMember(const Formula& formula) {
   return formula.kind == Kind::Member || std::ranges::any_of(formula.operands, namesMember);
 }
@@ -47,8 +49,8 @@ std::vector<Witness::Window> windowsOf(const Run& run, const Stop& stop, Time si
   const Scenario& scenario = run.subject->scenario;
   Match& match = *run.match;
   std::vector<Witness::Window> windows;
-  for (std::size_t stage = 0; stage < match.times.size(); ++stage) {
-    const Time from = stage > 0 ? match.times[stage] : std::max(since, run.subject->graphSeq->opening(match));
+  for (std::size_t stage = 0; stage <= match.stage; ++stage) {
+    const Time from = stage > 0 ? match.changes[stage - 1] : std::max(since, run.subject->graphSeq->opening(match));
     if (stage > 0) windows.back().to = from;
     windows.push_back({scenario.configurations[scenario.sequence[stage].configuration].name, from});
   }
@@ -70,14 +72,14 @@ Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignm
   const Steps& steps = subject.automaton.steps();
   Witness witness{.windows = windowsOf(run, stop, since),
                   .values = nameValues(subject.scenario, assignment),
-                  .detail = stop.detail,
-                  .event = stop.event};
+                  .detail = stop.error != nullptr ? *stop.error : "",
+                  .event = keep(stop.event)};
   for (std::size_t i = 0; i < run.variables.size(); ++i) {
     if (run.variables[i]->isMissing()) continue;
     witness.values.push_back({subject.scenario.variables[assignment.values.size() + i], run.variables[i]});
   }
   for (const Footprint& print : run.trail) {
-    witness.taken.push_back({print.step, print.operand, print.time, steps.steps[print.step].quote, print.event});
+    witness.taken.push_back({print.step, print.operand, print.time, steps.steps[print.step].quote, keep(print.event)});
   }
   if (stop.reason != Reason::Check && stop.reason != Reason::Expression) {
     for (const Step* step : run.state->enabled) witness.awaited.push_back(step->quote);

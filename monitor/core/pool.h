@@ -10,19 +10,25 @@ template <typename T>
 class Pool {
  public:
   T& take() {
-    if (spare_.empty()) return objects_.emplace_back();
+    if (spare_.empty()) return make();
     T& object = *spare_.back();
     spare_.pop_back();
     return object;
   }
   void giveBack(T& object) { spare_.push_back(&object); }
 
-  std::size_t inUse() const { return objects_.size() - spare_.size(); }
+  std::size_t inUse() const { return made_ - spare_.size(); }
   /// Spare ones included.
   std::deque<T>& all() { return objects_; }
 
  private:
+  [[gnu::noinline]] T& make() {
+    ++made_;
+    return objects_.emplace_back();
+  }
+
   std::deque<T> objects_;
+  std::size_t made_ = 0;
   std::vector<T*> spare_;
 };
 

@@ -92,6 +92,11 @@ class OwnedValue {
     if (value_.borrows()) release();
   }
 
+  void clear() {
+    if (value_.borrows()) release();
+    value_ = {};
+  }
+
   const Value& operator*() const { return value_; }
   const Value* operator->() const { return &value_; }
   friend bool operator==(const OwnedValue& left, const OwnedValue& right) { return *left == *right; }

@@ -31,6 +31,7 @@ class Engine::Implementation {
     }
     if (batch.promise != kBeforeAll) fireTimersThrough(batch.promise);
     if (!halted() && batch.promise > progress_.time.value_or(kBeforeAll)) progress_.time = batch.promise;
+    runs_.endBatch(batch.events);
     tidy();
   }
 

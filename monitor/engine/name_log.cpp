@@ -12,7 +12,7 @@ SeenNames NameLog::seen() const {
     if (entry.kinds == 0) continue;
     seen.messages.push_back({name, entry.kinds});
     for (std::size_t field = 0; field < entry.fields.size(); ++field) {
-      if (entry.fields[field]) seen.messages.back().fields.push_back(static_cast<NameId>(field));
+      if (entry.fields[field] != 0) seen.messages.back().fields.push_back(static_cast<NameId>(field));
     }
   }
   return seen;

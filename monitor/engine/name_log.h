@@ -33,7 +33,7 @@ class NameLog {
     bool attended = false;
     bool isAttribute = false;
     bool isLinkLabel = false;
-    std::vector<bool> fields;  ///< By name.
+    std::vector<std::uint8_t> fields;  ///< By name.
   };
 
   Entry& entry(NameId name) {
@@ -43,7 +43,7 @@ class NameLog {
   static void noteFields(Entry& message, const Event& event) {
     for (const Field& field : event.fields) {
       if (message.fields.size() <= indexOf(field.name)) message.fields.resize(indexOf(field.name) + 1);
-      message.fields[indexOf(field.name)] = true;
+      message.fields[indexOf(field.name)] = 1;
     }
   }
 

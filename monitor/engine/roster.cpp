@@ -49,6 +49,7 @@ Roster::Roster(std::span<const Scenario> scenarios, Symbols& symbols, const Engi
     Subject& subject = subjects.emplace_back(subjects.size(), scenario, symbols);
     team->subjects.push_back(&subject);
     subject.graphSeq = team->graphSeq.get();
+    subject.ownVariables = scenario.variables.size() - team->sequence->parts.binders.size();
     subject.tally.exact = team->sequence->connected || options.listMatches;
     if (options.listMatches) continue;
     subject.evaluator = std::make_unique<Evaluator>(symbols, topology.nodes(),

@@ -40,7 +40,7 @@ Value Evaluator::valueOf(const Formula& formula, const Scope& scope) {
     case Kind::HasField:
     case Kind::TimeOf:
     case Kind::PeerOf:
-      if (scope.labels[formula.index] == nullptr) return calculator_.fail("a label is not bound");
+
       return readEvent(formula, *scope.labels[formula.index]);
     case Kind::Attribute:
     case Kind::HasAttribute:

@@ -1,44 +1,54 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "core/operations.h"
-#include "plan/formula.h"
+#include "plan/roles.h"
+#include "plan/steps.h"
 #include "topology/links.h"
 
 namespace termos {
 
 /// Nodes for the roles, and values for the configurations' variables.
 struct Assignment {
-  absl::InlinedVector<Node, 4> nodes;  ///< None for a free role.
-  std::vector<OwnedValue> values;      ///< Missing until bound.
-  RoleSet free = 0;
-};
+  Assignment() = default;
+  /// With every role free.
+  Assignment(std::size_t roleCount, std::size_t valueCount)
+      : free(firstRoles(roleCount)), roleCount(roleCount), values(valueCount) {
+    nodes.fill(Node::None);
+  }
 
-struct Binding {
-  Variable variable;
-  Value value;
+  std::span<const Node> roles() const { return {nodes.data(), roleCount}; }
+
+  RoleSet free = 0;
+  std::size_t roleCount = 0;
+  std::array<Node, kMaxRoles> nodes{};  ///< None for a free role.
+  std::vector<OwnedValue> values;       ///< Missing until bound.
 };
 
 /// What a formula's names stand for. Every role that it names is bound.
 struct Scope {
   const Assignment& assignment;
-  std::span<const OwnedValue> variables;  ///< Those that are not the configurations'.
-  std::span<const Event* const> labels;
-  std::span<const Binding> tentative;  ///< What the event under test would bind.
+  const OwnedValue* variables = nullptr;  ///< Those that are not the configurations'.
+  const Event* const* labels = nullptr;
+  /// The event under test, whose patterns give values to the variables that they would bind.
+  const Listener* listener = nullptr;
+  const Event* event = nullptr;
 
   /// Missing if it is not bound.
   Value variable(Variable variable) const {
     const std::size_t shared = assignment.values.size();
     if (variable < shared) return *assignment.values[variable];
-    for (const Binding& binding : tentative) {
-      if (binding.variable == variable) return binding.value;
+    const Value value = *variables[variable - shared];
+    if (!value.isMissing() || listener == nullptr) return value;
+    for (const Listener::Filter& filter : listener->filters) {
+      if (filter.value.kind == Expression::Kind::Variable && filter.value.index == variable)
+        return event->field(filter.field);
     }
-    return *variables[variable - shared];
+    return value;
   }
 };
 

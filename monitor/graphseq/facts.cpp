@@ -2,7 +2,7 @@
 
 namespace termos {
 
-FactTable::FactTable(const FactPlan& plan, std::size_t roleCount) : plan_(plan) { subject_.nodes.resize(roleCount); }
+FactTable::FactTable(const FactPlan& plan, std::size_t roleCount) : plan_(plan), subject_(roleCount, 0) {}
 
 Value FactTable::compute(Node node, const Nodes& nodes, Evaluator& evaluator) {
   if (!nodes.isPresent(node)) return {};

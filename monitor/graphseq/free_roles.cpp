@@ -8,7 +8,7 @@
 namespace termos {
 
 Time GraphSeq::opening(Match& match) const {
-  Time& opened = match.times.front();
+  Time& opened = match.opened;
   if (opened != Match::kUnknown) return opened;
   opened = kBeforeAll;
   for (const Atom* atom : sequence_.stages.front().atoms) {
@@ -25,8 +25,9 @@ std::optional<Time> GraphSeq::fittedSince(const Match& match, const Assignment& 
     if (gained) since = std::max(since, searcher_.since(*atom, assignment));
   }
   // An absent node does not open a window, so it must have been absent from the start. Any other may open it later.
-  const bool inTime = sequence_.stages.front().absent != 0 ? since <= match.times.front()
-                                                           : since < (match.stage > 0 ? match.times[1] : match.gapFrom);
+  const bool inTime = sequence_.stages.front().absent != 0
+                          ? since <= match.opened
+                          : since < (match.stage > 0 ? match.changes.front() : match.gapFrom);
   return inTime ? std::optional(since) : std::nullopt;
 }
 
@@ -35,8 +36,8 @@ Match* GraphSeq::createPart(const Match& whole, const Assignment& assignment, Ti
   if (part == nullptr) return nullptr;
   part->stage = whole.stage;
   part->gapFrom = whole.gapFrom;
-  part->times = whole.times;
-  part->times.front() = std::max(part->times.front(), since);  // Unknown stays unknown.
+  if (whole.stage > 0) part->changes = whole.changes;
+  part->opened = std::max(whole.opened, since);  // Unknown stays unknown.
   return part;
 }
 
@@ -47,11 +48,14 @@ void GraphSeq::complete(const Match& match, Assignment& draft, RoleSet wanted, R
 }
 
 Match* GraphSeq::narrow(const Match& match, const Assignment& assignment, Time since) {
-  const bool shared = &match == &root_;
-  if (Match* known = shared ? store_.findNamed(assignment) : nullptr) return known;
+  // Runs share a match to save work, but `once per` relies on it.
+  const bool named = &match == &root_ && sequence_.remembers;
+  if (&match == &root_) {
+    if (Match* known = named ? store_.findNamed(assignment) : store_.findRecent(assignment)) return known;
+  }
   Match* part = createPart(match, assignment, since);
   if (part == nullptr) return nullptr;
-  if (shared) store_.name(*part);
+  if (named) store_.name(*part);
   store(*part);
   return part;
 }

@@ -17,10 +17,7 @@ GraphSeq::GraphSeq(const SequencePlan& sequence, const Symbols& symbols, const N
       matchLimit_(matchLimit),
       searcher_(sequence, symbols, nodes, links),
       questions_(sequence) {
-  root_.assignment.nodes.assign(sequence.roleCount, Node::None);
-  root_.assignment.values.resize(sequence.parts.binders.size());
-  root_.assignment.free = firstRoles(sequence.roleCount);
-  root_.times = {Match::kUnknown};
+  root_.assignment = Assignment(sequence.roleCount, sequence.parts.binders.size());
   root_.primary = true;
 
   for (const Atom& atom : sequence.parts.atoms) {
@@ -50,7 +47,7 @@ void GraphSeq::begin() {
   for (const SearchPlan& plan : questions_.beginnings()) {
     Assignment assignment = root_.assignment;
     if (onlyCounts) {
-      searcher_.search(plan, assignment, [&] { ++completeCount_; });
+      completeCount_ += searcher_.count(plan, assignment);
     } else {
       searcher_.search(plan, assignment, [&] { open(assignment); });
     }
@@ -61,14 +58,20 @@ void GraphSeq::open(const Assignment& assignment) {
   if (!sequence_.firstIsDated && store_.findNamed(assignment) != nullptr) return;
   Match* match = create(assignment);
   if (match == nullptr) return;
-  match->times = {now_};
+  match->opened = now_;
   match->primary = true;
   if (!sequence_.firstIsDated) store_.name(*match);
   arrive(*match);
 }
 
+const ChangeSearches& GraphSeq::searchesFor(Match& match) {
+  if (match.searches == nullptr)
+    match.searches = &questions_.changes(match.stage, match.assignment.free, match.inGap());
+  return *match.searches;
+}
+
 void GraphSeq::recheck(Match& match) {
-  const ChangeSearches& searches = questions_.changes(match.stage, match.assignment.free, match.inGap());
+  const ChangeSearches& searches = searchesFor(match);
   if (match.inGap() && match.assignment.free == 0) {
     if (searcher_.test(searches.moveOn, match.assignment)) advance(match);
   } else if (match.inGap() || searcher_.test(searches.holds, match.assignment)) {
@@ -108,6 +111,7 @@ void GraphSeq::moveOn(Match& match) {
 void GraphSeq::enterGap(Match& match) {
   store_.unstore(match);
   if (!match.inGap()) match.gapFrom = now_;
+  match.searches = nullptr;
   const std::uint32_t generation = match.generation;
   keepOrDrop(match);
   if (match.generation == generation) recheck(match);
@@ -116,7 +120,8 @@ void GraphSeq::enterGap(Match& match) {
 void GraphSeq::advance(Match& match) {
   store_.unstore(match);
   ++match.stage;
-  match.times.push_back(now_);
+  match.changes.push_back(now_);
+  match.searches = nullptr;
   match.gapFrom = Match::kUnknown;
   if (match.firstTenant != nullptr) observer_.advanced(match);
   arrive(match);
@@ -150,7 +155,7 @@ void GraphSeq::store(Match& match) {
   if (match.stage > 0 || match.inGap()) opening(match);
   bool roams = false;
   if (match.assignment.free != 0) {
-    const ChangeSearches& searches = questions_.changes(match.stage, match.assignment.free, match.inGap());
+    const ChangeSearches& searches = searchesFor(match);
     roams = searches.roams;
     roamsOnLinks_ = roamsOnLinks_ || searches.roamsOnLinks;
   }
@@ -165,13 +170,6 @@ void GraphSeq::store(Match& match) {
 void GraphSeq::close(Match& match) {
   observer_.closed(match);
   store_.destroy(match);
-}
-
-void GraphSeq::evict(Tenant& tenant) {
-  Match& match = *tenant.match;
-  match.remove(tenant);
-  // It is dropped later, since whoever evicts may still be at work on it.
-  if (match.firstTenant == nullptr && match.stored && !std::exchange(match.idle, true)) idle_.push_back(&match);
 }
 
 void GraphSeq::dropStale(Time now) {

@@ -63,9 +63,14 @@ class GraphSeq {
   void complete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given, Completed found);
   /// A match to hold runs, for an assignment that `complete` gave. It must get one at once. Null at the limit.
   Match* narrow(const Match& match, const Assignment& assignment, Time since);
-  void evict(Tenant& tenant);
+  void evict(Tenant& tenant) {
+    Match& match = *tenant.match;
+    match.remove(tenant);
+    // It is dropped later, since whoever evicts may still be at work on it.
+    if (match.firstTenant == nullptr && match.stored && !std::exchange(match.idle, true)) idle_.push_back(&match);
+  }
 
-  bool isComplete(const Match& match) const { return match.stage == sequence_.lastStage(); }
+  bool isComplete(const Match& match) const { return match.stage == lastStage_; }
   /// t0.
   Time opening(Match& match) const;
   const SequencePlan& sequence() const { return sequence_; }
@@ -91,6 +96,7 @@ class GraphSeq {
   void begin();
   void open(const Assignment& assignment);
 
+  const ChangeSearches& searchesFor(Match& match);
   void recheck(Match& match);
   void splitOff(Match& match, const SearchPlan& plan);
   void moveOn(Match& match);
@@ -113,6 +119,7 @@ class GraphSeq {
   const Links* links_;
   MatchObserver& observer_;
   std::size_t matchLimit_;
+  std::size_t lastStage_ = sequence_.lastStage();
   Searcher searcher_;
   Questions questions_;
   MatchStore store_;

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
+#include <array>
+#include <vector>
 
 #include "evaluation/evaluator.h"
 
 namespace termos {
 
+struct ChangeSearches;
 struct Match;
 
 /// Something that belongs to a match and keeps it stored: a run, or what `once per` remembers.
@@ -25,8 +27,9 @@ struct Match {
 
   Assignment assignment;
   std::uint32_t stage = 0;
-  absl::InlinedVector<Time, 2> times;  ///< Of the stages up to this one.
-  Time gapFrom = kUnknown;             ///< When this stage's configuration stopped holding, if a gap follows.
+  Time opened = kUnknown;     ///< t0.
+  std::vector<Time> changes;  ///< t1 and on, up to this stage.
+  Time gapFrom = kUnknown;    ///< When this stage's configuration stopped holding, if a gap follows.
   /// GraphSeq found it and counts it. The others only follow the fate of the runs that they hold, so several may
   /// stand for the same match.
   bool primary = false;
@@ -44,8 +47,9 @@ struct Match {
   std::uint32_t roamingPlace = UINT32_MAX;
   std::uint64_t visit = 0;
   std::uint64_t startVisit = 0;
-  absl::InlinedVector<std::uint32_t, 4> watchPlaces;
-  absl::InlinedVector<std::uint32_t, 4> startPlaces;
+  const ChangeSearches* searches = nullptr;
+  std::array<std::uint32_t, kMaxRoles> watchPlaces{};
+  std::array<std::uint32_t, kMaxRoles> startPlaces{};
 
   bool inGap() const { return gapFrom != kUnknown; }
 

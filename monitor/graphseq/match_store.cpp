@@ -3,8 +3,7 @@
 namespace termos {
 
 void MatchesByNode::add(Match& match) {
-  const auto& nodes = match.assignment.nodes;
-  (match.*places_).resize(nodes.size());
+  const std::span<const Node> nodes = match.assignment.roles();
   for (Role role = 0; role < nodes.size(); ++role) {
     if (nodes[role] == Node::None) continue;
     if (lists_.size() <= indexOf(nodes[role])) lists_.resize(indexOf(nodes[role]) + 1);
@@ -15,7 +14,7 @@ void MatchesByNode::add(Match& match) {
 }
 
 void MatchesByNode::remove(Match& match) {
-  const auto& nodes = match.assignment.nodes;
+  const std::span<const Node> nodes = match.assignment.roles();
   for (Role role = 0; role < nodes.size(); ++role) {
     if (nodes[role] == Node::None) continue;
     std::vector<Entry>& list = lists_[indexOf(nodes[role])];
@@ -30,6 +29,8 @@ Match& MatchStore::create(const Assignment& assignment) {
   Match& match = pool_.take();
   match.assignment = assignment;
   match.stage = 0;
+  match.changes.clear();
+  match.searches = nullptr;
   match.gapFrom = Match::kUnknown;
   match.primary = false;
   match.inUse = true;
@@ -70,6 +71,21 @@ void MatchStore::unstore(Match& match) {
 void MatchStore::name(Match& match) {
   match.named = true;
   named_.insert(&match);
+}
+
+Match* MatchStore::findRecent(const Assignment& assignment) const {
+  constexpr std::size_t kWorthALook = 2;
+  const MatchesByNode& lists = assignment.free == 0 ? bound_ : withFreeRoles_;
+  std::optional<std::span<const MatchesByNode::Entry>> shortest;
+  for (const Node node : assignment.roles()) {
+    if (node != Node::None && (!shortest || lists.at(node).size() < shortest->size())) shortest = lists.at(node);
+  }
+  if (!shortest) return nullptr;
+  for (const auto& [match, role] : shortest->last(std::min(kWorthALook, shortest->size()))) {
+    if (match->assignment.nodes == assignment.nodes && match->stage == 0 && !match->primary && !match->inGap())
+      return match;
+  }
+  return nullptr;
 }
 
 Match* MatchStore::findNamed(const Assignment& assignment) const {

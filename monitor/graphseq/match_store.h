@@ -17,7 +17,7 @@ class MatchesByNode {
     Role role;
   };
   /// Where a match keeps its place in the list of each of its nodes.
-  using Places = absl::InlinedVector<std::uint32_t, 4> Match::*;
+  using Places = std::array<std::uint32_t, kMaxRoles> Match::*;
 
   explicit MatchesByNode(Places places) : places_(places) {}
 
@@ -48,6 +48,8 @@ class MatchStore {
   /// Makes it the one that findNamed gives for its nodes, until it is unstored.
   void name(Match& match);
   Match* findNamed(const Assignment& assignment) const;
+  /// A match in its first window, not primary, for these nodes. A quick look that may miss one.
+  Match* findRecent(const Assignment& assignment) const;
 
   const MatchesByNode& bound() const { return bound_; }
   const MatchesByNode& withFreeRoles() const { return withFreeRoles_; }
@@ -62,7 +64,7 @@ class MatchStore {
     template <typename Key>
     std::size_t operator()(const Key& key) const {
       std::uint64_t hash = 0;
-      for (const Node node : of(key).nodes) hash = mixHash(hash, indexOf(node));
+      for (const Node node : of(key).roles()) hash = mixHash(hash, indexOf(node));
       return hash;
     }
     template <typename Left, typename Right>

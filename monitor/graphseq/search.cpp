@@ -25,22 +25,31 @@ bool linkMeets(const std::vector<Condition>& conditions, NameId before, NameId n
   });
 }
 
+unsigned stateOf(NameId before, NameId now) {
+  return static_cast<unsigned>(before != NameId::None) | static_cast<unsigned>(now != NameId::None) << 1U;
+}
+
 }  // namespace
 
 struct Searcher::Walk {
   Searcher& searcher;
   const Level* end;
   Assignment& assignment;
-  Found found;
+  const Found* found;  ///< Null if solutions are only counted.
+  std::uint64_t count = 0;
 
   bool isDistinct(const Level& level, Node node) const {
-    return std::ranges::none_of(level.distinctFrom, [&](Role role) { return assignment.nodes[role] == node; });
+    for (const Role role : level.distinctFrom) {
+      if (assignment.nodes[role] == node) return false;
+    }
+    return true;
   }
 
   void tryNode(const Level& level, Node node) {
     if (!isDistinct(level, node)) return;
     assignment.nodes[level.role] = node;
-    if (searcher.meets(level.conditions, assignment)) descend(&level + 1);
+    if (!level.conditions.empty() && !searcher.meets(level.conditions, assignment)) return;
+    descend(&level + 1);
   }
 
   void tryEach(const Level& level, std::span<const Node> nodes) {
@@ -53,6 +62,7 @@ struct Searcher::Walk {
   void tryChangedLinks(const Level& level) {
     for (const LinkChange& change : searcher.links_->changes()) {
       if (searcher.abandoned_) return;
+      if ((level.table >> stateOf(change.before, change.now) & 1U) == 0) continue;
       if (!linkMeets(level.onLink, change.before, change.now)) continue;
       for (const auto& [node, other] : {std::pair(change.a, change.b), std::pair(change.b, change.a)}) {
         if (!isDistinct(level, other)) continue;
@@ -60,6 +70,59 @@ struct Searcher::Walk {
         tryNode(level, node);
       }
     }
+  }
+
+  /// Pushes the peers whose links pass the level's tables. It has no branch on the data: half of them would be
+  /// mispredicted.
+  template <typename ThirdState>
+  void pushPeers(const Level& level, std::span<const Adjacent> links, ThirdState thirdState) {
+    std::vector<Node>& stack = searcher.candidates_;
+    if (stack.size() < searcher.candidatesTop_ + links.size())
+      stack.resize(2 * (searcher.candidatesTop_ + links.size()));
+    Node* top = stack.data() + searcher.candidatesTop_;
+    const unsigned table = level.table;
+    const unsigned thirdTable = level.thirdTable;
+    for (const Adjacent& link : links) {
+      *top = link.peer;
+      const bool labelled = level.onLink.empty() || linkMeets(level.onLink, link.before, link.now);
+      top += table >> stateOf(link.before, link.now) & thirdTable >> thirdState(link.peer) &
+             static_cast<unsigned>(labelled);
+    }
+    searcher.candidatesTop_ = static_cast<std::size_t>(top - stack.data());
+  }
+
+  void pushPeersBeside(const Level& level, std::span<const Adjacent> links, Node third) {
+    constexpr std::uint8_t kItself = 4;  // No table has this bit.
+    const std::span<const Adjacent> thirdLinks = searcher.links_->of(third);
+    if (thirdLinks.size() > 8 * links.size()) {
+      return pushPeers(level, links, [&](Node peer) -> unsigned {
+        const Adjacent* link = searcher.links_->find(peer, third);
+        return peer == third ? kItself : link != nullptr ? stateOf(link->before, link->now) : 0;
+      });
+    }
+    std::uint8_t* marks = searcher.marks_.data();
+    for (const Adjacent& link : thirdLinks) marks[indexOf(link.peer)] = stateOf(link.before, link.now);
+    marks[indexOf(third)] = kItself;
+    pushPeers(level, links, [marks](Node peer) { return marks[indexOf(peer)]; });
+    for (const Adjacent& link : thirdLinks) marks[indexOf(link.peer)] = 0;
+    marks[indexOf(third)] = 0;
+  }
+
+  void tryNeighbours(const Level& level) {
+    const std::size_t first = searcher.candidatesTop_;
+    const std::span<const Adjacent> links = searcher.links_->of(assignment.nodes[level.other]);
+    if (level.third) {
+      pushPeersBeside(level, links, assignment.nodes[*level.third]);
+    } else {
+      pushPeers(level, links, [](Node) { return 0U; });
+    }
+    const std::size_t last = searcher.candidatesTop_;
+    if (found == nullptr && &level + 1 == end && level.conditions.empty() && level.distinctFrom.empty()) {
+      count += last - first;
+    } else {
+      for (std::size_t i = first; i < last; ++i) tryNode(level, searcher.candidates_[i]);
+    }
+    searcher.candidatesTop_ = first;
   }
 
   /// A node may come twice.
@@ -78,16 +141,17 @@ struct Searcher::Walk {
   }
 
   void descend(const Level* next) {
-    if (next == end) return found();
+    if (next == end) {
+      ++count;
+      if (found != nullptr) (*found)();
+      return;
+    }
     const Level& level = *next;
     switch (level.source) {
       case Source::Given:
         return tryNode(level, assignment.nodes[level.role]);
       case Source::Neighbours:
-        for (const Adjacent& link : searcher.links_->of(assignment.nodes[level.other])) {
-          if (linkMeets(level.onLink, link.before, link.now)) tryNode(level, link.peer);
-        }
-        return;
+        return tryNeighbours(level);
       case Source::Members:
         return tryEach(level, fewestMembers(level));
       case Source::ChangedFact:
@@ -106,6 +170,8 @@ Searcher::Searcher(const SequencePlan& sequence, const Symbols& symbols, const N
 }
 
 void Searcher::refresh() {
+  if (nodes_.changed().empty()) return;
+  marks_.resize(nodes_.count());
   for (FactTable& fact : facts_) fact.refresh(nodes_, evaluator_);
 }
 
@@ -116,7 +182,13 @@ void Searcher::commit(Time time) {
 void Searcher::search(const SearchPlan& plan, Assignment& assignment, Found found) {
   if (!meets(plan.conditions, assignment)) return;
   assignment.free &= ~plan.target;
-  Walk{*this, plan.levels.data() + plan.levels.size(), assignment, found}.descend(plan.levels.data());
+  Walk{*this, plan.levels.data() + plan.levels.size(), assignment, &found}.descend(plan.levels.data());
+}
+
+std::uint64_t Searcher::count(const SearchPlan& plan, Assignment& assignment) {
+  Walk walk{*this, plan.levels.data() + plan.levels.size(), assignment, nullptr};
+  if (meets(plan.conditions, assignment)) walk.descend(plan.levels.data());
+  return walk.count;
 }
 
 bool Searcher::meets(const std::vector<Condition>& conditions, Assignment& assignment) {

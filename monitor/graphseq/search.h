@@ -25,6 +25,7 @@ class Searcher {
   /// Calls `found` with each solution in `assignment`, which is otherwise left in no particular state.
   /// `found` may start other searches.
   void search(const SearchPlan& plan, Assignment& assignment, Found found);
+  std::uint64_t count(const SearchPlan& plan, Assignment& assignment);
   /// For a plan that binds no role.
   bool test(const SearchPlan& plan, Assignment& assignment) { return meets(plan.conditions, assignment); }
   /// Makes every search end soon, without all its solutions.
@@ -46,6 +47,9 @@ class Searcher {
   const Links* links_;
   Evaluator evaluator_;
   std::vector<FactTable> facts_;
+  std::vector<std::uint8_t> marks_;  ///< By node: its link to a level's third role, as a LinkTable's bit number.
+  std::vector<Node> candidates_;     ///< A stack, for the levels and the searches in progress.
+  std::size_t candidatesTop_ = 0;
   bool abandoned_ = false;
 };
 

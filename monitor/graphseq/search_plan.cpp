@@ -19,6 +19,16 @@ int rank(const Condition& condition) {
   return condition.atom->isPair() && !condition.negated ? 1 : 0;
 }
 
+LinkTable tableOf(const Condition& condition) {
+  const unsigned needed = static_cast<unsigned>(condition.when);
+  LinkTable table = 0;
+  for (unsigned linked = 0; linked < 4; ++linked) {
+    const unsigned held = condition.atom->kind == Atom::Kind::Link ? linked : ~linked;
+    if (((held & needed) == needed) != condition.negated) table |= 1U << linked;
+  }
+  return table;
+}
+
 class Planner {
  public:
   explicit Planner(Query query) : query_(std::move(query)), bound_(query_.bound) {
@@ -109,6 +119,26 @@ class Planner {
     plan_.levels.push_back(std::move(level));
   }
 
+  static void place(const Condition& condition, Level& level) {
+    const Atom& atom = *condition.atom;
+    const bool ofRole = followsLink(level) && atom.isPair() && !atom.variable && contains(atom.roles, level.role);
+    const Role partner = atom.role == level.role ? atom.other : atom.role;
+    if (ofRole && partner == level.other) {
+      if (atom.labels.empty()) {
+        level.table &= tableOf(condition);
+      } else {
+        level.onLink.push_back(condition);
+      }
+    } else if (ofRole && level.source == Source::Neighbours && atom.labels.empty() &&
+               level.third.value_or(partner) == partner) {
+      level.third = partner;
+      level.thirdTable &= tableOf(condition);
+      std::erase(level.distinctFrom, partner);
+    } else {
+      level.conditions.push_back(condition);
+    }
+  }
+
   void placeConditions(Level& level) {
     const auto [first, last] = std::ranges::stable_partition(
         query_.conditions, [&](const Condition& condition) { return !isReady(condition); });
@@ -118,9 +148,7 @@ class Planner {
         condition->binds = true;
         query_.boundVariables[*atom.variable] = true;
       }
-      const bool onLink =
-          followsLink(level) && atom.isPair() && !atom.variable && atom.roles == (only(level.role) | only(level.other));
-      (onLink ? level.onLink : level.conditions).push_back(*condition);
+      place(*condition, level);
     }
     query_.conditions.erase(first, last);
   }

@@ -32,6 +32,10 @@ struct Query {
   void require(const Atom* atom, When when);
 };
 
+/// What conditions that name no label ask of one pair: bit `linked before + 2 * linked now` is set if that will do.
+using LinkTable = std::uint8_t;
+inline constexpr LinkTable kAnyLink = 0b1111;
+
 /// Binds one role, or both ends of a changed link.
 struct Level {
   enum class Source : std::uint8_t { Given, Neighbours, Members, ChangedFact, ChangedLinks, ChangedNodes };
@@ -42,7 +46,12 @@ struct Level {
   std::vector<std::uint32_t> facts;  ///< Members: the one with the fewest is walked. ChangedFact: the one.
   bool linkEnds = false;             ///< ChangedNodes: the ends of changed links count too.
   std::vector<Role> distinctFrom;
-  std::vector<Condition> onLink;  ///< About the link that led here, so they need no look-up.
+  /// About the link that led here, so they need no look-up; `onLink` has those with labels.
+  LinkTable table = kAnyLink;
+  std::vector<Condition> onLink;
+  /// Neighbours: one more bound role, and what is asked of the pair with it. It is not in `distinctFrom`.
+  std::optional<Role> third;
+  LinkTable thirdTable = kAnyLink;
   std::vector<Condition> conditions;
 };
 

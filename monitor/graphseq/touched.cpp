@@ -12,7 +12,7 @@ void GraphSeq::touch(Match& match) {
 
 void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding) {
   for (const MatchesByNode::Entry& entry : entries) {
-    const auto& nodes = entry.match->assignment.nodes;
+    const std::span<const Node> nodes = entry.match->assignment.roles();
     if (alsoHolding == Node::None || std::ranges::find(nodes, alsoHolding) != nodes.end()) touch(*entry.match);
   }
 }

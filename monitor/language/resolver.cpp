@@ -69,7 +69,7 @@ class Resolver {
     scenario_.roles = scope_.roles();
     resolveSequence();
     resolveConfigurations();
-    scenario_.body = block(written_.body, ~RoleSet{0} >> (kMaxRoles - scenario_.roles.size()));
+    scenario_.body = block(written_.body, (RoleSet{1} << scenario_.roles.size()) - 1);
     if (written_.oncePer) scenario_.oncePer = oncePer(*written_.oncePer);
     scenario_.variables = scope_.variables();
     scenario_.labels = scope_.labels();

@@ -21,7 +21,7 @@ using Label = std::uint32_t;
 
 /// A bit per role.
 using RoleSet = std::uint64_t;
-inline constexpr std::size_t kMaxRoles = 64;
+inline constexpr std::size_t kMaxRoles = 16;
 constexpr RoleSet only(Role role) { return RoleSet{1} << role; }
 
 struct SourceFile {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
+#include <array>
 #include <bit>
 
 #include "language/scenario.h"
@@ -10,12 +9,23 @@ namespace termos {
 
 constexpr bool contains(RoleSet roles, Role role) { return (roles & only(role)) != 0; }
 constexpr bool isSubset(RoleSet part, RoleSet whole) { return (part & ~whole) == 0; }
-constexpr RoleSet firstRoles(std::size_t count) { return count == kMaxRoles ? ~RoleSet{0} : (RoleSet{1} << count) - 1; }
+constexpr RoleSet firstRoles(std::size_t count) { return (RoleSet{1} << count) - 1; }
 
-inline absl::InlinedVector<Role, 4> rolesIn(RoleSet roles) {
-  absl::InlinedVector<Role, 4> list;
-  for (; roles != 0; roles &= roles - 1) list.push_back(static_cast<Role>(std::countr_zero(roles)));
-  return list;
-}
+/// The members of a RoleSet, in order.
+class RoleList {
+ public:
+  explicit RoleList(RoleSet roles) {
+    for (; roles != 0; roles &= roles - 1) roles_[size_++] = static_cast<Role>(std::countr_zero(roles));
+  }
+  const Role* begin() const { return roles_.data(); }
+  const Role* end() const { return roles_.data() + size_; }
+  bool empty() const { return size_ == 0; }
+
+ private:
+  std::array<Role, kMaxRoles> roles_;
+  std::size_t size_ = 0;
+};
+
+inline RoleList rolesIn(RoleSet roles) { return RoleList(roles); }
 
 }  // namespace termos

@@ -64,15 +64,14 @@ SequencePlan::SequencePlan(const Scenario& scenario, Symbols& symbols, bool list
       roleCount(scenario.roles.size()),
       startStage(listMatches ? scenario.sequence.size() - 1 : scenario.leadingChanges),
       startedByEvents(scenario.startedByEvents && !listMatches),
-      listsMatches(listMatches) {
+      listsMatches(listMatches),
+      remembers(scenario.oncePer && !listMatches) {
   const RoleSet all = firstRoles(roleCount);
   for (std::size_t index = 0; index < scenario.sequence.size(); ++index) {
     stages.push_back(planStage(parts, index, scenario));
     connected = connected || (stages.back().absent == 0 && stages.back().groups.front() == all);
   }
 
-  // `once per` remembers per match, so each match must be one object for as long as runs can start in it.
-  const bool remembers = scenario.oncePer && !listMatches;
   const bool needsNodesAtStart = remembers || listMatches;
   StagePlan& first = stages.front();
   firstIsDated = undatedRoles(first) == 0;
@@ -98,7 +97,8 @@ SequencePlan::SequencePlan(const Scenario& scenario, Symbols& symbols, bool list
     if (index == startStage && needsNodesAtStart) stage.free &= stage.absent;
   }
 
-  identity = fmt::format("{} {} {} {} {}", parts.identity, roleCount, startStage, startedByEvents, onDemand);
+  identity =
+      fmt::format("{} {} {} {} {} {}", parts.identity, roleCount, startStage, startedByEvents, onDemand, remembers);
   for (const StagePlan& stage : stages) identity += fmt::format(" {} {}", stage.free, stage.gap.value_or(-1));
   for (const LinkRange& range : scenario.ranges) {
     identity += fmt::format(" {} {}", indexOf(symbols.internName(range.label)), range.metres);

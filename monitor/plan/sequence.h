@@ -33,6 +33,8 @@ struct SequencePlan {
   std::size_t startStage = 0;  ///< The window in which runs start.
   bool startedByEvents = false;
   bool listsMatches = false;
+  /// `once per` remembers per match, so each match must be one object for as long as runs can start in it.
+  bool remembers = false;
   /// Windows of the first configuration are not stored, but found when an event or a change calls for them.
   bool onDemand = false;
   bool firstIsDated = true;
