@@ -150,6 +150,19 @@ void warnOfEqualities(const Scenario& scenario, const Constraint& constraint, Re
       });
 }
 
+/// With `a(speed = $v)` in the configuration, a new match begins whenever a.speed changes, and checks it again.
+bool readsBoundAttribute(const Scenario& scenario, const Expression& condition) {
+  bool found = false;
+  forEachPart(condition, [&](const Expression& read) {
+    if (read.kind != Part::Attribute || read.operands[0].kind != Part::RoleId) return;
+    found = found || std::ranges::any_of(scenario.configurations[0].constraints, [&](const Constraint& constraint) {
+              return constraint.kind == Constraint::Kind::Attribute && constraint.role == read.operands[0].index &&
+                     constraint.pattern.name == read.name && constraint.pattern.value.kind == Part::Variable;
+            });
+  });
+  return found;
+}
+
 void warnOfStateCheck(const Scenario& scenario, Reporter& reporter) {
   const Statement* check = nullptr;
   bool waits = false;
@@ -158,7 +171,7 @@ void warnOfStateCheck(const Scenario& scenario, Reporter& reporter) {
     waits = waits || statement.kind == Kind::Event || statement.kind == Kind::Change || statement.kind == Kind::Wait ||
             statement.kind == Kind::Await;
   });
-  if (check == nullptr || waits) return;
+  if (check == nullptr || waits || readsBoundAttribute(scenario, check->expressions[0])) return;
   reporter.warn(check->span, "with no events, this is checked only once, when a match begins",
                 "for an invariant, describe the bad state in a 'config' ('where not (...)'), and 'assert false'");
 }
