@@ -13,5 +13,6 @@ Command matchesCommand();
 Command lintCommand();
 Command infoCommand();
 Command keysCommand();
+Command demoCommand();
 
 }  // namespace termos

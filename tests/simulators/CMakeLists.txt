@@ -1,5 +1,6 @@
 if(NOT TARGET termos-roadside)
-  message(FATAL_ERROR "These tests need SUMO and ns-3. Install them, or configure with -DTERMOS_SIMULATORS=OFF")
+  add_test(NAME "simulators: SUMO and ns-3 are installed, or else TERMOS_SIMULATORS is OFF" COMMAND false)
+  return()
 endif()
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
