@@ -65,6 +65,12 @@ IpHeader summarize(const ns3::Ipv4Header& header) {
           header.GetTtl()};
 }
 
+enum class Leg : std::uint8_t {
+  Broadcast,
+  End,      ///< A unicast at its source or destination.
+  Transit,  ///< A unicast at a node that only routes it.
+};
+
 /// Publishes the messages of one datagram at one node.
 class Transmission final : public Datagram {
  public:
@@ -74,18 +80,20 @@ class Transmission final : public Datagram {
       : context_(context), event_(event), header_(header), nextId_(firstId) {}
 
   /// Gives the number of messages.
-  std::uint64_t publish(ByteReader ipPayload, std::uint64_t uid, bool broadcast) {
+  std::uint64_t publish(ByteReader ipPayload, std::uint64_t uid, Leg leg) {
     const PortDecoder* decoder = findDecoder(ipPayload);
-    const bool oneHop = header_.ttl == 1 || (decoder != nullptr && decoder->reach == Reach::OneHop);
-    if (event_.kind == client::EventKind::Send && oneHop && !broadcast) event_.peer = destination();
-    if (decoder != nullptr) decoder->decode(*this);
+    const bool oneHop = decoder != nullptr && decoder->reach == Reach::OneHop;
+    if (event_.kind == client::EventKind::Send && oneHop && leg == Leg::End) event_.peer = destination();
+    // IP may route even a one-hop protocol's message, when its route to the neighbour is stale. The protocol at the
+    // nodes in between never sees it.
+    if (decoder != nullptr && !(oneHop && leg == Leg::Transit)) decoder->decode(*this);
     if (count_ > 0) return count_;
     message("data", {{"src", source()},
                      {"dst", destination()},
                      {"uid", uid},
                      {"ttl", header_.ttl},
                      {"ip_id", header_.identification},
-                     {"broadcast", broadcast}});
+                     {"broadcast", leg == Leg::Broadcast}});
     return count_;
   }
 
@@ -145,9 +153,9 @@ class IpTap final : public Tap {
     if (!context_.publishes(node_) || !ip_->IsUp(interface)) return;
     const Hop hop{context_.nextMessageId, node_};
     const client::Event event{simulatorTime(), client::EventKind::Send, context_.nodes.id(node_)};
-    context_.nextMessageId +=
-        Transmission(context_, event, summarize(header), hop.firstId)
-            .publish(copyBytes(*payload), payload->GetUid(), isBroadcast(header.GetDestination(), interface));
+    context_.nextMessageId += Transmission(context_, event, summarize(header), hop.firstId)
+                                  .publish(copyBytes(*payload), payload->GetUid(),
+                                           legOf(header.GetDestination(), header.GetSource(), interface));
     payload->AddByteTag(HopTag(hop));
   }
 
@@ -171,8 +179,15 @@ class IpTap final : public Tap {
     const std::optional<Hop> hop = lastHop(packet);
     const client::Event event{simulatorTime(), client::EventKind::Receive, context_.nodes.id(node_),
                               hop ? context_.nodes.id(hop->sender) : client::Node()};
+    const ns3::Ipv4Address destination(header.destination);
     Transmission(context_, event, header, hop ? std::optional(hop->firstId) : std::nullopt)
-        .publish(payload, packet.GetUid(), isBroadcast(ns3::Ipv4Address(header.destination), interface));
+        .publish(payload, packet.GetUid(), legOf(destination, destination, interface));
+  }
+
+  /// `end` is the source of a send, or the destination of a receive.
+  Leg legOf(ns3::Ipv4Address destination, ns3::Ipv4Address end, std::uint32_t interface) const {
+    if (isBroadcast(destination, interface)) return Leg::Broadcast;
+    return ip_->GetInterfaceForAddress(end) >= 0 ? Leg::End : Leg::Transit;
   }
 
   bool isBroadcast(ns3::Ipv4Address destination, std::uint32_t interface) const {

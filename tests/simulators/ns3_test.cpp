@@ -56,8 +56,8 @@ std::vector<std::string> journey(const Events& events) {
   std::vector<std::string> steps;
   for (const Json& event : events) {
     const std::string kind = event["event"];
-    steps.push_back(kind + " " + event["node"].get<std::string>());
-    if (event.contains("peer")) steps.back() += (kind == "send" ? " to " : " from ") + event["peer"].get<std::string>();
+    steps.push_back(kind + " " + event["node"].dump());
+    if (event.contains("peer")) steps.back() += (kind == "send" ? " to " : " from ") + event["peer"].dump();
   }
   return steps;
 }
@@ -81,8 +81,11 @@ TEST_CASE("in a stock AODV simulation each receive has one send, at its last hop
   for (const Json& receive : select(events, {{"event", "receive"}})) {
     const Json& send = sends.at(receive["id"]);
     REQUIRE(send["node"] == receive["peer"]);
-    REQUIRE(send["name"] == receive["name"]);
-    REQUIRE(send["fields"] == receive["fields"]);
+    if (send["name"] != receive["name"]) {  // an AODV message that IP routes through a third node
+      REQUIRE((send["name"] == "data" || receive["name"] == "data"));
+      continue;
+    }
+    REQUIRE(send.value("fields", Json()) == receive.value("fields", Json()));
     REQUIRE(send.value("peer", receive["node"]) == receive["node"]);
     names.insert(receive["name"]);
   }
@@ -130,7 +133,7 @@ TEST_CASE("applications publish under a node's name, and a simulation with no st
 
   const Events events = simulate(watch, std::nullopt);
   CHECK(journey(select(events, {{"name", "ping"}, {"fields", {{"to", "server"}}}})) ==
-        Words{"send 0 to server", "receive server from 0"});
+        Words{R"(send 0 to "server")", R"(receive "server" from 0)"});
   CHECK(select(events, {{"t", 2}, {"node", "server"}, {"attrs", {{"load", 3}}}}).size() == 1);
   CHECK(select(events, {{"t", 2}, {"node", "server"}, {"name", "restart"}}).size() == 1);
 }

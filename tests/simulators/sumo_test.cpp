@@ -16,8 +16,8 @@ std::string writeConfiguration(const TemporaryFolder& folder, const std::string&
     <route id="through" edges="approach exit"/>
     <flow id="car" route="through" begin="0" period="4" number="5"/>
     <person id=")" + walker + R"(" depart="3"><walk edges="approach" arrivalPos="200"/></person>
-    <person id="rider" depart="5"><ride from="approach" to="exit" lines="taxi"/></person>
-    <vehicle id="taxi" route="through" depart="triggered"/>
+    <person id="rider" depart="5" departPos="28"><ride from="approach" to="exit" lines="taxi"/></person>
+    <vehicle id="taxi" route="through" depart="18"><stop lane="approach_0" endPos="30" duration="3"/></vehicle>
   </routes>)");
   return folder.write("mixed.sumocfg", R"(<configuration>
     <net-file value=")" + roadFile("road.net.xml") +
