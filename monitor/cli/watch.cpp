@@ -88,7 +88,10 @@ class Watch final : public EventSource, public SessionObserver {
   }
 
   void noticeExit() {
-    if (!command_ || !command_->exited()) return;
+    if (!command_ || exitNoticed_ || !command_->exited()) return;
+    exitNoticed_ = true;
+    // What a failed command leaves behind could stay connected, and silent, for ever.
+    if (command_->failure()) command_->terminate();
     // Through --listen, other sources may join after a command that has done its part.
     const bool othersMayCome = !live_.endpoint().empty() && !command_->failure() && !live_.status().sources.empty();
     if (!othersMayCome) live_.commandExited();
@@ -106,6 +109,7 @@ class Watch final : public EventSource, public SessionObserver {
   std::unique_ptr<Recorder> recorder_;
   LiveSource live_;
   std::optional<LaunchedCommand> command_;
+  bool exitNoticed_ = false;
   std::optional<Clock::time_point> streamEnd_;
 };
 

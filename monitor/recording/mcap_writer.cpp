@@ -21,7 +21,8 @@ using namespace std::string_view_literals;
 
 /// Small enough to stay in the processor's cache while it is read.
 constexpr std::size_t kChunkBytes = 192 << 10;
-constexpr int kCompressionLevel = 1;
+/// A third faster than level 1 both ways, for files that are hardly larger.
+constexpr int kCompressionLevel = -1;
 constexpr std::uint16_t kRunSchema = 1;
 constexpr std::uint16_t kEventsSchema = 2;
 

@@ -22,6 +22,8 @@ static_assert(indexOf(EventKind::Tick) == indexOf(wire::EventKind::Tick));
 /// With --max-instant-events, this bounds an instant whose events are few but huge.
 constexpr std::size_t kBytesPerEvent = 256;
 
+constexpr Event kBlank{.time = 0};
+
 [[noreturn]] void malformed(std::string_view what) { throw BadMessage(fmt::format("malformed events: {}", what)); }
 
 /// The verifier looks neither at the alignment of a vector's elements nor at whether the vector is there.
@@ -95,7 +97,10 @@ class Decoder::Values {
   }
 
   std::span<const Field> fields(const Slot* slots, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) new (fields_ + i) Field{slots[i].name, value(slots[i].kind)};
+    for (std::size_t i = 0; i < count; ++i) {
+      const Value taken = value(slots[i].kind);  // First, because only a value that is there has room.
+      new (fields_ + i) Field{slots[i].name, taken};
+    }
     return {std::exchange(fields_, fields_ + count), count};
   }
 
@@ -227,7 +232,11 @@ void Decoder::readEvents(const wire::Events& message, Values& values, std::vecto
     for (const wire::Event& entry : given.first(instant.count())) {
       if (entry.shape() >= shapes.size()) malformed("an unknown shape");
       const Shape& shape = shapes[entry.shape()];
-      Event& event = events.emplace_back(Event{.time = time, .kind = shape.kind, .name = shape.name});
+      // Filled in place: copying an event that was just put together stalls the processor.
+      Event& event = events.emplace_back(kBlank);
+      event.time = time;
+      event.kind = shape.kind;
+      event.name = shape.name;
       if (shape.kind != EventKind::Tick) readNodes(entry.node(), entry.peer(), shape, event);
       if (shape.kind == EventKind::Position) {
         event.position = {values.real(), values.real(), values.real()};

@@ -1,6 +1,7 @@
 #include "wire/columns.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace termos::wire {
 namespace {
@@ -33,9 +34,7 @@ void Columns::restart() {
 
 void Columns::addEvent(std::int64_t time, EventKind kind, std::uint32_t node, std::uint32_t peer, std::uint32_t name,
                        ValueKind id) {
-  const auto fieldCount = static_cast<std::uint32_t>(slots_.size() - firstSlots_.back());
-  events_.emplace_back(findShape(Shape(name, fieldCount, kind, id)), node, peer);
-  slotHash_ = 0;
+  events_.emplace_back(findShape(kind, name, id), node, peer);
   if (!instants_.empty() && instants_.back().time() == time) {
     instants_.back() = Instant(time, instants_.back().count() + 1);
   } else {
@@ -43,20 +42,20 @@ void Columns::addEvent(std::int64_t time, EventKind kind, std::uint32_t node, st
   }
 }
 
-std::uint32_t Columns::findShape(const Shape& shape) {
-  const std::uint64_t kinds = static_cast<std::uint64_t>(shape.kind()) << 8 | static_cast<std::uint64_t>(shape.id());
-  std::uint32_t& entry = shapesByHash_[mix(slotHash_, shape.name(), kinds) >> 54];
+inline std::uint32_t Columns::findShape(EventKind kind, std::uint32_t name, ValueKind id) {
+  const std::uint64_t kinds = static_cast<std::uint64_t>(kind) << 8 | static_cast<std::uint64_t>(id);
+  std::uint32_t& entry = shapesByHash_[mix(std::exchange(slotHash_, 0), name, kinds) >> 54];
+  const auto fieldCount = static_cast<std::uint32_t>(slots_.size() - firstSlots_.back());
   if (entry != 0) {
     const Shape& known = shapes_[entry - 1];
     const Slot* wanted = slots_.data() + firstSlots_.back();
-    if (known.name() == shape.name() && known.kind() == shape.kind() && known.id() == shape.id() &&
-        known.field_count() == shape.field_count() &&
-        std::equal(wanted, wanted + shape.field_count(), slots_.data() + firstSlots_[entry - 1], sameSlot)) {
-      slots_.resize(firstSlots_.back());
+    if (known.name() == name && known.kind() == kind && known.id() == id && known.field_count() == fieldCount &&
+        std::equal(wanted, wanted + fieldCount, slots_.data() + firstSlots_[entry - 1], sameSlot)) {
+      slots_.erase(slots_.end() - fieldCount, slots_.end());
       return entry - 1;
     }
   }
-  shapes_.push_back(shape);
+  shapes_.emplace_back(name, fieldCount, kind, id);
   firstSlots_.push_back(slots_.size());
   entry = static_cast<std::uint32_t>(shapes_.size());
   return entry - 1;

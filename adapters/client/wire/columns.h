@@ -68,7 +68,7 @@ class Columns {
   static std::uint64_t mix(std::uint64_t hash, std::uint32_t name, std::uint64_t kinds) {
     return (hash + ((kinds << 32) | name) + 1) * 0x9e3779b97f4a7c15ULL;
   }
-  std::uint32_t findShape(const Shape& shape);
+  std::uint32_t findShape(EventKind kind, std::uint32_t name, ValueKind id);
   void clear();
 
   std::vector<std::string> newNodes_;
