@@ -73,7 +73,7 @@ Value scalarOf(json::value& value, std::string_view token) {
   }
 }
 
-std::string explain(simdjson::error_code error, std::string_view line, std::string_view key) {
+[[gnu::noinline]] std::string explain(simdjson::error_code error, std::string_view line, std::string_view key) {
   if (error == simdjson::UTF8_ERROR) return "the line is not UTF-8; save the file in that encoding";
   if (line.starts_with('[')) return "this is a JSON list, not one event on each line; `jq -c '.[]'` converts it";
   if (!line.starts_with('{')) return fmt::format("expected an event as a JSON object, not: {}", shortened(line, 40));
@@ -92,8 +92,10 @@ std::string explain(simdjson::error_code error, std::string_view line, std::stri
 
 class JsonLineParser::Implementation {
  public:
-  const JsonLine& parse(std::string_view line) {
-    line_.entries = {};
+  // Flattened so that simdjson's iterators stay in registers: copying them through memory took a third of the time.
+  [[gnu::flatten]] const JsonLine& parse(std::string_view line) {
+    for (JsonLine::Entry* entry : filled_) *entry = {};
+    filled_.clear();
     clear(line_.fields);
     clear(line_.attrs);
     sets_.reset();
@@ -135,6 +137,7 @@ class JsonLineParser::Implementation {
     json::value& value = field.value();
     const std::string_view token = tokenOf(value);
     if (JsonLine::Entry* entry = entryFor(key_)) {
+      filled_.push_back(entry);
       *entry = {valueOf(value, token), token == "null" ? std::string_view() : token};
     } else if (key_ == "fields") {
       readObject(value, token, line_.fields);
@@ -160,7 +163,7 @@ class JsonLineParser::Implementation {
   }
 
   /// Missing unless every member is a plain value.
-  Value setOf(json::value& list) {
+  [[gnu::noinline]] Value setOf(json::value list) {
     members_.clear();
     for (json::value member : list.get_array()) members_.push_back(scalarOf(member, tokenOf(member)));
     if (std::ranges::any_of(members_, &Value::isMissing)) return {};
@@ -171,6 +174,7 @@ class JsonLineParser::Implementation {
 
   json::parser parser_;
   JsonLine line_;
+  std::vector<JsonLine::Entry*> filled_;
   std::string_view key_;  ///< The last one read, for errors.
   std::vector<Value> members_;
   Arena sets_;

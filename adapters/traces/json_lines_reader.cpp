@@ -29,6 +29,7 @@ std::string_view digitsOf(const Entry& entry) {
 
 EventKind kindOf(const Entry& entry) {
   if (entry.value.kind() == Value::Kind::Text) {
+#pragma GCC unroll 16
     for (std::size_t i = 0; i <= indexOf(EventKind::Tick); ++i) {
       if (entry.value.asText() == spelling(static_cast<EventKind>(i))) return static_cast<EventKind>(i);
     }

@@ -3,9 +3,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(termos ${sources})
 target_link_libraries(termos PRIVATE termos_client termos_recording termos_report termos_stream termos_traces CLI11::CLI11)
-# CLI11 runs once, and optimising it takes longer than compiling all the rest of this folder.
-set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS TERMOS_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS TERMOS_VERSION="${PROJECT_VERSION}")
 
 # The program finds its packs in ../share/termos, in the build tree as when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/termos)

@@ -9,6 +9,8 @@
 namespace termos {
 namespace {
 
+constexpr const char* kBrokenOff = "an error broke the run off";
+
 OutputOptions checkedOutputs(const SessionOptions& options, const ScenarioSet& scenarios, SessionSetup setup) {
   for (const SourceFile& file : scenarios.files) setup.inputs.push_back(file.path);
   setup.otherOutputs.insert(setup.otherOutputs.end(), {options.verdicts, options.summary, options.junit});
@@ -50,7 +52,7 @@ class Session::Implementation final : public ResultSink {
     } catch (const Error& failure) {
       if (!begun_) throw;
       error = failure.what();
-      stop = "an error broke the run off";
+      stop = kBrokenOff;
       logError(*error);
     }
     Ending ending = source.ending();
@@ -114,6 +116,8 @@ class Session::Implementation final : public ResultSink {
     Summary summary =
         summarise(scenarios.scenarios, engine_, symbols, std::move(ending), sawEvents_, options_.requireCoverage);
     summary.error = std::move(error);
+    // The error says as much. A recording has only the ending, and so keeps the doubt.
+    if (summary.error) std::erase(summary.doubts, kBrokenOff);
     for (SessionObserver* observer : observers) attempt(summary.error, [&] { observer->end(summary); });
     outputs_.finish(summary);
     return summary;

@@ -72,8 +72,7 @@ ResultLines::ResultLines(std::span<const Scenario> scenarios, const Symbols& sym
 }
 
 void ResultLines::append(std::string& out, const Verdict& verdict) {
-  out.append(headOf(verdict)).append(start_.of(verdict.start)).append(",\"t\":").append(end_.of(verdict.time));
-  appendRoles(out, verdict.scenario, verdict.roles);
+  appendRoles(out += headOf(verdict), verdict.scenario, verdict.roles);
   if (!mark_.empty()) out += mark_;
   // The witnesses of other outcomes are samples, which must not make the lines depend on who else is looking.
   if (verdict.witness && (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Error)) {
@@ -92,23 +91,22 @@ void ResultLines::append(std::string& out, const FoundMatch& match) {
 
 void ResultLines::markEarlyEnd(const std::string& source) { mark_ = ",\"after_end_of\":" + jsonString(source); }
 
-const std::string& ResultLines::TimeText::of(Time wanted) {
-  if (time != wanted) {
-    time = wanted;
-    text.clear();
-    appendSeconds(text, wanted);
-  }
-  return text;
-}
-
 const std::string& ResultLines::headOf(const Verdict& verdict) {
   ScenarioParts& parts = scenarios_[verdict.scenario];
-  if (parts.head.empty() || parts.outcome != verdict.outcome || parts.reason != verdict.reason) {
-    parts.outcome = verdict.outcome;
-    parts.reason = verdict.reason;
+  const std::pair kind(verdict.outcome, verdict.reason);
+  const std::pair times(verdict.start, verdict.time);
+  if (parts.head.empty() || parts.kind != kind) {
+    parts.kind = kind;
     parts.head.assign(parts.opening).append(R"(,"verdict":")").append(spelling(verdict.outcome));
     parts.head.append(R"(","reason":")").append(spelling(verdict.reason)).append(R"(","start":)");
+    parts.startAt = parts.head.size();
+  } else if (parts.times == times) {
+    return parts.head;
   }
+  parts.times = times;
+  parts.head.resize(parts.startAt);
+  appendSeconds(parts.head, verdict.start);
+  appendSeconds(parts.head += ",\"t\":", verdict.time);
   return parts.head;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/symbols.h"
@@ -26,15 +26,10 @@ class ResultLines {
   struct ScenarioParts {
     std::string opening;                ///< {"scenario":"reply"
     std::vector<std::string> roleKeys;  ///< ,"roles":{"a":  and then  ,"b":
-    Outcome outcome = Outcome::Pass;
-    Reason reason = Reason::Done;
-    std::string head;  ///< Up to "start":, for that outcome and reason.
-  };
-  struct TimeText {
-    std::optional<Time> time;
-    std::string text;
-
-    const std::string& of(Time wanted);
+    std::string head;                   ///< Its last verdict up to the roles, which the next one often shares.
+    std::size_t startAt = 0;            ///< Where the times begin in that.
+    std::pair<Outcome, Reason> kind;
+    std::pair<Time, Time> times;
   };
 
   const std::string& headOf(const Verdict& verdict);
@@ -43,8 +38,6 @@ class ResultLines {
   const Symbols& symbols_;
   std::vector<ScenarioParts> scenarios_;
   std::vector<std::string> nodes_;  ///< By NodeId; empty until needed.
-  TimeText start_;
-  TimeText end_;
   std::string mark_;
 };
 
