@@ -22,6 +22,7 @@ if(TERMOS_SIMULATORS)
   add_subdirectory(adapters/platform)
   add_subdirectory(adapters/examples)
 endif()
+add_subdirectory(tools/case_study)
 
 if(TERMOS_TESTS)
   add_subdirectory(tools/bench)

@@ -1,0 +1,1 @@
+termos_test(gmp termos_gmp)
