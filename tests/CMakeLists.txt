@@ -16,8 +16,8 @@ function(termos_test name)
   target_link_libraries(test_${name} PRIVATE termos_support ${ARGN})
   # A name that doctest reads as another filter would select no test, and so pass.
   set(common TEST_PREFIX "${name}: " PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
-  doctest_discover_tests(test_${name} TEST_SPEC --test-suite-exclude=long ${common} LABELS ${name} TIMEOUT 600)
-  doctest_discover_tests(test_${name} TEST_SPEC --test-suite=long ${common} LABELS long TIMEOUT 7200)
+  doctest_discover_tests(test_${name} TEST_SPEC * --test-suite-exclude=long ${common} LABELS ${name} TIMEOUT 600)
+  doctest_discover_tests(test_${name} TEST_SPEC * --test-suite=long ${common} LABELS long TIMEOUT 7200)
 endfunction()
 
 add_subdirectory(unit)
