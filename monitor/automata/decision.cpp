@@ -5,8 +5,6 @@
 namespace termos {
 namespace {
 
-using Kind = Decision::Kind;
-
 enum class Answer : std::uint8_t { No, Yes, Error };
 
 bool isAbout(const Listener& listener, const Event& event) {
@@ -57,12 +55,15 @@ Answer accepts(Run& run, const Listener& listener, const Assignment& assignment,
 Decision decide(Run& run, const Assignment& assignment, const Arrival& arrival) {
   Decision decision;
   for (const Listener* listener : run.state->listeners) {
-    const bool taken = decision.kind == Kind::Take || decision.kind == Kind::Ambiguous;
+    const bool taken = decision.kind == Decision::Kind::Take || decision.kind == Decision::Kind::Ambiguous;
     if (listener->forbids && taken) break;
     const Answer answer = accepts(run, *listener, assignment, arrival);
-    if (answer == Answer::Error) return {Kind::Error, listener};
-    if (answer == Answer::No || decision.kind == Kind::Forbidden) continue;
-    decision = {listener->forbids ? Kind::Forbidden : taken ? Kind::Ambiguous : Kind::Take, listener};
+    if (answer == Answer::Error) return {Decision::Kind::Error, listener};
+    if (answer == Answer::No || decision.kind == Decision::Kind::Forbidden) continue;
+    decision = {listener->forbids ? Decision::Kind::Forbidden
+                : taken           ? Decision::Kind::Ambiguous
+                                  : Decision::Kind::Take,
+                listener};
   }
   return decision;
 }

@@ -60,7 +60,7 @@ void Judge::hold(Run& run, const Stop& stop) {
 
 void Judge::release(Run& run) {
   if (run.held) {
-    count(run);
+    run.count();
     pronounce(run, run.held->stop);
   } else if (!run.subject->isStopped()) {
     run.subject->tally.runs += run.bareCount;

@@ -11,10 +11,6 @@ class Judge {
   Judge(const Nodes& nodes, const EngineOptions& options, RunStore& store, ResultSink& sink)
       : nodes_(nodes), options_(options), store_(store), sink_(sink) {}
 
-  /// Counts the run as started, if its match is known to be one.
-  static void count(Run& run) {
-    if (run.subject->graphSeq->isComplete(*run.match) && !std::exchange(run.counted, true)) ++run.subject->tally.runs;
-  }
   /// The run must not be used afterwards.
   void end(Run& run, const Stop& stop);
   /// For a run that has ended, when its match completes.

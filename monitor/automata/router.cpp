@@ -134,7 +134,7 @@ void Router::start(Fresh& fresh, Match& match, Decision decision, const Arrival&
   std::ranges::copy(fresh.run.registers, run->registers.begin());
   for (const Step* timer : run->state->timers) store_.timers().set(*run, run->registers[timer->slot]);
   if (match.assignment.free != 0) run->departed = fresh.run.departed;
-  Judge::count(*run);
+
   if (match.assignment.free != 0 && &match != fresh.run.match) return offer(*run, arrival);
   stepper_.follow(*run, decision, arrival);
 }

@@ -104,6 +104,13 @@ struct Run : Tenant, RunMemory {
     return {assignment, variables.data(), labels.data(), &listener, &event};
   }
 
+  /// Counts it as started, once its match is known to be one.
+  void count() {
+    if (counted || match->assignment.free != 0 || !subject->graphSeq->isComplete(*match)) return;
+    counted = true;
+    ++subject->tally.runs;
+  }
+
   /// Whether it still stands for `assignment`, whose new nodes have fitted since `since`.
   bool covers(const Assignment& assignment, Time since) const;
   void exclude(const Assignment& assignment) {

@@ -34,6 +34,7 @@ Run* RunStore::create(Subject& subject, Match& match, Time now) {
   if (run == nullptr) return nullptr;
   reset(*run, subject);
   run->start = now;
+  run->count();
   return run;
 }
 
@@ -46,6 +47,7 @@ Run* RunStore::copy(const Run& original, Match& match) {
   if (original.held) {
     run->held = original.held;
   } else {
+    run->count();
     for (const Step* timer : run->state->timers) timers_.set(*run, run->registers[timer->slot]);
   }
   return run;

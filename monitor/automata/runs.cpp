@@ -33,7 +33,7 @@ void Runs::Observer::split(const Match& whole, Match& part, Time since) {
 void Runs::Observer::advanced(Match& match) {
   leaveWindow(match, [&](Run& run) {
     if (run.isOpen()) {
-      Judge::count(run);
+      run.count();
       runs_.stepper_.takeChange(run);
     } else if (isComplete(match)) {
       runs_.judge_.release(run);
@@ -46,7 +46,6 @@ void Runs::Observer::opened(Match& match) {
   for (Subject* subject : subjects_) {
     if (subject->scenario.startedByEvents) continue;
     if (Run* run = runs_.store_.create(*subject, match, runs_.stepper_.now())) {
-      Judge::count(*run);
       runs_.stepper_.settle(*run);
     }
   }

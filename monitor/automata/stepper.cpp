@@ -2,8 +2,6 @@
 
 namespace termos {
 
-using Kind = Step::Kind;
-
 void Stepper::settle(Run& run) {
   store_.index().remove(run);
   for (std::size_t next = 0; next < run.state->immediate.size();) {
@@ -18,34 +16,35 @@ Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
   const Assignment& assignment = run.match->assignment;
   if (assignment.free != 0) {
     // Inside the assert each match has a verdict of its own.
-    const RoleSet missing = step.kind == Kind::EnterAssert ? assignment.free : run.rolesMissing(step.reads, assignment);
+    const RoleSet missing =
+        step.kind == Step::Kind::EnterAssert ? assignment.free : run.rolesMissing(step.reads, assignment);
     if (missing != 0) return bindRoles(run, missing);
   }
   switch (step.kind) {
-    case Kind::Check:
-    case Kind::Await:
+    case Step::Kind::Check:
+    case Step::Kind::Await:
       return test(run, step);
-    case Kind::Let: {
+    case Step::Kind::Let: {
       const Value value = run.subject->evaluator->evaluate(step.formulas.front(), run.scope());
       if (value.isMissing()) return stopAtError(run, step);
       run.variables[step.statement->index - assignment.values.size()] = OwnedValue(value);
       return move(run, step);
     }
-    case Kind::SetTimer:
-    case Kind::EnterWithin:
+    case Step::Kind::SetTimer:
+    case Step::Kind::EnterWithin:
       return setTimer(run, step);
-    case Kind::Choose:
+    case Step::Kind::Choose:
       return choose(run, step);
-    case Kind::EnterRepeat:
+    case Step::Kind::EnterRepeat:
       run.registers[step.slot] = 0;
       return move(run, step);
-    case Kind::EndCopy:
+    case Step::Kind::EndCopy:
       return move(run, step,
                   ++run.registers[step.slot] < step.statement->count ? Automaton::kAgain : Automaton::kLeave);
-    case Kind::EnterAssert:
+    case Step::Kind::EnterAssert:
       ++run.subject->tally.reachedAssert;
       return move(run, step);
-    case Kind::Accept:
+    case Step::Kind::Accept:
       move(run, step);
       return stop(run, {.reason = Reason::Done});
     default:
@@ -56,7 +55,7 @@ Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
 Stepper::Progress Stepper::test(Run& run, const Step& step) {
   const std::optional<bool> holds = run.subject->evaluator->test(step.formulas.front(), run.scope());
   if (!holds) return stopAtError(run, step);
-  if (step.kind == Kind::Await) return *holds ? record(run, step) : Progress::Blocked;
+  if (step.kind == Step::Kind::Await) return *holds ? record(run, step) : Progress::Blocked;
   return *holds ? move(run, step) : stop(run, {.reason = Reason::Check, .cause = &step.quote, .falseCheck = &step});
 }
 
@@ -137,7 +136,7 @@ void Stepper::follow(Run& run, Decision decision, const Arrival& arrival) {
 void Stepper::fireTimer(Run& run) {
   for (const Step* timer : run.state->timers) {
     if (run.registers[timer->slot] != now_) continue;
-    if (timer->kind == Kind::EnterWithin) {
+    if (timer->kind == Step::Kind::EnterWithin) {
       stop(run, {.reason = Reason::Deadline, .cause = &timer->quote});
     } else {
       record(run, *timer);

@@ -5,12 +5,10 @@
 namespace termos {
 namespace {
 
-using Kind = Expression::Kind;
-
 KeptEvent keep(const Event* event) { return event != nullptr ? KeptEvent(*event) : KeptEvent(); }
 
 bool namesMember(const Formula& formula) {
-  return formula.kind == Kind::Member || std::ranges::any_of(formula.operands, namesMember);
+  return formula.kind == Expression::Kind::Member || std::ranges::any_of(formula.operands, namesMember);
 }
 
 /// Collects the values of the parts of a predicate that a reader cannot see in its text.
@@ -20,7 +18,7 @@ class PartCollector {
       : subject_(subject), scope_(scope), parts_(parts) {}
 
   void visitOperands(const Formula& formula) {
-    if (formula.kind == Kind::Attribute || formula.kind == Kind::HasAttribute) return;
+    if (formula.kind == Expression::Kind::Attribute || formula.kind == Expression::Kind::HasAttribute) return;
     for (const Formula& operand : formula.operands) {
       record(operand);
       visitOperands(operand);
@@ -29,8 +27,8 @@ class PartCollector {
 
   void record(const Formula& formula) {
     constexpr std::size_t kMostParts = 24;
-    const bool obvious = formula.kind == Kind::Constant || formula.kind == Kind::RoleId;
-    const bool quantifies = formula.kind == Kind::ForAll || formula.kind == Kind::Exists;
+    const bool obvious = formula.kind == Expression::Kind::Constant || formula.kind == Expression::Kind::RoleId;
+    const bool quantifies = formula.kind == Expression::Kind::ForAll || formula.kind == Expression::Kind::Exists;
     if (obvious || parts_.size() >= kMostParts || (namesMember(formula) && !(quantifies && formula.index == 0))) return;
     std::string text = quote(subject_.scenario, formula.span);
     if (std::ranges::count(parts_, text, &NamedValue::name) > 0) return;

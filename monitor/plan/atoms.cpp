@@ -10,8 +10,6 @@
 namespace termos {
 namespace {
 
-using Kind = Atom::Kind;
-
 class AtomCompiler {
  public:
   AtomCompiler(const Scenario& scenario, Symbols& symbols) : scenario_(scenario), symbols_(symbols) {
@@ -37,7 +35,7 @@ class AtomCompiler {
     RoleSet unconstrained = present_;
     for (const Constraint& constraint : configuration.constraints) {
       Atom atom = atomOf(constraint);
-      if (atom.kind == Kind::Link || atom.kind == Kind::Fact) unconstrained &= ~atom.roles;
+      if (atom.kind == Atom::Kind::Link || atom.kind == Atom::Kind::Fact) unconstrained &= ~atom.roles;
       atoms.push_back(intern(std::move(atom)));
     }
     for (const Role role : rolesIn(unconstrained)) atoms.push_back(intern(factAtom(role, kPresence)));
@@ -46,7 +44,7 @@ class AtomCompiler {
   }
 
   static Atom factAtom(Role role, std::uint32_t fact) {
-    return {.kind = Kind::Fact, .role = role, .fact = fact, .roles = only(role)};
+    return {.kind = Atom::Kind::Fact, .role = role, .fact = fact, .roles = only(role)};
   }
 
   Atom atomOf(const Constraint& constraint) {
@@ -55,7 +53,7 @@ class AtomCompiler {
       case Constraint::Kind::NoLink:
         return pairAtom(constraint);
       case Constraint::Kind::Absent:
-        return {.kind = Kind::Absent, .role = constraint.role, .fact = kPresence, .roles = only(constraint.role)};
+        return {.kind = Atom::Kind::Absent, .role = constraint.role, .fact = kPresence, .roles = only(constraint.role)};
       case Constraint::Kind::Attribute:
         return attributeAtom(constraint.role, constraint.pattern);
       case Constraint::Kind::Where:
@@ -65,7 +63,7 @@ class AtomCompiler {
   }
 
   Atom pairAtom(const Constraint& constraint) {
-    Atom atom{.kind = constraint.kind == Constraint::Kind::Link ? Kind::Link : Kind::NoLink,
+    Atom atom{.kind = constraint.kind == Constraint::Kind::Link ? Atom::Kind::Link : Atom::Kind::NoLink,
               .role = std::min(constraint.role, constraint.other),
               .other = std::max(constraint.role, constraint.other),
               .variable = constraint.labelVariable,
@@ -99,7 +97,7 @@ class AtomCompiler {
     const RoleSet subject = reads.roles != 0 ? reads.roles : present_ & ~(present_ - 1);
     const bool aboutOneNode = std::has_single_bit(subject) && isSubset(subject, present_) && !reads.links &&
                               !reads.otherNodes && reads.variables.empty();
-    Atom atom{.kind = Kind::Predicate, .roles = reads.roles, .dated = false};
+    Atom atom{.kind = Atom::Kind::Predicate, .roles = reads.roles, .dated = false};
     if (aboutOneNode) {
       const auto role = static_cast<Role>(std::countr_zero(subject));
       atom = factAtom(role, intern({.kind = FactPlan::Kind::Filter, .role = role, .formula = std::move(formula)}));

@@ -5,8 +5,6 @@
 namespace termos {
 namespace {
 
-using Kind = Step::Kind;
-
 void mark(std::vector<bool>& done, StepRange range, bool value) {
   std::fill(done.begin() + range.first, done.begin() + range.last, value);
 }
@@ -25,11 +23,11 @@ Automaton::Automaton(const Scenario& scenario, Symbols& symbols)
 const State& Automaton::explore(const State& state, const Step& step, std::uint32_t operand) {
   std::vector<bool> done = state.done;
   done[step.id] = true;
-  if (step.kind == Kind::Choose) {
+  if (step.kind == Step::Kind::Choose) {
     for (std::uint32_t other = 0; other < step.operands.size(); ++other) {
       if (other != operand) mark(done, step.operands[other], true);
     }
-  } else if (step.kind == Kind::EndCopy && operand == kAgain) {
+  } else if (step.kind == Step::Kind::EndCopy && operand == kAgain) {
     mark(done, {step.partner + 1, step.id + 1}, false);
   } else if (step.picksIn) {
     for (const StepRange range : steps_.steps[*step.picksIn].operands) {
@@ -59,11 +57,11 @@ void Automaton::describe(State& state) const {
   for (const StepId id : steps_.order.enabledAfter(state.done)) {
     const Step& step = steps_.steps[id];
     state.enabled.push_back(&step);
-    if (step.kind == Kind::Event) {
+    if (step.kind == Step::Kind::Event) {
       state.listeners.push_back(&steps_.listeners[step.listeners.front()]);
-    } else if (step.kind == Kind::Change) {
+    } else if (step.kind == Step::Kind::Change) {
       state.change = &step;
-    } else if (step.kind == Kind::Expire) {
+    } else if (step.kind == Step::Kind::Expire) {
       state.timers.push_back(&step);
     } else {
       state.immediate.push_back(&step);
@@ -71,7 +69,7 @@ void Automaton::describe(State& state) const {
   }
   for (const Step& entry : steps_.steps) {
     if (entry.operands.empty() || !state.done[entry.id] || state.done[entry.partner]) continue;
-    if (entry.kind == Kind::EnterWithin) state.timers.push_back(&entry);
+    if (entry.kind == Step::Kind::EnterWithin) state.timers.push_back(&entry);
     for (const std::uint32_t listener : entry.listeners) state.listeners.push_back(&steps_.listeners[listener]);
   }
 }

@@ -4,12 +4,10 @@
 
 namespace termos {
 
-using Kind = Expression::Kind;
-
 void Reads::add(const Formula& formula) {
   const auto readNodes = [&](RoleSet& into) {
     for (const Formula& node : formula.operands) {
-      if (node.kind == Kind::RoleId) {
+      if (node.kind == Expression::Kind::RoleId) {
         into |= only(node.index);
       } else {
         otherNodes = true;
@@ -17,27 +15,27 @@ void Reads::add(const Formula& formula) {
     }
   };
   switch (formula.kind) {
-    case Kind::RoleId:
+    case Expression::Kind::RoleId:
       roles |= only(formula.index);
       break;
-    case Kind::Variable:
+    case Expression::Kind::Variable:
       variables.push_back(formula.index);
       break;
-    case Kind::Field:
-    case Kind::HasField:
-    case Kind::TimeOf:
-    case Kind::PeerOf:
+    case Expression::Kind::Field:
+    case Expression::Kind::HasField:
+    case Expression::Kind::TimeOf:
+    case Expression::Kind::PeerOf:
       labels.push_back(formula.index);
       break;
-    case Kind::Attribute:
-    case Kind::HasAttribute:
+    case Expression::Kind::Attribute:
+    case Expression::Kind::HasAttribute:
       attributes.push_back(formula.name);
       readNodes(stateOf);
       break;
-    case Kind::Distance:
+    case Expression::Kind::Distance:
       readNodes(stateOf);
       break;
-    case Kind::Neighbours:
+    case Expression::Kind::Neighbours:
       links = true;
       readNodes(linksOf);
       break;
@@ -49,8 +47,9 @@ void Reads::add(const Formula& formula) {
 
 Formula compileFormula(const Expression& expression, Symbols& symbols) {
   Formula formula{expression.kind, expression.operation, expression.index};
-  const bool named = expression.kind == Kind::Field || expression.kind == Kind::HasField ||
-                     expression.kind == Kind::Attribute || expression.kind == Kind::HasAttribute;
+  const bool named = expression.kind == Expression::Kind::Field || expression.kind == Expression::Kind::HasField ||
+                     expression.kind == Expression::Kind::Attribute ||
+                     expression.kind == Expression::Kind::HasAttribute;
   if (named) formula.name = symbols.internName(expression.name);
   formula.constant = *expression.constant;
   formula.span = expression.span;

@@ -10,8 +10,6 @@
 namespace termos {
 namespace {
 
-using Kind = Step::Kind;
-
 class StepCompiler {
  public:
   StepCompiler(const Scenario& scenario, Symbols& symbols)
@@ -37,7 +35,7 @@ class StepCompiler {
   Quote quoteAt(Span span) const { return {span.line, quote(scenario_, span)}; }
 
   /// Adds a step below the latest one of each of `roles`.
-  StepId add(Kind kind, const Statement& statement, RoleSet roles) {
+  StepId add(Step::Kind kind, const Statement& statement, RoleSet roles) {
     const StepId id = out_.order.addStep();
     out_.steps.push_back({.id = id, .kind = kind, .statement = &statement, .quote = quoteAt(statement.span)});
     for (const Role role : rolesIn(roles)) {
@@ -48,7 +46,7 @@ class StepCompiler {
   }
 
   /// Adds the step that evaluates the statement's expressions.
-  StepId addMeeting(Kind kind, const Statement& statement) {
+  StepId addMeeting(Step::Kind kind, const Statement& statement) {
     Step& step = out_.steps[add(kind, statement, statement.roles)];
     for (const Expression& expression : statement.expressions) {
       step.formulas.push_back(compileFormula(expression, symbols_));
@@ -70,7 +68,7 @@ class StepCompiler {
   void attach(Listener listener, StepId step) {
     listener.number = static_cast<std::uint32_t>(out_.listeners.size());
     listener.step = step;
-    listener.forbids = out_.steps[step].kind != Kind::Event;
+    listener.forbids = out_.steps[step].kind != Step::Kind::Event;
     out_.steps[step].listeners.push_back(listener.number);
     out_.listeners.push_back(std::move(listener));
   }
@@ -106,7 +104,7 @@ class StepCompiler {
 
   void addEvent(const Statement& statement, Picker picker) {
     const EventForm& form = statement.events.front();
-    const StepId step = add(Kind::Event, statement, only(form.role));
+    const StepId step = add(Step::Kind::Event, statement, only(form.role));
     beginOperand(step, picker);
     Listener listener = listenerFor(form);
     const Label label = form.label.value_or(static_cast<Label>(out_.labelCount));
@@ -121,7 +119,7 @@ class StepCompiler {
 
   StepId addReceive(const Statement& statement, Role receiver, Label label) {
     const Send& send = sends_.at(label);
-    const StepId step = add(Kind::Event, statement, only(receiver));
+    const StepId step = add(Step::Kind::Event, statement, only(receiver));
     out_.order.addPrecedence(send.step, step);
     Quote& quote = out_.steps[step].quote;
     quote.text =
@@ -138,8 +136,8 @@ class StepCompiler {
   }
 
   void addWait(const Statement& statement, Picker picker) {
-    const StepId start = addMeeting(Kind::SetTimer, statement);
-    const StepId end = add(Kind::Expire, statement, statement.roles);
+    const StepId start = addMeeting(Step::Kind::SetTimer, statement);
+    const StepId end = add(Step::Kind::Expire, statement, statement.roles);
     out_.steps[start].slot = out_.steps[end].slot = static_cast<std::uint32_t>(out_.slotCount++);
     beginOperand(end, picker);
   }
@@ -156,7 +154,7 @@ class StepCompiler {
     }
   }
 
-  StepId addFragment(const Statement& statement, Kind entryKind, Kind exitKind = Kind::Exit) {
+  StepId addFragment(const Statement& statement, Step::Kind entryKind, Step::Kind exitKind = Step::Kind::Exit) {
     const StepId entry = addMeeting(entryKind, statement);
     addProhibitions(statement, entry);
     std::vector<StepId> ends = {entry};
@@ -171,7 +169,7 @@ class StepCompiler {
     for (const StepId end : ends) out_.order.addPrecedence(end, exit);
     out_.steps[entry].partner = exit;
     out_.steps[exit].partner = entry;
-    if (entryKind == Kind::EnterWithin || entryKind == Kind::EnterRepeat) {
+    if (entryKind == Step::Kind::EnterWithin || entryKind == Step::Kind::EnterRepeat) {
       out_.steps[entry].slot = out_.steps[exit].slot = static_cast<std::uint32_t>(out_.slotCount++);
     }
     return entry;
@@ -194,34 +192,34 @@ class StepCompiler {
         addWait(statement, picker);
         break;
       case Is::Change:
-        addMeeting(Kind::Change, statement);
+        addMeeting(Step::Kind::Change, statement);
         break;
       case Is::Check:
-        addMeeting(Kind::Check, statement);
+        addMeeting(Step::Kind::Check, statement);
         break;
       case Is::Await:
-        addMeeting(Kind::Await, statement);
+        addMeeting(Step::Kind::Await, statement);
         break;
       case Is::Let:
-        addMeeting(Kind::Let, statement);
+        addMeeting(Step::Kind::Let, statement);
         break;
       case Is::Alt:
-        addFragment(statement, Kind::Choose);
+        addFragment(statement, Step::Kind::Choose);
         break;
       case Is::Within:
-        addFragment(statement, Kind::EnterWithin);
+        addFragment(statement, Step::Kind::EnterWithin);
         break;
       case Is::Repeat:
-        addFragment(statement, Kind::EnterRepeat, Kind::EndCopy);
+        addFragment(statement, Step::Kind::EnterRepeat, Step::Kind::EndCopy);
         break;
       case Is::Assert:
-        out_.assertion = addFragment(statement, Kind::EnterAssert, Kind::Accept);
+        out_.assertion = addFragment(statement, Step::Kind::EnterAssert, Step::Kind::Accept);
         break;
       case Is::Par:
       case Is::Either:
       case Is::Consider:
       case Is::Without:
-        addFragment(statement, Kind::Enter);
+        addFragment(statement, Step::Kind::Enter);
         break;
     }
   }
