@@ -73,21 +73,25 @@ void Judge::pronounce(Run& run, const Stop& stop) {
   if (run.subject->isStopped()) return;
   const Outcome outcome = outcomeOf(run, stop.reason);
   const Match& match = *run.match;
-  if (match.assignment.free == 0) return raise(run, stop, outcome, match.assignment, kBeforeAll);
+  if (match.assignment.free == 0) return tally(run, stop, outcome, match.assignment, kBeforeAll);
   // Roles are bound on entering the assert, so only an error is left to be raised for every way to fill them.
   if (outcome == Outcome::Inconclusive) return;
   Assignment draft = match.assignment;
   run.subject->graphSeq->complete(match, draft, match.assignment.free, 0,
                                   [&](const Assignment& assignment, Time since) {
-                                    if (run.covers(assignment, since)) raise(run, stop, outcome, assignment, since);
+                                    if (run.covers(assignment, since)) tally(run, stop, outcome, assignment, since);
                                   });
+}
+
+void Judge::tally(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since) {
+  Subject& subject = *run.subject;
+  ++subject.tally.outcomes[indexOf(outcome)];
+  anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
+  if (options_.raised[indexOf(outcome)]) raise(run, stop, outcome, assignment, since);
 }
 
 void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since) {
   Subject& subject = *run.subject;
-  ++subject.tally.outcomes[indexOf(outcome)];
-  anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
-  if (!options_.raised[indexOf(outcome)]) return;
 
   verdict_.scenario = subject.number;
   verdict_.outcome = outcome;

@@ -25,6 +25,7 @@ class Judge {
   Outcome outcomeOf(const Run& run, Reason reason) const;
   void hold(Run& run, const Stop& stop);
   void pronounce(Run& run, const Stop& stop);
+  void tally(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);
   void raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);
 
   const Nodes& nodes_;

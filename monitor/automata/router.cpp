@@ -70,7 +70,7 @@ void Router::forEachVariant(Run& run, const Arrival& arrival, RoleSet alwaysBind
     Assignment draft = match.assignment;
     if (!pinRoles(run, *listener, arrival, nodes_, draft)) continue;
     const RoleSet given = free & ~draft.free;
-    const RoleSet wanted = given | alwaysBind | run.rolesMissing(listener->reads, match.assignment);
+    const RoleSet wanted = given == free ? free : given | alwaysBind | run.rolesMissing(listener->reads, match.assignment);
     if (wanted == 0) continue;
     run.subject->graphSeq->complete(match, draft, wanted, given, [&](const Assignment& assignment, Time since) {
       if (!run.covers(assignment, since) || run.subject->isStopped()) return;
@@ -131,7 +131,7 @@ void Router::start(Fresh& fresh, Match& match, Decision decision, const Arrival&
   }
   Run* run = store_.create(*fresh.run.subject, match, stepper_.now());
   if (run == nullptr) return;
-  std::ranges::copy(fresh.run.registers, run->registers.begin());
+  if (run->state != &fresh.run.subject->automaton.initial()) run->registers = fresh.run.registers;
   for (const Step* timer : run->state->timers) store_.timers().set(*run, run->registers[timer->slot]);
   if (match.assignment.free != 0) run->departed = fresh.run.departed;
 

@@ -64,6 +64,7 @@ struct RunMemory {
   const State* state = nullptr;
   Time start = 0;
   bool counted = false;
+  const Subject* sizedFor = nullptr;
   std::vector<OwnedValue> variables;
   std::vector<const Event*> labels;     ///< They point to events of the trail.
   std::vector<std::int64_t> registers;  ///< Due times and counts of copies, by Step::slot.

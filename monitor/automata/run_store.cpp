@@ -20,10 +20,11 @@ Run* RunStore::take(Subject& subject, Match& match) {
 }
 
 void RunStore::reset(Run& run, Subject& subject) {
-  const Steps& steps = subject.automaton.steps();
   run.state = &subject.automaton.start();
   run.counted = false;
+  if (std::exchange(run.sizedFor, &subject) == &subject) return;
   // Labels and registers are written before they are read.
+  const Steps& steps = subject.automaton.steps();
   run.variables.resize(subject.ownVariables);
   run.labels.resize(steps.labelCount);
   run.registers.resize(steps.slotCount);

@@ -12,7 +12,7 @@ void Stepper::settle(Run& run) {
   store_.index().add(run);
 }
 
-Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
+inline Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
   const Assignment& assignment = run.match->assignment;
   if (assignment.free != 0) {
     // Inside the assert each match has a verdict of its own.
@@ -52,7 +52,7 @@ Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
   }
 }
 
-Stepper::Progress Stepper::test(Run& run, const Step& step) {
+inline Stepper::Progress Stepper::test(Run& run, const Step& step) {
   const std::optional<bool> holds = run.subject->evaluator->test(step.formulas.front(), run.scope());
   if (!holds) return stopAtError(run, step);
   if (step.kind == Step::Kind::Await) return *holds ? record(run, step) : Progress::Blocked;
@@ -69,7 +69,7 @@ Stepper::Progress Stepper::choose(Run& run, const Step& step) {
   return record(run, step, operand);
 }
 
-Stepper::Progress Stepper::setTimer(Run& run, const Step& step) {
+inline Stepper::Progress Stepper::setTimer(Run& run, const Step& step) {
   const std::optional<Time> due = run.subject->evaluator->dueTime(step.formulas.front(), run.scope(), now_);
   if (!due) return stopAtError(run, step);
   run.registers[step.slot] = *due;
@@ -89,12 +89,12 @@ Stepper::Progress Stepper::bindRoles(Run& run, RoleSet roles) {
   return Progress::Gone;
 }
 
-Stepper::Progress Stepper::move(Run& run, const Step& step, std::uint32_t operand) {
+inline Stepper::Progress Stepper::move(Run& run, const Step& step, std::uint32_t operand) {
   run.state = &run.subject->automaton.next(*run.state, step, operand);
   return Progress::Moved;
 }
 
-Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const Event* event) {
+inline Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const Event* event) {
   run.trail.push_back({step.id, operand, now_, event});
   return move(run, step, operand);
 }

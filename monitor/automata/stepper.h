@@ -27,13 +27,13 @@ class Stepper {
  private:
   enum class Progress : std::uint8_t { Moved, Blocked, Gone };
 
-  Progress attempt(Run& run, const Step& step);
+  [[gnu::always_inline]] Progress attempt(Run& run, const Step& step);
   Progress test(Run& run, const Step& step);
   Progress choose(Run& run, const Step& step);
   Progress setTimer(Run& run, const Step& step);
-  Progress bindRoles(Run& run, RoleSet roles);
+  [[gnu::noinline]] Progress bindRoles(Run& run, RoleSet roles);
   Progress move(Run& run, const Step& step, std::uint32_t operand = 0);
-  Progress record(Run& run, const Step& step, std::uint32_t operand = 0, const Event* event = nullptr);
+  [[gnu::always_inline]] Progress record(Run& run, const Step& step, std::uint32_t operand = 0, const Event* event = nullptr);
   Progress stop(Run& run, Stop stop);
   Progress stopAtError(Run& run, const Step& step);
 

@@ -28,7 +28,7 @@ class NameLog {
   SeenNames seen() const;
 
  private:
-  struct Entry {
+  struct alignas(32) Entry {
     unsigned kinds = 0;
     bool attended = false;
     bool isAttribute = false;
@@ -37,7 +37,7 @@ class NameLog {
   };
 
   Entry& entry(NameId name) {
-    if (entries_.size() <= indexOf(name)) entries_.resize(indexOf(name) + 1);
+    if (entries_.size() <= indexOf(name)) [[unlikely]] entries_.resize(indexOf(name) + 1);
     return entries_[indexOf(name)];
   }
   static void noteFields(Entry& message, const Event& event) {

@@ -75,8 +75,10 @@ void GraphSeq::findStarts(const Assignment& hint, std::uint64_t visit, std::vect
   }
   const auto startersAt = [&](Role role) { return store_.starters().at(hint.nodes[role]); };
   const Role rarest = std::ranges::min(known, {}, [&](Role role) { return startersAt(role).size(); });
-  for (const auto& [match, role] : startersAt(rarest)) {
-    if (role == rarest) add(*match);
+  std::uint32_t wanted = 0;
+  for (const Role role : known) wanted |= MatchesByNode::bitOf(hint.nodes[role]);
+  for (const auto& [match, role, bits] : startersAt(rarest)) {
+    if (role == rarest && (bits & wanted) == wanted) add(*match);
   }
 }
 

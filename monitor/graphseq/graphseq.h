@@ -90,7 +90,8 @@ class GraphSeq {
   };
 
   void findTouched();
-  void touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding = Node::None);
+  void touch(std::span<const MatchesByNode::Entry> entries);
+  void touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding);
   void touch(Match& match);
   void touchAtLinks();
   void begin();

@@ -3,13 +3,14 @@
 namespace termos {
 
 void MatchesByNode::add(Match& match) {
+  const std::uint32_t bits = bitsOf(match.assignment);
   const std::span<const Node> nodes = match.assignment.roles();
   for (Role role = 0; role < nodes.size(); ++role) {
     if (nodes[role] == Node::None) continue;
     if (lists_.size() <= indexOf(nodes[role])) lists_.resize(indexOf(nodes[role]) + 1);
     std::vector<Entry>& list = lists_[indexOf(nodes[role])];
     (match.*places_)[role] = static_cast<std::uint32_t>(list.size());
-    list.push_back({&match, role});
+    list.push_back({&match, role, bits});
   }
 }
 
@@ -81,7 +82,9 @@ Match* MatchStore::findRecent(const Assignment& assignment) const {
     if (node != Node::None && (!shortest || lists.at(node).size() < shortest->size())) shortest = lists.at(node);
   }
   if (!shortest) return nullptr;
-  for (const auto& [match, role] : shortest->last(std::min(kWorthALook, shortest->size()))) {
+  const std::uint32_t wanted = MatchesByNode::bitsOf(assignment);
+  for (const auto& [match, role, bits] : shortest->last(std::min(kWorthALook, shortest->size()))) {
+    if (bits != wanted) continue;
     if (match->assignment.nodes == assignment.nodes && match->stage == 0 && !match->primary && !match->inGap())
       return match;
   }

@@ -15,7 +15,14 @@ class MatchesByNode {
   struct Entry {
     Match* match;
     Role role;
+    std::uint32_t nodeBits;  ///< bitOf each of its nodes, to pass over most matches without fetching them.
   };
+  static std::uint32_t bitOf(Node node) { return std::uint32_t{1} << indexOf(node) % 32; }
+  static std::uint32_t bitsOf(const Assignment& assignment) {
+    std::uint32_t bits = 0;
+    for (const Node node : assignment.roles()) bits |= bitOf(node);
+    return bits;
+  }
   /// Where a match keeps its place in the list of each of its nodes.
   using Places = std::array<std::uint32_t, kMaxRoles> Match::*;
 

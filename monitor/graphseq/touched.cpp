@@ -10,10 +10,14 @@ void GraphSeq::touch(Match& match) {
   if (std::exchange(match.visit, visit_) != visit_) touched_.push_back(&match);
 }
 
+void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries) {
+  for (const MatchesByNode::Entry& entry : entries) touch(*entry.match);
+}
+
 void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding) {
   for (const MatchesByNode::Entry& entry : entries) {
-    const std::span<const Node> nodes = entry.match->assignment.roles();
-    if (alsoHolding == Node::None || std::ranges::find(nodes, alsoHolding) != nodes.end()) touch(*entry.match);
+    if ((entry.nodeBits & MatchesByNode::bitOf(alsoHolding)) == 0) continue;
+    if (std::ranges::count(entry.match->assignment.roles(), alsoHolding) > 0) touch(*entry.match);
   }
 }
 

@@ -48,7 +48,7 @@ def city(bench: Bench) -> Iterator[Row]:
 
 
 def ns3(bench: Bench) -> Iterator[Row]:
-    simulation: Command = [BIN / "termos-example-aodv", "--nodes=50"]
+    simulation: Command = [BIN / "termos-manet", "--protocol=aodv", "--nodes=50"]
     alone, watched = bench.compare(simulation, [TERMOS, "watch", "aodv", "--", *simulation], rounds=min(bench.rounds, 3))
     slower = watched.seconds / alone.seconds - 1
     yield Row("ns-3 AODV, 50 nodes, watched by the `aodv` pack",

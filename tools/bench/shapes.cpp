@@ -44,6 +44,7 @@ void writeHub(const Request& request) {
 }
 
 /// Nodes that drive in pairs, 50 m apart, with about 10 others within 100 m. A cluster keeps its nodes within 100 m.
+/// For `approach`, each pair parts for one second in ten.
 class Field {
  public:
   Field(const Request& request, int clustered) : request_(request) {
@@ -78,9 +79,10 @@ class Field {
   void place(int node, double time) {
     constexpr double kSpeed = 5;
     const Pair& pair = pairs_[node / 2];
+    const bool parted = request_.kind == "approach" && (static_cast<int>(time) + node / 2) % 10 == 0;
     const auto bounce = [&](double at) { return std::abs(std::remainder(at, 2 * pair.side)); };
     trace_.event(time, "position", node, R"(,"x":{:.2f},"y":{:.2f})",
-                 bounce(pair.x + kSpeed * time * std::cos(pair.heading)) + 50 * (node % 2),
+                 bounce(pair.x + kSpeed * time * std::cos(pair.heading)) + (parted ? 150 : 50) * (node % 2),
                  bounce(pair.y + kSpeed * time * std::sin(pair.heading)));
   }
 
