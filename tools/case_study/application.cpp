@@ -6,11 +6,9 @@
 #include <ns3/mobility-model.h>
 #include <ns3/node-list.h>
 #include <ns3/random-variable-stream.h>
-#include <ns3/simulator.h>
 
-#include <algorithm>
-#include <map>
 #include <memory>
+#include <set>
 
 #include "gmp/member.h"
 #include "wire.h"
@@ -21,15 +19,17 @@ namespace {
 /// Apart from the ids that the ns-3 helper gives to datagrams, which count up from zero.
 std::int64_t messageId(NodeId from, std::uint32_t serial) { return (std::int64_t{from} + 1) << 40U | serial; }
 
-Time now() { return Time(ns3::Simulator::Now().GetNanoSeconds()); }
-
-using SendTimes = std::map<std::int64_t, Time>;
+using MessageIds = std::set<std::int64_t>;
 
 class MembershipApplication final : public ns3::Application, private Host {
  public:
   MembershipApplication(NodeId self, const Settings& settings, std::int64_t stream, Totals& totals,
-                        std::shared_ptr<SendTimes> underWay)
-      : self_(self), member_(self, settings, *this), totals_(totals), underWay_(std::move(underWay)) {
+                        std::shared_ptr<MessageIds> underWay)
+      : self_(self),
+        delayBound_(settings.delayBound),
+        member_(self, settings, *this),
+        totals_(totals),
+        underWay_(std::move(underWay)) {
     random_->SetStream(stream);
   }
 
@@ -71,15 +71,15 @@ class MembershipApplication final : public ns3::Application, private Host {
 
   void sent(const Message& message, NodeId to, std::uint32_t serial) override {
     const std::int64_t id = messageId(self_, serial);
-    underWay_->emplace(id, now());
+    ++totals_.messages;
+    underWay_->insert(id);
+    after(delayBound_, [this, id] { totals_.late += underWay_->erase(id); });
     ns3Source().send(GetNode(), nameOf(message.kind), id, {}, fieldsOf(message, self_, to));
   }
 
   void delivered(const Message& message, NodeId from, std::uint32_t serial) override {
     const std::int64_t id = messageId(from, serial);
-    if (const auto sent = underWay_->extract(id)) {
-      totals_.longestDelay = std::max(totals_.longestDelay, now() - sent.mapped());
-    }
+    underWay_->erase(id);
     ns3Source().receive(GetNode(), nameOf(message.kind), id, {}, fieldsOf(message, from, self_));
   }
 
@@ -89,9 +89,10 @@ class MembershipApplication final : public ns3::Application, private Host {
   }
 
   NodeId self_;
+  Time delayBound_;
   Member member_;
   Totals& totals_;
-  std::shared_ptr<SendTimes> underWay_;
+  std::shared_ptr<MessageIds> underWay_;
   ns3::Ptr<ns3::UniformRandomVariable> random_ = ns3::CreateObject<ns3::UniformRandomVariable>();
   std::unique_ptr<examples::UdpPort> port_;
 };
@@ -100,7 +101,7 @@ class MembershipApplication final : public ns3::Application, private Host {
 
 void installMembership(const ns3::NodeContainer& nodes, const Settings& settings, std::int64_t firstStream,
                        Totals& totals) {
-  const auto underWay = std::make_shared<SendTimes>();
+  const auto underWay = std::make_shared<MessageIds>();
   for (auto node = nodes.Begin(); node != nodes.End(); ++node) {
     const auto id = static_cast<NodeId>((*node)->GetId());
     (*node)->AddApplication(ns3::CreateObject<MembershipApplication>(id, settings, firstStream + id, totals, underWay));

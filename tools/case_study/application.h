@@ -12,7 +12,8 @@ namespace termos::gmp {
 struct Totals {
   std::uint64_t datagramEvents = 0;  ///< Sends and receives.
   std::uint64_t views = 0;           ///< Installed.
-  Time longestDelay{};               ///< Of a delivered message.
+  std::uint64_t messages = 0;        ///< From end to end.
+  std::uint64_t late = 0;            ///< Messages that had not arrived within the delay bound.
 };
 
 /// Runs the protocol from time 0 on nodes that have a network and a mobility model, and are numbered from 0 to at most

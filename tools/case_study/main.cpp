@@ -104,9 +104,9 @@ void simulate(const Experiment& experiment) {
 
   ns3::Simulator::Stop(ns3::Seconds(experiment.duration));
   ns3::Simulator::Run();
-  std::cout << "safe distance " << safeDistance(settings) << " m, " << totals.views << " views installed, "
-            << totals.datagramEvents << " datagram sends and receives, longest message delay "
-            << std::chrono::ceil<std::chrono::milliseconds>(totals.longestDelay).count() << " ms" << std::endl;
+  std::cout << "safe distance " << safeDistance(settings) << " m; " << totals.views << " views installed; "
+            << totals.datagramEvents << " sends and receives on the air; " << totals.late << " of " << totals.messages
+            << " messages missed the delay bound" << std::endl;
   ns3::Simulator::Destroy();
 }
 

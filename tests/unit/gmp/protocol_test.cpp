@@ -97,11 +97,12 @@ TEST_CASE("the safe distance leaves room for a report period and four delays at 
   CHECK(safeDistance({.range = 100, .topSpeed = 5, .reportPeriod = 2s, .delayBound = 500ms}) == 60);
 }
 
-TEST_CASE("a route takes short hops, and none longer than the range") {
-  const Places places{{0, {0, 0}}, {1, {100, 0}}, {2, {200, 0}}, {3, {440, 0}}, {4, {700, 0}}};
-  CHECK(findRoute(places, 0, 3, 250) == std::vector<NodeId>{0, 1, 2, 3});
-  CHECK(findRoute(places, 0, 4, 250).empty());
-  CHECK(findRoute(places, 0, 9, 250).empty());
+TEST_CASE("a route takes few hops, and one near the end of the range only if it must") {
+  const Places places{{0, {0, 0}},     {1, {60, 0}},  {2, {120, 0}}, {3, {365, 0}},
+                      {4, {245, 175}}, {5, {605, 0}}, {6, {856, 0}}};
+  CHECK(findRoute(places, 0, 5, {}) == std::vector<NodeId>{0, 2, 4, 3, 5});
+  CHECK(findRoute(places, 0, 6, {}).empty());
+  CHECK(findRoute(places, 0, 9, {}).empty());
 }
 
 TEST_CASE("a chain of safe links is one group, which splits where it passes the safe distance") {

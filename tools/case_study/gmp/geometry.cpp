@@ -1,5 +1,6 @@
 #include "gmp/geometry.h"
 
+#include <cmath>
 #include <tuple>
 
 namespace termos::gmp {
@@ -28,7 +29,9 @@ std::size_t countLinks(const Places& places, double distance) {
 }
 
 // Dijkstra's search, from the far end so that the route reads forwards.
-std::vector<NodeId> findRoute(const Places& places, NodeId from, NodeId to, double range) {
+std::vector<NodeId> findRoute(const Places& places, NodeId from, NodeId to, const Settings& settings) {
+  const double safe = safeDistance(settings);
+  const auto costOf = [&](Point a, Point b) { return 1 + std::pow(squaredDistance(a, b) / (safe * safe), 8); };
   if (!places.contains(to)) return {};
   std::map<NodeId, NodeId> nextHop;
   std::set<std::tuple<double, NodeId, NodeId>> frontier{{0, to, to}};
@@ -37,8 +40,8 @@ std::vector<NodeId> findRoute(const Places& places, NodeId from, NodeId to, doub
     if (!nextHop.emplace(node, next).second) continue;
     const Point here = places.at(node);
     for (const auto& [other, there] : places) {
-      if (nextHop.contains(other) || !within(here, there, range)) continue;
-      frontier.emplace(cost + squaredDistance(here, there), other, node);
+      if (nextHop.contains(other) || !within(here, there, settings.range)) continue;
+      frontier.emplace(cost + costOf(here, there), other, node);
     }
   }
   if (!nextHop.contains(from)) return {};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gmp/messages.h"
+#include "gmp/settings.h"
 
 namespace termos::gmp {
 
@@ -17,8 +18,8 @@ inline bool within(Point a, Point b, double distance) { return squaredDistance(a
 std::vector<Members> connectedParts(const Places& places, double distance);
 std::size_t countLinks(const Places& places, double distance);
 
-/// The way over hops of at most `range` with the least sum of squared lengths, both ends included; empty if there is
-/// none. That prefers short hops, which still work when the places are somewhat out of date.
-std::vector<NodeId> findRoute(const Places& places, NodeId from, NodeId to, double range);
+/// A way over hops within the radio's range, both ends included; empty if there is none. It goes far out of its way to
+/// avoid a hop near the end of the range, which may have broken since the places were taken.
+std::vector<NodeId> findRoute(const Places& places, NodeId from, NodeId to, const Settings& settings);
 
 }  // namespace termos::gmp

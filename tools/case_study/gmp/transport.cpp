@@ -53,7 +53,7 @@ void Transport::attempt(Packet packet, NodeId to, int triesLeft) {
   if (!unacknowledged_.contains(packet.serial)) return;
   Places places;
   for (const Sighting& sighting : sightings()) places[sighting.node] = sighting.fix.at;
-  packet.route = findRoute(places, self_, to, settings_.range);
+  packet.route = findRoute(places, self_, to, settings_);
   if (!packet.route.empty()) host_.transmit(packet, packet.route[1]);
   host_.after(settings_.delayBound / kTriesInDelayBound,
               [this, packet, to, triesLeft] { attempt(packet, to, triesLeft - 1); });
