@@ -41,7 +41,7 @@ Rules rulesWith(const std::string& fault) {
     rules.repeats = std::numeric_limits<int>::max();
   } else if (fault == "ignore-speed") {
     rules.speedChange = std::numeric_limits<double>::infinity();
-  } else if (!fault.empty()) {
+  } else if (fault != "none") {
     throw std::runtime_error("there is no fault '" + fault + "': see --help");
   }
   return rules;
@@ -120,7 +120,7 @@ class CamService {
 };
 
 void simulate(int argc, char** argv) {
-  std::string fault;
+  std::string fault = "none";
   ns3::CommandLine line;
   line.Usage("Vehicles in SUMO send CAMs over ns-3's 802.11p, for the v2x pack.");
   line.AddValue("fault", "A defect to plant: send-twice, slow, no-wrap, endless-repeats, ignore-speed", fault);

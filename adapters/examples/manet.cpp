@@ -35,7 +35,7 @@ struct Parameters {
   double rate = 20;
   std::uint32_t size = 128;
   double duration = 30;
-  std::string fault;
+  std::string fault = "none";
 };
 
 Parameters readParameters(int argc, char** argv) {
@@ -139,7 +139,7 @@ void simulate(const Parameters& p) {
   nodes.Create(p.nodes);
   installMobility(nodes, p);
   installNetwork(nodes, Radio::Wifi80211b, p.range, routing);
-  if (!p.fault.empty()) plantRoutingFault(nodes, routing, p.fault);
+  if (p.fault != "none") plantRoutingFault(nodes, routing, p.fault);
   Traffic traffic(nodes, p);
 
   attachNs3();
