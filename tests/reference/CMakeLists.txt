@@ -2,7 +2,7 @@ find_package(Boost REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # Unlike the other tests, these spend their time in their own code.
-add_compile_options(-Og)
+add_compile_options(-O1)
 
 add_subdirectory(checker)
 add_subdirectory(generator)

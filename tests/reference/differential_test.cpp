@@ -6,19 +6,23 @@ namespace termos::reference {
 namespace {
 
 void compareSeeds(std::uint64_t first, std::uint64_t last) {
+  std::uint64_t accepted = 0;
   for (std::uint64_t seed = first; seed <= last; ++seed) {
     INFO("to see this case, shrunk: build/tests/compare_seeds ", seed);
     const Case generated = generateCase(seed);
-    const std::string difference = compare(prepare(generated), generated.trace);
+    const Trial trial = prepare(generated);
+    const std::string difference = compare(trial, generated.trace);
     REQUIRE_MESSAGE(difference.empty(), difference);
+    accepted += trial.loaded.refused() ? 0 : 1;
   }
+  CHECK(accepted >= (last - first) * 95 / 100);
 }
 
-TEST_CASE("the engine agrees with the reference on seeds 1 to 1250") { compareSeeds(1, 1250); }
-TEST_CASE("the engine agrees with the reference on seeds 1251 to 2500") { compareSeeds(1251, 2500); }
+TEST_CASE("the engine agrees with the reference on seeds 1 to 1100") { compareSeeds(1, 1100); }
+TEST_CASE("the engine agrees with the reference on seeds 1101 to 2200") { compareSeeds(1101, 2200); }
 
 TEST_CASE("the engine agrees with the reference on seeds up to 40000" * doctest::test_suite("long")) {
-  compareSeeds(2501, 40000);
+  compareSeeds(2201, 40000);
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ Value lookUp(const std::string& name, const Environment& environment) {
 std::optional<Value> access(const syntax::Expression& expression, const Environment& environment) {
   const std::string& owner = expression.name.text;
   const bool isLabel = !environment.members.contains(owner) && environment.labels.contains(owner);
-  const Values values = isLabel ? environment.labels.at(owner)->fields
-                                : attributesOf(*environment.topology, asNode(lookUp(owner, environment)));
+  const Values& values = isLabel ? environment.labels.at(owner)->fields
+                                 : attributesOf(*environment.topology, asNode(lookUp(owner, environment)));
   if (!values.contains(expression.member.text)) return std::nullopt;
   return values.at(expression.member.text);
 }
@@ -53,8 +53,8 @@ Value applyToTwo(const std::string& name, const Value& left, const Value& right)
   if (name == "=") return makeBoolean(left == right);
   if (name == "<>" || name == "!=") return makeBoolean(left != right);
   if (name == "<") return makeBoolean(less(left, right));
-  if (name == ">") return makeBoolean(less(right, left));    // NOLINT(readability-suspicious-call-argument)
-  if (name == "<=") return makeBoolean(!less(right, left));  // NOLINT(readability-suspicious-call-argument)
+  if (name == ">") return makeBoolean(less(right, left));
+  if (name == "<=") return makeBoolean(!less(right, left));
   if (name == ">=") return makeBoolean(!less(left, right));
   if (name == "min") return less(left, right) ? left : right;
   if (name == "max") return less(left, right) ? right : left;

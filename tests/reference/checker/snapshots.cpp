@@ -7,14 +7,21 @@
 namespace termos::reference {
 namespace {
 
+void update(Node& node, const Event& event) {
+  if (event.kind == Event::Kind::Position) node.position = event.position;
+  for (const auto& [name, value] : event.fields) node.attributes[name] = value;
+  std::size_t axis = 0;
+  for (const char* name : {"x", "y", "z"}) {
+    node.attributes.erase(name);
+    if (node.position) node.attributes[name] = makeReal((*node.position)[axis++]);
+  }
+}
+
 void change(Topology& topology, const Event& event) {
   switch (event.kind) {
     case Event::Kind::Position:
-      topology[event.node].position = event.position;
-      [[fallthrough]];
     case Event::Kind::Node:
-      topology.try_emplace(event.node);
-      for (const auto& [name, value] : event.fields) topology[event.node].attributes[name] = value;
+      update(topology[event.node], event);
       break;
     case Event::Kind::Leave:
       topology.erase(event.node);
@@ -97,16 +104,9 @@ std::optional<std::string> linkBetween(const Topology& topology, const std::stri
   return topology.at(node).links.at(other);
 }
 
-Values attributesOf(const Topology& topology, const std::string& node) {
-  if (!topology.contains(node)) return {};
-  Values attributes = topology.at(node).attributes;
-  const std::optional<Point>& position = topology.at(node).position;
-  std::size_t axis = 0;
-  for (const char* name : {"x", "y", "z"}) {
-    attributes.erase(name);
-    if (position) attributes[name] = makeReal((*position)[axis++]);
-  }
-  return attributes;
+const Values& attributesOf(const Topology& topology, const std::string& node) {
+  static const Values kNone;
+  return topology.contains(node) ? topology.at(node).attributes : kNone;
 }
 
 }  // namespace termos::reference

@@ -14,7 +14,7 @@ namespace termos::reference {
 
 struct Node {
   std::optional<Point> position;
-  Values attributes;
+  Values attributes;                         ///< With the position under x, y and z.
   std::map<std::string, std::string> links;  ///< The label, by neighbour.
 };
 
@@ -37,7 +37,7 @@ std::optional<std::string> labelInRange(const Ranges& ranges, const Point& from,
 
 std::optional<std::string> linkBetween(const Topology& topology, const std::string& node, const std::string& other);
 
-/// With the position under x, y and z. Empty if the node is not present.
-Values attributesOf(const Topology& topology, const std::string& node);
+/// Empty if the node is not present.
+const Values& attributesOf(const Topology& topology, const std::string& node);
 
 }  // namespace termos::reference

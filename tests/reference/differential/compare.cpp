@@ -28,18 +28,37 @@ struct Expected {
   Lines optional;
 };
 
-void expectVerdicts(const Checked& checked, const Setup& setup, bool exact, Expected& expected) {
+/// The last time that the engine handles.
+Nanoseconds horizon(const Trial& trial, const Setup& setup) {
+  Nanoseconds last = kAfterAll;
+  for (const Checked& checked : trial.expected) {
+    for (const Verdict& verdict : checked.verdicts) {
+      if (setup.options.failFast && verdict.outcome == "fail") last = std::min(last, verdict.time);
+    }
+  }
+  return last;
+}
+
+bool isRaised(const std::string& outcome, const Setup& setup) {
+  std::size_t place = 0;
+  while (spelling(static_cast<Outcome>(place)) != outcome) ++place;
+  return setup.options.raised[place];
+}
+
+void expectVerdicts(const Checked& checked, const Setup& setup, const Tally& tally, Nanoseconds last,
+                    Expected& expected) {
   for (const Verdict& verdict : checked.verdicts) {
     const Match& match = checked.matches[verdict.match];
     const std::string outcome = outcomeUnder(setup, verdict);
-    if (outcome == "inconclusive" && !setup.options.raised[indexOf(Outcome::Inconclusive)]) continue;
+    if (!isRaised(outcome, setup) || verdict.time > last) continue;
     std::string line = describeRoles(checked.scenario->name.text, match.cast) +
                        describeVerdict(outcome, verdict.reason, verdict.start, verdict.time);
     if (outcome == "fail") {
       line += describeWindows(checked, match, verdict.reason == "change" ? match.end : std::nullopt);
       line += describeValues(verdict.variables);
     }
-    (outcome == "inconclusive" && !exact ? expected.optional : expected.required).push_back(line);
+    const bool mayBeLeftOut = tally.stopped || (outcome == "inconclusive" && !tally.exact);
+    (mayBeLeftOut ? expected.optional : expected.required).push_back(line);
   }
 }
 
@@ -90,14 +109,17 @@ std::string compareTally(const Checked& checked, const Setup& setup, const Tally
 std::string compareWithReference(const Trial& trial, const Setup& setup, const Observed& observed) {
   Expected expected;
   std::string wrong;
+  const Nanoseconds last = horizon(trial, setup);
   for (std::size_t scenario = 0; scenario < trial.expected.size(); ++scenario) {
     const Checked& checked = trial.expected[scenario];
+    const Tally& tally = observed.tallies.at(scenario);
     if (setup.options.listMatches) {
       expectMatches(checked, expected);
-    } else {
-      expectVerdicts(checked, setup, observed.tallies.at(scenario).exact, expected);
-      wrong += compareTally(checked, setup, observed.tallies.at(scenario));
+      continue;
     }
+    expectVerdicts(checked, setup, tally, last, expected);
+    const bool hitTightLimit = tally.stopped && setup.options.limits.runs < EngineLimits().runs;
+    if (!hitTightLimit && !setup.options.failFast) wrong += compareTally(checked, setup, tally);
   }
   return listed("only the reference", without(expected.required, observed.results)) +
          listed("only the engine", without(without(observed.results, expected.required), expected.optional)) +
@@ -123,6 +145,9 @@ std::vector<Variant> variants() {
       {"small batches", {all, Feed::SmallBatches}, "all outcomes"},
       {"three sources", {{}, Feed::Sources}, "default options"},
       {"renamed nodes", {.renamed = true}},
+      {"fail fast", {{.raised = 0b00011, .failFast = true}, Feed::SmallBatches}},
+      {"few runs allowed", {{.limits = {.runs = 4, .keys = 2}}, Feed::SmallBatches}},
+      {"few matches allowed", {{.limits = {.runs = 1000, .matches = 4}}, Feed::SmallBatches}},
   };
 }
 

@@ -43,7 +43,7 @@ class TraceWriter {
     for (const std::string& node : world_.nodes()) {
       if (random_.percent(presentAtFirst)) add({{world_.arrival(node)}});
     }
-    const int topologyNoise = random_.oneOf({2, 5, 12, 30});
+    const int topologyNoise = random_.oneOf({2, 5, 12, 30, 70});
     const int messageNoise = random_.oneOf({5, 20, 40});
     const int haste = random_.oneOf({20, 35, 50});
     for (const auto length = random_.oneOf<std::size_t>({40, 80, 120, 160}); trace_.size() < length;) {

@@ -46,7 +46,11 @@ class SequenceWriter {
     const bool handOver = roles().size() > 2 && !withAbsent_ && random_.percent(30);
     const std::size_t length = std::max(random_.oneOf({1, 1, 2, 2, 2, 3, 3, 4}), handOver || withAbsent_ ? 2 : 1);
     Draft draft = firstDraft();
-    if (handOver) draft.pairs = {{{"a", "b"}, ""}, {{"a", "c"}, kNoLink}};
+    if (handOver) {
+      if (random_.percent(60)) draft.pairs.clear();
+      draft.pairs[{"a", "b"}] = linkLabels();
+      draft.pairs[{"a", "c"}] = kNoLink;
+    }
     for (std::size_t stage = 0; stage < length; ++stage) {
       const bool last = stage + 1 == length;
       if (stage == 1 && handOver) {
@@ -101,13 +105,18 @@ class SequenceWriter {
     Visible visible;
     visible.variables = variables_;
     for (const std::string& role : roles()) {
-      if (!draft.absent.contains(role)) visible.roles.insert(role);
+      if (!draft.absent.contains(role)) {
+        visible.roles.insert(role);
+      } else if (everPresent_.contains(role) && random_.percent(30)) {
+        visible.goneRoles.insert(role);
+      }
     }
     draft.whereRoles = visible.roles;
     draft.where = "where " + ExpressionWriter(random_, visible).truth(random_.between(0, 2));
     if (visible.roles.size() < 2 || random_.percent(60)) return;
     const std::vector<std::string> two = random_.shuffled<std::string>({visible.roles.begin(), visible.roles.end()});
-    draft.where = random_.oneOf({two[0] + "(buddy = " + two[1] + ")", two[0] + "(lane = " + two[1] + ".lane)",
+    draft.where = random_.oneOf({"where size(neighbours(" + two[0] + ")) " + random_.word({"> 1", "<= 1"}),
+                                 two[0] + "(buddy = " + two[1] + ")", two[0] + "(lane = " + two[1] + ".lane)",
                                  "where " + two[0] + ".lane <= " + two[1] + ".lane",
                                  "where distance(" + two[0] + ", " + two[1] + ") < 4",
                                  "where exists i in neighbours(" + two[0] + ") : neighbours(i) includes " + two[1]});

@@ -90,6 +90,8 @@ class StatementWriter {
     onceFields_ = random_.oneOf<std::vector<std::string>>({{"n"}, {"k"}, {"n", "k"}, {"to"}});
     std::vector<std::string> variables;
     for (const std::string& field : onceFields_) variables.push_back("$" + field);
+    if (!stage().visible.variables.empty() && random_.percent(40))
+      variables.push_back(random_.pick(stage().visible.variables).first);
     return concat({"once per ", commaSeparated(variables),
                    random_.percent(65) ? " for " + writer({}).constantDuration() : "", "\n"});
   }
@@ -256,6 +258,7 @@ class StatementWriter {
       if (!leads && known.started) first = random_.percent(35) ? "wait " + timer(known) + "\n" : receives(scope);
       if (first.empty()) first = event(scope);
     } else {
+      if (!leads && random_.percent(4)) return "";
       first = leads ? leading(scope, depth) : statement(scope, depth);
     }
     return first + block(scope, depth, random_.oneOf({0, 0, 0, 1}));
