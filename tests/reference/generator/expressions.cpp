@@ -94,7 +94,7 @@ std::string ExpressionWriter::quantifier(int depth) {
 }
 
 std::string ExpressionWriter::simpleNumber() {
-  if (random_.percent(2)) return field(random_.word({"s", "ok", "nowhere"}), "9223372036854775807");
+  if (random_.percent(4)) return field(random_.word({"s", "ok", "nowhere"}), "9223372036854775807");
   const std::string literal = random_.word({"0", "1", "1", "2", "N", "1.0", "0.5", "-1", "\"1\""});
   if (random_.percent(25)) return literal;
   const std::string ofNode = attribute(random_.percent(85) ? "lane" : random_.word({"x", "y", "z"}), literal);

@@ -1,5 +1,6 @@
 #include "generator/generator.h"
 
+#include <cstring>
 #include <deque>
 
 #include "core/error.h"
@@ -10,17 +11,31 @@
 namespace termos::reference {
 namespace {
 
-std::string writeFile(Random& random, int& scenarios) {
+/// The next scenario's sequence: often the same, which the engine may share, or all but the same, which it must not.
+void vary(Random& random, WrittenSequence& sequence) {
+  if (random.percent(30)) {
+    sequence = writeSequence(random);
+    return;
+  }
+  for (WrittenStage& stage : sequence.stages) {
+    if (!stage.gap.empty() && random.percent(40)) stage.gap = random.word({"", "0s", "500ms", "3s"});
+  }
+  for (const auto& [from, to] : {std::pair("lane = 1", "lane = 2"), {" <= ", " < "}, {": near", ": mid"}}) {
+    const std::size_t place = sequence.text.find(from);
+    if (place != std::string::npos && random.percent(20)) sequence.text.replace(place, std::strlen(from), to);
+  }
+}
+
+std::string writeFile(Random& random, WrittenSequence& sequence, int& scenarios) {
   std::string text = "param T = " + random.word({"1s", "N * 1s", "500ms"}) + "\nparam N = 2\n";
   if (random.percent(30)) {
     text += random.word(
         {"link near <= N\nlink mid <= 3\nlink far <= 5\n", "link far <= 4\nlink mid <= 6\nlink near <= 1.5\n"});
   }
-  WrittenSequence sequence = writeSequence(random);
   for (int left = random.oneOf({1, 1, 1, 2, 2, 3}); left > 0; --left) {
     text += concat(
         {"scenario s", std::to_string(++scenarios), " {\n", sequence.text, writeStatements(random, sequence), "}\n"});
-    if (random.percent(35)) sequence = writeSequence(random);
+    vary(random, sequence);
   }
   return text;
 }
@@ -103,8 +118,9 @@ Case generateCase(std::uint64_t seed) {
   Case generated;
   std::vector<syntax::File> files;
   int scenarios = 0;
+  WrittenSequence sequence = writeSequence(random);
   for (int left = random.percent(12) ? 2 : 1; left > 0; --left) {
-    files.push_back(parseText(generated.files.emplace_back(writeFile(random, scenarios))));
+    files.push_back(parseText(generated.files.emplace_back(writeFile(random, sequence, scenarios))));
   }
   generated.trace = TraceWriter(random, files).write();
   return generated;

@@ -40,7 +40,7 @@ class SequenceWriter {
 
   WrittenSequence write() {
     if (random_.percent(15)) {
-      result_.stages.push_back({"", {{roles().begin(), roles().end()}}});
+      result_.stages.push_back({.visible = {{roles().begin(), roles().end()}}});
       return result_;
     }
     const bool handOver = roles().size() > 2 && !withAbsent_ && random_.percent(30);
@@ -87,7 +87,7 @@ class SequenceWriter {
       if (withAbsent_ && draft.absent.size() + 1 < roles().size() && random_.percent(40)) draft.absent.insert(role);
     }
     if (draft.pairs.empty() && draft.patterns.empty()) draft.patterns["a"] = random_.word({"on = true", "lane = 0"});
-    if (random_.percent(20)) addWhere(draft);
+    if (random_.percent(30)) addWhere(draft);
     return draft;
   }
 
@@ -186,10 +186,8 @@ class SequenceWriter {
     for (const auto& variable : pool) {
       if (text.find(variable.first) != std::string::npos) variables_.insert(variable);
     }
-    WrittenStage stage{"change " + named->second};
-    if (!withAbsent_ && random_.percent(gapChance)) {
-      stage.change += " gap " + ExpressionWriter(random_, {}).constantDuration();
-    }
+    WrittenStage stage{named->second};
+    if (!withAbsent_ && random_.percent(gapChance)) stage.gap = ExpressionWriter(random_, {}).constantDuration();
     stage.visible.variables = variables_;
     for (const std::string& role : roles()) {
       if (!draft.absent.contains(role)) {

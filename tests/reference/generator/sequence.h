@@ -11,7 +11,8 @@ namespace termos::reference {
 
 /// What the statements must know of a place in the configuration sequence.
 struct WrittenStage {
-  std::string change;  ///< The statement that leads here.
+  std::string configuration;
+  std::string gap;  ///< Of the `change` that leads here; may be empty.
   Visible visible;
   std::set<std::pair<std::string, std::string>> unlinked;  ///< Both ways round.
 };

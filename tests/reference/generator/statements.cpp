@@ -99,7 +99,7 @@ class StatementWriter {
   std::string change(Scope& scope) {
     meet(scope);
     ++stage_;
-    return stage().change + "\n";
+    return concat({"change ", stage().configuration, stage().gap.empty() ? "" : " gap ", stage().gap, "\n"});
   }
 
   std::string changeInTime(Scope& scope) {
@@ -123,7 +123,7 @@ class StatementWriter {
   }
 
   std::string statement(Scope& scope, int depth) {
-    if (presentRoles(scope).empty() || random_.percent(25)) return single(scope);
+    if (presentRoles(scope).empty() || random_.percent(singleChance_)) return single(scope);
     if (depth > 0 && random_.percent(45)) return fragment(scope, depth - 1, /*leads=*/false);
     const std::string heard = random_.percent(40) ? receives(scope) : "";
     return heard.empty() ? event(scope) : heard;
@@ -179,13 +179,13 @@ class StatementWriter {
         {"n", Type::Number}, {"k", Type::Number}, {"to", Type::Node}, {"s", Type::Set}};
     for (const auto& [field, type] : fields) {
       const bool needed = !known.started && std::ranges::count(onceFields_, field) > 0;
-      if (!needed && !random_.percent(type == Type::Set ? 4 : 18)) continue;
-      if (needed || random_.percent(50)) {
+      if (!needed && !random_.percent(type == Type::Set ? 4 : patternChance_)) continue;
+      if (needed || !random_.percent(computedChance_)) {
         const std::string variable = !needed && type == Type::Number ? random_.word({"$n", "$k"}) : "$" + field;
         after.variables[variable] = type;
         written.push_back(concat({field, " = ", variable}));
       } else {
-        written.push_back(field + " = " + writer(after).write(type, random_.oneOf({0, 0, 1})));
+        written.push_back(field + " = " + writer(after).write(type, random_.oneOf({0, 1, 2})));
       }
     }
     known = after;
@@ -303,6 +303,10 @@ class StatementWriter {
   std::map<std::string, std::string> senders_;  ///< By label.
   bool insideConsider_ = false;
   bool insideRepeat_ = false;
+  // Each scenario has its own leanings, since a fault often needs several of one rare thing.
+  int patternChance_ = random_.oneOf({10, 18, 18, 60});
+  int computedChance_ = random_.oneOf({30, 50, 85});
+  int singleChance_ = random_.oneOf({15, 25, 60});
 };
 
 }  // namespace
