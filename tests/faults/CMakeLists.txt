@@ -38,7 +38,7 @@ fault(await_misses_link_changes long automata/run_index.cpp
 fault(second_taker_wins long automata/decision.cpp
   "taken ? Kind::Ambiguous : Kind::Take" "Kind::Take")
 fault(mod_takes_sign_of_dividend long core/operations.cpp
-  "result += right" "result += 0")
+  "result = left % right" "return Value::integer(left % right)")
 
 # Housekeeping that only a large input would set off, done at every chance.
 harmless(forgetting_lost_links_at_once long topology/links.cpp

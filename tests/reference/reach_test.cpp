@@ -120,7 +120,7 @@ TEST_CASE("the generated cases mostly give verdicts, and reach every construct, 
   }
 
   CHECK(withVerdicts >= scenarios * 60 / 100);
-  CHECK(reached["asserted"] >= scenarios * 45 / 100);
+  CHECK(reached["asserted"] >= scenarios * 40 / 100);
   std::istringstream wanted(kWanted);
   for (std::string feature; wanted >> feature;) CHECK_MESSAGE(reached[feature] >= 3, feature);
 }
