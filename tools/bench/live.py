@@ -10,7 +10,8 @@ from measure import BIN, TERMOS, Bench, Command, Row, replay, scenario
 
 def throughput(bench: Bench) -> Iterator[Row]:
     rules, trace = scenario("reply"), bench.recording("reply", 200, 10_000_000)
-    live = [TERMOS, "watch", rules, "--record", bench.folder / "live.mcap", "--overwrite", "--", TERMOS, "publish", trace]
+    live = [TERMOS, "watch", rules, "--record", bench.folder / "live.mcap", "--overwrite",
+            "--", TERMOS, "publish", trace]
     offline, online = bench.compare(replay(rules, trace), live)
     share = offline.seconds / online.seconds
     yield Row("`reply` live from another process, recording on",
@@ -43,13 +44,14 @@ def city(bench: Bench) -> Iterator[Row]:
     [sumo] = bench.compare(["sumo", *options], rounds=1)
     [ours] = bench.compare(replay(scenario("city"), recording))
     ratio = sumo.seconds / ours.seconds
-    yield Row("`city` on SUMO's Bologna", f"{ours.seconds:.2f} s; SUMO, writing nothing, {sumo.seconds:.1f} s: {ratio:.1f}×",
-              "20×", ratio >= 20)
+    yield Row("`city` on SUMO's Bologna",
+              f"{ours.seconds:.2f} s; SUMO, writing nothing, {sumo.seconds:.1f} s: {ratio:.1f}×", "20×", ratio >= 20)
 
 
 def ns3(bench: Bench) -> Iterator[Row]:
     simulation: Command = [BIN / "termos-manet", "--protocol=aodv", "--nodes=50"]
-    alone, watched = bench.compare(simulation, [TERMOS, "watch", "aodv", "--", *simulation], rounds=min(bench.rounds, 3))
+    alone, watched = bench.compare(simulation, [TERMOS, "watch", "aodv", "--", *simulation],
+                                   rounds=min(bench.rounds, 3))
     slower = watched.seconds / alone.seconds - 1
     yield Row("ns-3 AODV, 50 nodes, watched by the `aodv` pack",
               f"{watched.seconds:.1f} s against {alone.seconds:.1f} s alone: {slower:+.1%}", "under +5%", slower < 0.05)

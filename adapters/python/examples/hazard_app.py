@@ -3,6 +3,8 @@
     termos watch hazard.termos -- python3 hazard_app.py -- -c road.sumocfg
 """
 
+from __future__ import annotations
+
 import argparse
 import itertools
 import math

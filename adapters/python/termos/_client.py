@@ -26,7 +26,7 @@ class Client:
 
     Times are in seconds, and never decrease. Arguments are copied during the call, and sent in the background within
     a few milliseconds. Nothing is dropped: a call waits while the monitor is behind. Without an endpoint, every call
-    does nothing.
+    does nothing. One thread at a time may use a client.
     """
 
     def __init__(self, name: str, siblings: Iterable[str] = (), *, endpoint: str | None = None,
@@ -52,8 +52,7 @@ class Client:
         except BaseException:
             outbox.close()
             raise
-        self._thread = threading.Thread(target=sender.run, name=f"termos {name}", daemon=True)
-        self._thread.start()
+        threading.Thread(target=sender.run, name=f"termos {name}", daemon=True).start()
         self._outbox = outbox
         open_clients.add(self)
 
@@ -126,7 +125,7 @@ class Client:
             return self._raise_failure()
         try:
             outbox.end()
-            self._thread.join()
+            outbox.sender_done.wait()
             outbox.raise_failure()
         except Error as error:
             self._give_up(error)
@@ -140,7 +139,7 @@ class Client:
         if self._outbox is None:
             return
         self._outbox.abandon(why)
-        self._thread.join()
+        self._outbox.sender_done.wait()
         self._close()
 
     def _publish(self, t: Seconds, kind: int, node: Node, peer: Node | None = None, name: str | None = None,

@@ -13,7 +13,9 @@ from ._error import Error
 from ._settings import Settings
 
 LARGEST_REPLY: Final = 1 << 20
-RECONNECT_MILLISECONDS: Final = 50
+# In effect never: by itself, ZeroMQ would send queued Data on a connection that has had no Hello. Turning it off
+# instead would discard the monitor's last words.
+OWN_RECONNECT_MILLISECONDS: Final = 10**9
 PARTING_MILLISECONDS: Final = 1000
 HANDSHAKE_FAILURES: Final = zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
 
@@ -27,7 +29,7 @@ class Connection:
         self._socket = self._context.socket(zmq.DEALER)
         self._socket.linger = 0
         self._events = self._socket.get_monitor_socket(
-            zmq.EVENT_DISCONNECTED | zmq.EVENT_HANDSHAKE_FAILED_AUTH | HANDSHAKE_FAILURES)
+            zmq.EVENT_DISCONNECTED | zmq.EVENT_CONNECT_RETRIED | zmq.EVENT_HANDSHAKE_FAILED_AUTH | HANDSHAKE_FAILURES)
         try:
             self._configure(settings)
             self._socket.connect(settings.endpoint)
@@ -39,7 +41,7 @@ class Connection:
     def _configure(self, settings: Settings) -> None:
         self._socket.sndhwm = 0  # The credit bounds the queue.
         self._socket.maxmsgsize = LARGEST_REPLY
-        self._socket.reconnect_ivl = RECONNECT_MILLISECONDS
+        self._socket.reconnect_ivl = OWN_RECONNECT_MILLISECONDS
         self._socket.ipv6 = "[" in settings.endpoint
         # Notices a machine that vanished but, unlike heartbeats, waits for a monitor that is only paused.
         self._socket.tcp_keepalive = 1
@@ -61,6 +63,7 @@ class Connection:
         self.send(_frames.stop(reason))
 
     def dropped(self) -> bool:
+        """Or could not be made."""
         dropped = False
         while self._events.poll(0):
             event = recv_monitor_message(self._events)["event"]

@@ -36,6 +36,8 @@ class Outbox:
         self._ending = False
         self.abandoned: str | None = None
         self.failure: str | None = None
+        # In place of Thread.join, which no longer waits once Ctrl-C has interrupted it.
+        self.sender_done = threading.Event()
         # Readable when the sender should not wait for its next round.
         self.doorbell, self._button = socket.socketpair()
         self.doorbell.setblocking(False)

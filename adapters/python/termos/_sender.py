@@ -10,12 +10,13 @@ from typing import Final
 
 from . import _frames
 from ._columns import Encoder
-from ._connection import RECONNECT_MILLISECONDS, Connection
+from ._connection import Connection
 from ._error import Error
 from ._outbox import Outbox
 from ._settings import Settings
 
 FLUSH_MILLISECONDS: Final = 5
+RECONNECT_SECONDS: Final = 0.05
 # In the units of Event.size. The message itself is about a third of it.
 MESSAGE_SIZE: Final = 192 * 1024
 # How long a source that breaks off tries to deliver what it has.
@@ -52,6 +53,7 @@ class Sender:
             self._outbox.fail(str(error) if isinstance(error, Error) else f"the client failed: {error!r}")
         finally:
             self._connection.close()
+            self._outbox.sender_done.set()
 
     def _connect(self) -> None:
         self._connection = Connection(self._settings)
@@ -94,7 +96,7 @@ class Sender:
             self._welcome_deadline = time.monotonic() + self._settings.resume_timeout
         self._handshake_failed |= self._connection.handshake_failed
         self._connection.close()
-        time.sleep(RECONNECT_MILLISECONDS / 1000)
+        time.sleep(RECONNECT_SECONDS)
         self._connect()
 
     def _send(self) -> None:
