@@ -9,81 +9,65 @@
 
 namespace termos {
 
-std::string_view trimmed(std::string_view text) {
+std::string_view withoutByteOrderMark(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
+}
+
+std::string_view trimmed(std::string_view text) {
   const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = withoutByteOrderMark(text);
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && blank(text.back())) text.remove_suffix(1);
   return text;
 }
 
-LineSource::LineSource(std::unique_ptr<Input> input, TraceOptions options)
-    : input_(std::move(input)), options_(std::move(options)) {}
-
-bool LineSource::next(Batch& batch) {
-  if (error_) std::rethrow_exception(error_);
-  try {
-    if (!ended_) fillBatch();
-  } catch (const Error&) {
-    if (!batcher_.hasFinished()) throw;
-    error_ = std::current_exception();
-  }
-  if (ended_) return batcher_.takeRest(batch);
-  batcher_.takeFinished(batch);
-  return true;
+char lineEndOf(std::string_view head) {
+  const std::string_view text = trimmed(head);
+  return text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos ? '\r' : '\n';
 }
 
-void LineSource::fillBatch() {
-  const auto deadline = std::chrono::steady_clock::now() + Input::kPatience;
-  for (readWholeLines(); !batcher_.full(); readWholeLines()) {
-    const Input::Arrival arrival =
-        input_->read(batcher_.hasFinished() ? std::chrono::milliseconds() : Input::kPatience);
-    if (arrival == Input::Arrival::End) {
-      takeLine(input_->bytes());
-      ended_ = true;
-    }
-    // A pipe that trickles must not keep the reader from its turn.
-    if (arrival != Input::Arrival::More || (!input_->isFile() && std::chrono::steady_clock::now() > deadline)) return;
+void LineSource::readUntrimmedLine(std::string_view line) {
+  line = trimmed(line);
+  if (!line.empty()) readLine(line);
+}
+
+void LineSource::warnOf(const SkippedLines& skipped, std::string_view why) {
+  if (skipped.count == 1) warn(fmt::format("skipped line {}: {}", skipped.first, why));
+  if (skipped.count > 1) {
+    warn(fmt::format("skipped {}, from line {} on: {}", counted(skipped.count, "line"), skipped.first, why));
   }
 }
 
-void LineSource::readWholeLines() {
-  while (!batcher_.full()) {
-    const std::string_view bytes = input_->bytes();
-    const std::size_t end = bytes.find('\n', std::exchange(searched_, 0));
-    if (end == std::string_view::npos && bytes.size() <= options_.maxLineBytes) {
+void LineSource::readBytes() {
+  if (!lineEnd_) lineEnd_ = lineEndOf(input().bytes());
+  while (!full()) {
+    const std::string_view bytes = input().bytes();
+    const std::size_t end = bytes.find(*lineEnd_, std::exchange(searched_, 0));
+    if (end == std::string_view::npos && bytes.size() <= options().maxLineBytes) {
       searched_ = bytes.size();
       return;
     }
     takeLine(bytes.substr(0, end));
-    input_->consume(end + 1);
+    input().consume(end + 1);
   }
+}
+
+void LineSource::readEnd() {
+  takeLine(input().bytes());
+  endLines();
 }
 
 void LineSource::takeLine(std::string_view line) {
   ++lineNumber_;
   try {
-    if (line.size() > options_.maxLineBytes) {
+    if (line.size() > options().maxLineBytes) {
       throw Error(fmt::format("the line is longer than {}; --max-line-size raises the limit",
-                              counted(options_.maxLineBytes, "byte")));
+                              counted(options().maxLineBytes, "byte")));
     }
-    line = trimmed(line);
-    if (!line.empty()) readLine(line);
+    readUntrimmedLine(line);
   } catch (const Error& error) {
-    throw Error(fmt::format("{}:{}: {}", input_->name(), lineNumber_, error.what()));
-  }
-}
-
-void LineSource::add(const Event& event) {
-  if (event.time < batcher_.time()) {
-    throw Error(fmt::format("time goes back, from {} to {}; a trace must be sorted by time",
-                            formatSeconds(batcher_.time()), formatSeconds(event.time)));
-  }
-  batcher_.add(event);
-  if (batcher_.eventsInInstant() > options_.limits.instantEvents) {
-    throw Error(fmt::format("more than {} at time {}; --max-instant-events raises the limit",
-                            counted(options_.limits.instantEvents, "event"), formatSeconds(event.time)));
+    fail(lineNumber_, error.what());
   }
 }
 

@@ -22,9 +22,27 @@ std::vector<Option> traceOptions(TraceInput& input) {
           {"--max-chunk-size", &options.limits.chunkBytes, "Bytes in a chunk of a recording, decompressed", "N"},
           {"--max-instant-events", &options.limits.instantEvents, "Events of one trace that have the same time", "N"},
       });
-  table.insert(table.begin(),
-               {"--format", &options.format,
-                fmt::format("Read traces as this, whatever they look like: {}", traceFormatNames()), "NAME"});
+  const std::vector<Option> reading =
+      grouped("Reading traces",
+              {
+                  {"--format", &options.format,
+                   fmt::format("Read traces as this, whatever they look like: {}", traceFormatNames()), "NAME"},
+                  {"--step", &options.step,
+                   "Sample movements this often (default 1). Also how long a `t a b` contact lasts", "SECONDS"},
+                  {"--sample-until", &options.sampleUntil, "End a file of movements at this time", "SECONDS"},
+                  {"--layer", &options.layer, "The layer to take of an ns-2 trace: agt, rtr (default) or mac", "NAME"},
+                  {"--geo", &options.geo, "In FCD and CSV, x and y are longitude and latitude"},
+                  {"--metres", &options.metres, "In FCD and CSV, coordinates are metres, whatever the file says"},
+                  {"--origin", &options.origin, "The place that becomes 0,0 (default: the first position)", "LAT,LON"},
+                  {"--columns", &options.columns,
+                   "Columns by name or number, for id, t, date, x, y, z, lon, lat; in contacts a, b, t, start, end",
+                   "ROLE=COLUMN,..."},
+                  {"--date-order", &options.dateOrder, "In CSV, 01/02/2024 is dmy or mdy", "ORDER"},
+                  {"--decimal", &options.decimal, "In CSV, the decimal mark is point or comma", "MARK"},
+                  {"--time-unit", &options.timeUnit,
+                   "In CSV, a time that is a number counts ns, us, ms, s, min, h or d", "UNIT"},
+              });
+  table.insert(table.begin(), reading.begin(), reading.end());
   return table;
 }
 
@@ -50,9 +68,11 @@ std::unique_ptr<EventSource> openTraces(const TraceInput& input, Symbols& symbol
                                         bool untilFirstEnd) {
   if (std::ranges::count(input.paths, "-") > 1) throw Error("standard input can be read only once");
   const std::vector<std::string> names = traceNames(input);
+  TraceOptions options = input.options;
+  options.oneOfSeveral = names.size() > 1;
   std::vector<NamedSource> traces;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    traces.push_back({names[i], openTrace(input.paths[i], symbols, input.options)});
+    traces.push_back({names[i], openTrace(input.paths[i], symbols, options)});
   }
   std::unique_ptr<EventSource> source = mergeByTime(std::move(traces), untilFirstEnd);
   if (threads > 1) source = readAhead(std::move(source));

@@ -19,7 +19,7 @@ struct TraceInput {
   std::optional<double> speed;  ///< Simulated seconds per second; empty for as fast as can be.
 };
 
-/// --format and the limits of reading.
+/// --format, the options of the formats, and the limits of reading.
 std::vector<Option> traceOptions(TraceInput& input);
 Option traceOption(TraceInput& input);
 Option speedOption(TraceInput& input);

@@ -1,0 +1,76 @@
+#include "traces/contacts/contact_source.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "traces/parsing/words.h"
+
+namespace termos {
+
+ContactSource::ContactSource(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options)
+    : LineSource(std::move(input), options), symbols_(symbols) {}
+
+std::optional<ContactSource::Pair> ContactSource::pairOf(std::string_view a, std::string_view b) {
+  Pair pair{symbols_.internNode(textOf("a node", a)), symbols_.internNode(textOf("a node", b))};
+  for (const NodeId node : {pair.first, pair.second}) {
+    named_.resize(std::max(named_.size(), indexOf(node) + 1));
+    named_[indexOf(node)] = true;
+  }
+  if (pair.first == pair.second) {
+    withItself_.note(lineNumber());
+    return std::nullopt;
+  }
+  if (symbols_.node(pair.second) < symbols_.node(pair.first)) std::swap(pair.first, pair.second);
+  return pair;
+}
+
+void ContactSource::cover(Time time) {
+  begin_ = std::min(begin_, time);
+  end_ = std::max(end_, time);
+}
+
+void ContactSource::endLines() {
+  addChanges(takeContacts());
+  for (std::size_t i = 0; i < named_.size(); ++i) {
+    const auto node = static_cast<NodeId>(i);
+    if (named_[i]) changes_.push_back({begin_, EventKind::Node, {node, node}});
+  }
+  std::ranges::sort(changes_, [&](const Change& a, const Change& b) {
+    if (a.time != b.time) return a.time < b.time;
+    return std::tuple(a.kind, symbols_.node(a.pair.first), symbols_.node(a.pair.second)) <
+           std::tuple(b.kind, symbols_.node(b.pair.first), symbols_.node(b.pair.second));
+  });
+  warnOf(withItself_, "a node's contact with itself");
+}
+
+void ContactSource::addChanges(std::vector<Contact> contacts) {
+  std::ranges::sort(contacts, {}, [](const Contact& contact) { return std::pair(contact.pair, contact.start); });
+  for (auto next = contacts.begin(); next != contacts.end();) {
+    Contact link = *next;
+    link.end = link.start + 1;
+    for (; next != contacts.end() && next->pair == link.pair && next->start <= link.end; ++next) {
+      link.end = std::max(link.end, next->end);
+    }
+    changes_.push_back({link.start, EventKind::Link, link.pair});
+    if (link.end != kAfterAll) changes_.push_back({link.end, EventKind::Unlink, link.pair});
+  }
+}
+
+bool ContactSource::addKept() {
+  if (added_ == changes_.size()) {
+    reach(end_);
+    return false;
+  }
+  const Change& change = changes_[added_++];
+  Event event{.time = change.time, .kind = change.kind, .node = change.pair.first};
+  if (change.kind != EventKind::Node) event.peer = change.pair.second;
+  if (change.kind == EventKind::Link) event.name = symbols_.internName("link");
+  add(event);
+  return true;
+}
+
+std::optional<double> ContactSource::shareAdded() const {
+  return static_cast<double>(added_) / static_cast<double>(changes_.size());
+}
+
+}  // namespace termos

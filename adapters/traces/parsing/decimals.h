@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace termos {
+
+/// Numbers as spreadsheets write them: 1234.5, 1234,5, 1.234,5 or 1 234,5. Whether 1,234 is small or large follows
+/// from the other numbers of its file.
+class Decimals {
+ public:
+  /// `flag` is --decimal. Throws Error.
+  Decimals(std::string_view flag, char delimiter);
+
+  void learnFrom(std::string_view cell);
+  /// With a point and no grouping, or as it is if it is no number. Valid until the next call. Throws Error if it can
+  /// be read in two ways.
+  std::string_view plain(std::string_view cell);
+
+ private:
+  char markOfAmbiguous(std::string_view cell) const;
+
+  char delimiter_;
+  char chosen_ = 0;
+  bool sawPoint_ = false;
+  bool sawComma_ = false;
+  std::string plain_;
+};
+
+}  // namespace termos

@@ -1,0 +1,270 @@
+// The rows may come in any order, and how a number or a date is meant may show only in a later row. So all cells are
+// kept as text first, and then read column by column.
+
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <numeric>
+
+#include "io/text.h"
+#include "traces/formats.h"
+#include "traces/parsing/dates.h"
+#include "traces/positions/coordinates.h"
+#include "traces/positions/layout.h"
+#include "traces/positions/time_column.h"
+
+namespace termos {
+namespace {
+
+bool spells(std::string_view cell, const char* word) {
+  return absl::EqualsIgnoreCase({cell.data(), cell.size()}, word);
+}
+
+bool isMissing(std::string_view cell) {
+  return cell.empty() || std::ranges::any_of(std::array{"na", "n/a", "#n/a", "nan", "null", "none"},
+                                             [&](const char* word) { return spells(cell, word); });
+}
+
+/// The first line that has as many cells as the last one in sight, and at least three.
+std::optional<CsvHeader> findAnyHeader(std::string_view head) {
+  const std::size_t lastLine = trimmed(head).rfind(lineEndOf(head));
+  const std::optional<CsvHeader> last = findCsvHeader(
+      trimmed(head).substr(lastLine + 1), [](const std::vector<std::string>& cells) { return cells.size() >= 3; });
+  if (!last) return std::nullopt;
+  return findCsvHeader(head, [&](const std::vector<std::string>& cells) {
+    return cells.size() == last->names.size() && std::ranges::count(cells, "") + 3 <= std::ssize(cells);
+  });
+}
+
+class PositionsCsvReader final : public CsvSource {
+ public:
+  PositionsCsvReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options,
+                     const CsvHeader& header, PositionsLayout layout, bool headerIsRow)
+      : CsvSource(std::move(input), options, header, headerIsRow),
+        symbols_(symbols),
+        layout_(std::move(layout)),
+        decimals_(options.decimal, header.delimiter),
+        coordinates_(this->options()),
+        columns_(header.names.size()) {
+    if (layout_.geographic) coordinates_.declareGeographic();
+  }
+
+ private:
+  struct Row {
+    Time time = 0;
+    NodeId node = NodeId::None;
+    Position position;
+    std::span<const Field> attributes;
+  };
+
+  void readRow(const Texts& cells) override {
+    if (isMissing(cells[layout_.x.column]) && isMissing(cells[layout_.y.column])) return withoutFix_.note(lineNumber());
+    for (const std::size_t column : {layout_.x.column, layout_.y.column, layout_.time})
+      decimals_.learnFrom(cells[column]);
+    if (layout_.z) decimals_.learnFrom(cells[layout_.z->column]);
+    for (std::size_t i = 0; i < cells.size(); ++i) columns_[i].push_back(kept_.copy(cells[i]));
+    lines_.push_back(lineNumber());
+  }
+
+  void endRows() override {
+    try {
+      rows_.resize(lines_.size());
+      forEachRow(rows_.size(), [&](std::size_t row) { readPlace(row); });
+      readTimes();
+      readAttributes();
+      checkTracks();
+      putInOrder();
+    } catch (const RowError& error) {
+      fail(lines_[error.row], error.what());
+    }
+    columns_ = {};
+    warnOf(withoutFix_, "no position");
+    if (layout_.droppedPlane) warn("took longitude and latitude; --columns x=…,y=… takes the other coordinates");
+    if (const auto warning = coordinates_.warning()) warn(*warning);
+  }
+
+  void readPlace(std::size_t row) {
+    const auto along = [&](std::string_view what, PositionsLayout::Axis axis) {
+      const double number = numberOf(what, decimals_.plain(columns_[axis.column][row])) * axis.scale;
+      if (!std::isfinite(number)) refuseText(what, columns_[axis.column][row], "smaller");
+      return number;
+    };
+    Position& position = rows_[row].position;
+    position.x = along(layout_.geographic ? "the longitude" : "x", layout_.x);
+    position.y = along(layout_.geographic ? "the latitude" : "y", layout_.y);
+    if (layout_.z && !isMissing(columns_[layout_.z->column][row])) position.z = along("z", *layout_.z);
+    const std::string_view id = layout_.id ? columns_[*layout_.id][row] : onlyTrack_;
+    if (id.empty()) refuseText("the id", id, "given in every row");
+    rows_[row].node = symbols_.internNode(textOf("the id", id));
+  }
+
+  void readTimes() {
+    Texts& cells = columns_[layout_.time];
+    if (layout_.date && !cells.empty() && parseClock(cells.front())) {
+      for (std::size_t row = 0; row < cells.size(); ++row) {
+        cells[row] = kept_.copy(fmt::format("{} {}", columns_[*layout_.date][row], cells[row]));
+      }
+    }
+    const TimeColumn column = readTimeColumn(cells, header().names[layout_.time], decimals_, options());
+    forEachRow(rows_.size(), [&](std::size_t row) {
+      constexpr Duration kNearlyADay = 23 * 3600 * kSecond;
+      rows_[row].time = column.times[row];
+      if (column.clockOnly && row > 0 && rows_[row].node == rows_[row - 1].node &&
+          rows_[row].time < rows_[row - 1].time - kNearlyADay) {
+        throw Error("the time of day passes midnight; the rows need their dates");
+      }
+    });
+  }
+
+  void readAttributes() {
+    std::vector<NameId> names;
+    forEachRow(rows_.size(), [&](std::size_t row) {
+      const std::span<Field> fields = kept_.allocate<Field>(layout_.attributes.size());
+      std::size_t count = 0;
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        const std::string& name = header().names[layout_.attributes[i]];
+        if (row == 0) names.push_back(symbols_.internName(name));
+        const std::string_view cell = columns_[layout_.attributes[i]][row];
+        if (!isMissing(cell)) fields[count++] = {names[i], valueOf(name, cell)};
+      }
+      rows_[row].attributes = fields.first(count);
+    });
+  }
+
+  Value valueOf(std::string_view name, std::string_view cell) {
+    if (spells(cell, "true") || spells(cell, "false")) return Value::boolean(spells(cell, "true"));
+    const Value value = attributeOf(name, decimals_.plain(cell));
+    return value.borrows() ? Value::text(cell) : value;
+  }
+
+  /// A wrong or missing id column would silently give one node that jumps about, or as many nodes as rows.
+  void checkTracks() {
+    const std::string choice = fmt::format("with --columns id=…, among {}", listColumns(header().names));
+    if (!layout_.id) {
+      const bool forward = rows_.empty() || rows_.front().time <= rows_.back().time;
+      forEachRow(rows_.size(), [&](std::size_t row) {
+        const Row& before = rows_[row > 0 ? row - 1 : 0];
+        const bool same = rows_[row].time == before.time;
+        if (same ? rows_[row].position == before.position : (rows_[row].time > before.time) == forward) return;
+        if (!ColumnChoice(options().columns).has("id")) {
+          throw Error(
+              "a time repeats or goes back, as if there were several tracks, but no column has a usual name for "
+              "an id; name it " +
+              choice + " (id= alone says that all is one track)");
+        }
+      });
+      return;
+    }
+    std::vector<NodeId> nodes(rows_.size());
+    std::ranges::transform(rows_, nodes.begin(), &Row::node);
+    std::ranges::sort(nodes);
+    if (nodes.size() > 2 && std::ranges::adjacent_find(nodes) == nodes.end() && rows_[0].time != rows_[1].time) {
+      warn(fmt::format("\"{}\" differs in every row, so no node moves; if it only counts the rows, name the id {}",
+                       header().names[*layout_.id], choice));
+    }
+  }
+
+  void putInOrder() {
+    order_.resize(rows_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    if (coordinates_.isGeographic()) dropNullIsland();
+    std::ranges::stable_sort(order_, [&](std::size_t left, std::size_t right) {
+      const Row& a = rows_[left];
+      const Row& b = rows_[right];
+      return a.time != b.time ? a.time < b.time : symbols_.node(a.node) < symbols_.node(b.node);
+    });
+    for (const std::size_t row : order_) {
+      try {
+        rows_[row].position = coordinates_.toMetres(rows_[row].position);
+      } catch (const Error& error) {
+        throw RowError(row, error.what());
+      }
+    }
+  }
+
+  /// Receivers write 0,0 while they have no fix.
+  void dropNullIsland() {
+    const auto offset = [&](std::size_t row) { return std::hypot(rows_[row].position.x, rows_[row].position.y); };
+    if (std::ranges::none_of(order_, [&](std::size_t row) { return offset(row) > 0; })) return;
+    if (std::ranges::any_of(order_, [&](std::size_t row) { return offset(row) > 0 && offset(row) < 2; })) return;
+    SkippedLines skipped;
+    std::erase_if(order_, [&](std::size_t row) {
+      if (offset(row) == 0) skipped.note(lines_[row]);
+      return offset(row) == 0;
+    });
+    warnOf(skipped, "longitude and latitude are 0, far from all the others");
+  }
+
+  bool addKept() override {
+    if (added_ == order_.size()) return false;
+    const Row& row = rows_[order_[added_++]];
+    const std::span<Field> fields = arena().allocate<Field>(row.attributes.size());
+    std::ranges::transform(row.attributes, fields.begin(), [&](const Field& field) {
+      return Field{field.name, field.value.copyTo(arena())};
+    });
+    Event event{.time = row.time, .kind = EventKind::Position, .node = row.node, .fields = fields};
+    event.position = row.position;
+    add(event);
+    return true;
+  }
+
+  std::optional<double> shareAdded() const override {
+    return static_cast<double>(added_) / static_cast<double>(order_.size());
+  }
+
+  /// The file's name without its endings.
+  static std::string trackNameOf(const Input& input) {
+    std::filesystem::path name = input.isNamedFile() ? input.name() : "track";
+    if (name.extension() == ".gz") name = name.stem();
+    return printable(name.stem().string());
+  }
+
+  Symbols& symbols_;
+  PositionsLayout layout_;
+  Decimals decimals_;
+  Coordinates coordinates_;
+  std::string onlyTrack_ = trackNameOf(input());
+  Arena kept_;
+  std::vector<Texts> columns_;
+  std::vector<std::size_t> lines_;
+  std::vector<Row> rows_;
+  std::vector<std::size_t> order_;
+  std::size_t added_ = 0;
+  SkippedLines withoutFix_;
+};
+
+}  // namespace
+
+bool looksLikePositionsCsv(std::string_view head, const TraceOptions& options) {
+  return findPositionsHeader(head, ColumnChoice(options.columns)).has_value();
+}
+
+bool looksLikeTable(std::string_view head, const TraceOptions& /*options*/) {
+  const std::optional<CsvHeader> header = findAnyHeader(head);
+  return header && header->delimiter != ' ' && head.find('\0') == std::string_view::npos;
+}
+
+std::unique_ptr<EventSource> readPositionsCsv(std::unique_ptr<Input> input, Symbols& symbols,
+                                              const TraceOptions& options) {
+  const ColumnChoice choice(options.columns);
+  const std::string_view head = wholeLinesOf(input->bytes());
+  std::optional<CsvHeader> header = findPositionsHeader(head, choice.allByNumber() ? ColumnChoice("") : choice);
+  if (!header) header = findAnyHeader(head);
+  if (!header) throw Error(fmt::format("{}:1: expected a table with columns for time and position", input->name()));
+  PositionsLayout layout;
+  bool headerIsRow = false;
+  try {
+    layout = layOutPositions(header->names, choice);
+    headerIsRow = isNumber(Decimals("point", header->delimiter).plain(header->names[layout.x.column]));
+    if (headerIsRow) layout.attributes.clear();
+    for (const std::size_t column : layout.attributes) textOf("the header", header->names[column]);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}:{}: {}", input->name(), header->line, error.what()));
+  }
+  return std::make_unique<PositionsCsvReader>(std::move(input), symbols, options, *header, layout, headerIsRow);
+}
+
+}  // namespace termos

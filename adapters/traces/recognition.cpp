@@ -1,0 +1,106 @@
+#include "traces/recognition.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "io/text.h"
+#include "traces/json_lines.h"
+#include "traces/line_source.h"
+#include "traces/open_trace.h"
+#include "traces/parsing/words.h"
+
+namespace termos {
+namespace {
+
+enum class Evidence : std::uint8_t {
+  FirstLine,
+  Words,    ///< Keywords, or a header.
+  Numbers,  ///< Bare columns, which may fit several formats.
+};
+
+struct TraceFormat {
+  std::string_view name;
+  Evidence evidence;
+  Recogniser* recognises;
+  Opener* read;
+};
+
+bool isJson(std::string_view head, const TraceOptions& /*options*/) { return looksLikeJsonLines(head); }
+bool onlyByName(std::string_view /*head*/, const TraceOptions& /*options*/) { return false; }
+
+/// In the order in which they are tried.
+constexpr std::array kFormats = {
+    TraceFormat{"jsonl", Evidence::FirstLine, isJson, readJsonLines},
+    TraceFormat{"mcap", Evidence::FirstLine, looksLikeRecording, readRecording},
+    TraceFormat{"fcd-xml", Evidence::FirstLine, looksLikeXml, readFcdXml},
+    TraceFormat{"fcd-csv", Evidence::FirstLine, looksLikeFcdCsv, readFcdCsv},
+    TraceFormat{"ns2-trace", Evidence::FirstLine, looksLikeNs2Trace, readNs2Trace},
+    TraceFormat{"ns2-movement", Evidence::Words, looksLikeNs2Movement, readNs2Movement},
+    TraceFormat{"ns3-mobility", Evidence::Words, looksLikeNs3Mobility, readNs3Mobility},
+    TraceFormat{"one-events", Evidence::Words, looksLikeOneEvents, readOneEvents},
+    TraceFormat{"one-movement", Evidence::Words, looksLikeOneMovement, readOneMovement},
+    TraceFormat{"csv", Evidence::Words, looksLikePositionsCsv, readPositionsCsv},
+    TraceFormat{"bonnmotion", Evidence::Numbers, looksLikeBonnMotion, readBonnMotion},
+    TraceFormat{"bonnmotion-3d", Evidence::Numbers, onlyByName, readBonnMotion3d},
+    TraceFormat{"contacts", Evidence::Numbers, looksLikeContacts, readContacts},
+};
+
+[[noreturn]] void refuseUnknown(const Input& input) {
+  const std::string_view head = input.bytes();
+  const std::string_view text = trimmed(head);
+  if (head.starts_with("PK\3\4")) {
+    throw Error(fmt::format("{}: this is a zip archive or a workbook; unpack it, or save it as CSV", input.name()));
+  }
+  throw Error(fmt::format("{}:{}: not a trace in a known format ({}); it begins: {}", input.name(),
+                          1 + std::count(head.begin(), text.begin(), '\n'), traceFormatNames(),
+                          shortened(printable(text.substr(0, std::min(text.find_first_of("\r\n"), 200UL))), 50)));
+}
+
+}  // namespace
+
+std::string traceFormatNames() {
+  std::string names;
+  for (const TraceFormat& format : kFormats) names.append(names.empty() ? "" : ", ").append(format.name);
+  return names;
+}
+
+Opener* formatNamed(std::string_view name) {
+  const auto* format = std::ranges::find(kFormats, name, &TraceFormat::name);
+  if (format == kFormats.end()) throw Error(fmt::format("--format {}: the formats are {}", name, traceFormatNames()));
+  return format->read;
+}
+
+Opener* recogniseAtOnce(const Input& input, const TraceOptions& options) {
+  const std::string_view lines = input.bytes().substr(0, input.bytes().rfind('\n') + 1);
+  for (const TraceFormat& format : kFormats) {
+    if (format.evidence == Evidence::FirstLine && format.recognises(wholeLinesOf(lines), options)) return format.read;
+  }
+  return nullptr;
+}
+
+Opener* recognise(const Input& input, const TraceOptions& options) {
+  const std::string_view head = wholeLinesOf(input.bytes());
+  // An empty trace is no error, but it has no events and so never gives a clean run.
+  if (trimmed(head).empty()) return readJsonLines;
+  const TraceFormat* found = nullptr;
+  for (const TraceFormat& format : kFormats) {
+    if (!format.recognises(head, options)) continue;
+    if (format.evidence != Evidence::Numbers) return format.read;
+    if (found != nullptr) {
+      throw Error(fmt::format("{}: its numbers fit two formats; choose with --format {} or --format {}", input.name(),
+                              found->name, format.name));
+    }
+    found = &format;
+  }
+  if (found != nullptr) return found->read;
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
+    throw Error(fmt::format("{}:1: the file is UTF-16; save it as UTF-8", input.name()));
+  }
+  if (!looksLikeTable(head, options)) refuseUnknown(input);
+  return readPositionsCsv;
+}
+
+}  // namespace termos
