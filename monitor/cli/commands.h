@@ -11,6 +11,7 @@ Command publishCommand();
 Command convertCommand();
 Command matchesCommand();
 Command lintCommand();
+Command drawCommand();
 Command infoCommand();
 Command keysCommand();
 Command demoCommand();

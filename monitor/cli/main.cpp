@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   const std::array commands = {
       termos::watchCommand(),   termos::replayCommand(),  termos::publishCommand(),
       termos::convertCommand(), termos::matchesCommand(), termos::lintCommand(),
-      termos::infoCommand(),    termos::keysCommand(),    termos::demoCommand(),
+      termos::infoCommand(),    termos::keysCommand(),    termos::demoCommand(), termos::drawCommand(),
   };
   return static_cast<int>(termos::runCommandLine(commands, {argv + 1, argv + argc}));
 }

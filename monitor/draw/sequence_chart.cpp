@@ -1,0 +1,119 @@
+#include "draw/sequence_chart.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+
+#include "core/ids.h"
+#include "language/wording.h"
+
+namespace termos {
+namespace {
+
+using Row = SequenceChart::Row;
+using Is = Statement::Kind;
+
+class ChartBuilder {
+ public:
+  explicit ChartBuilder(const Scenario& scenario) : scenario_(scenario) {}
+
+  SequenceChart build() && {
+    if (!configurationAt(0).empty()) add({Row::Kind::Change, "initially " + configurationAt(0)});
+    addBlock(scenario_.body);
+    return std::move(chart_);
+  }
+
+ private:
+  const std::string& configurationAt(std::size_t stage) const {
+    return scenario_.configurations[scenario_.sequence[stage].configuration].name;
+  }
+
+  void add(Row row) { chart_.rows.push_back(std::move(row)); }
+
+  void addBlock(const Block& block) {
+    for (const Statement& statement : block) {
+      if (statement.kind == Is::Change) {
+        add({Row::Kind::Change, quote(scenario_, statement.span)});
+        continue;
+      }
+      if (&block == &scenario_.body && &statement == &block[scenario_.leadingChanges]) addOncePer();
+      addStep(statement);
+    }
+  }
+
+  void addOncePer() {
+    if (!scenario_.oncePer) return;
+    std::vector<std::string> names;
+    for (const Variable variable : scenario_.oncePer->variables) names.push_back('$' + scenario_.variables[variable]);
+    const std::optional<Duration> period = scenario_.oncePer->period;
+    add({.text = fmt::format("once per {}{}", fmt::join(names, ", "), period ? " for " + formatDuration(*period) : ""),
+         .roles = scenario_.body.back().roles});
+  }
+
+  void addStep(const Statement& statement) {
+    if (statement.kind == Is::Event) {
+      const EventForm& form = statement.events.front();
+      if (form.label) sends_[*form.label] = chart_.rows.size();
+      add(rowOf(scenario_, form));
+    } else if (statement.kind == Is::Receives) {
+      add({Row::Kind::Receive, "receives " + scenario_.labels[statement.index], statement.role});
+      chart_.rows.back().sentIn = sends_.at(statement.index);
+    } else if (statement.blocks.empty()) {
+      const std::string value = quote(scenario_, statement.expressions.front().span);
+      add({.text = statement.kind == Is::Let ? fmt::format("let ${} = {}", scenario_.variables[statement.index], value)
+                   : statement.kind == Is::Check ? value
+                                                 : fmt::format("{} {}", keywordOf(statement.kind), value),
+           .roles = statement.roles});
+    } else {
+      addFragment(statement);
+    }
+  }
+
+  std::string headingOf(const Statement& statement, std::size_t operand) const {
+    if (operand < statement.expressions.size()) return quote(scenario_, statement.expressions[operand].span);
+    if (statement.kind == Is::Alt) return "else";
+    if (statement.kind == Is::Repeat) return std::to_string(statement.count);
+    if (statement.unlessChange) return "unless change";
+    std::vector<std::string> parts = statement.names;
+    for (const EventForm& form : statement.events) parts.push_back(quote(scenario_, form.span));
+    return fmt::to_string(fmt::join(parts, ", "));
+  }
+
+  void addFragment(const Statement& statement) {
+    const bool optional = statement.kind == Is::Alt && statement.blocks.size() == 1;
+    for (std::size_t operand = 0; operand < statement.blocks.size(); ++operand) {
+      add({.kind = operand == 0 ? Row::Kind::Open : Row::Kind::Divide,
+           .text = headingOf(statement, operand),
+           .roles = statement.roles,
+           .tag = std::string(optional ? "opt" : keywordOf(statement.kind))});
+      addBlock(statement.blocks[operand]);
+    }
+    add({.kind = Row::Kind::Close, .roles = statement.roles});
+  }
+
+  const Scenario& scenario_;
+  SequenceChart chart_{.title = scenario_.name, .lifelines = scenario_.roles};
+  std::map<Label, std::size_t> sends_;  ///< Their rows.
+};
+
+}  // namespace
+
+Row rowOf(const Scenario& scenario, const EventForm& form) {
+  constexpr std::array kKinds = {Row::Kind::Message, Row::Kind::Send, Row::Kind::Receive, Row::Kind::Action};
+  std::string text = form.receivers.size() > 1 ? "«broadcast» " : "";
+  if (form.label) text += scenario.labels[*form.label] + " = ";
+  text += form.name;
+  std::map<std::uint32_t, std::string> patterns;  // In the order of the text.
+  for (const Pattern& pattern : form.patterns) {
+    patterns[pattern.value.span.begin] = pattern.name + " = " + quote(scenario, pattern.value.span);
+  }
+  for (const auto& [place, pattern] : patterns) text += (place == patterns.begin()->first ? "(" : ", ") + pattern;
+  if (!patterns.empty()) text += ')';
+  if (form.where) text += " where " + quote(scenario, form.where->span);
+  return {.kind = kKinds[indexOf(form.kind)], .text = std::move(text), .role = form.role, .receivers = form.receivers};
+}
+
+SequenceChart chartOf(const Scenario& scenario) { return ChartBuilder(scenario).build(); }
+
+}  // namespace termos

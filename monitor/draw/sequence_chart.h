@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "language/scenario.h"
+
+namespace termos {
+
+/// A sequence diagram, from top to bottom: of a scenario, or of what a run saw.
+struct SequenceChart {
+  struct Row {
+    enum class Kind : std::uint8_t {
+      Message,    ///< From `role` to `receivers`.
+      Send,       ///< At `role`, as are the next two.
+      Receive,    ///< With `sentIn`, the end of an earlier Send.
+      Action,     ///< `role` does something.
+      Change,     ///< Across all lifelines.
+      Condition,  ///< Across `roles`, as are the rest.
+      Open,       ///< A fragment, named by `tag`.
+      Divide,
+      Close,
+    };
+    enum class Mark : std::uint8_t { None, Missing, Culprit };
+
+    Kind kind = Kind::Condition;
+    std::string text;
+    Role role = 0;
+    RoleSet roles = 0;
+    std::vector<Role> receivers;
+    std::optional<std::size_t> sentIn;
+    std::string tag;
+    Mark mark = Mark::None;
+    std::string margin;                ///< A time, or the mark in a word.
+    std::optional<std::size_t> taken;  ///< Its place in Witness::taken.
+  };
+
+  std::string title;
+  std::vector<std::string> lifelines;
+  std::vector<Row> rows;
+};
+
+/// The papers' event view.
+SequenceChart chartOf(const Scenario& scenario);
+
+/// The row of a message, as the scenario writes it.
+SequenceChart::Row rowOf(const Scenario& scenario, const EventForm& form);
+
+std::string sequenceSvg(const SequenceChart& chart);
+std::string sequencePlantUml(const SequenceChart& chart);
+
+}  // namespace termos
