@@ -12,6 +12,8 @@ Command convertCommand();
 Command matchesCommand();
 Command lintCommand();
 Command drawCommand();
+Command reportCommand();
+Command cutCommand();
 Command infoCommand();
 Command keysCommand();
 Command demoCommand();

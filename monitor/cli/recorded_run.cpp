@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/console.h"
+#include "traces/open_trace.h"
 
 namespace termos {
 namespace {
@@ -55,6 +56,14 @@ ScenarioSet repeatRun(const RunSetup& setup, SessionOptions& options) {
   files.reserve(setup.scenarios.size());
   for (const NamedText& file : setup.scenarios) files.push_back({file.name, file.text});
   return loadScenarioSet(std::move(files), choice, options.quiet);
+}
+
+ScenarioSet scenariosFor(SessionOptions& options, const TraceInput& traces) {
+  if (options.scenarios.places.empty() && traces.paths.size() == 1) {
+    const std::optional<RunSetup> setup = readRecordedSetup(traces.paths.front(), traces.options);
+    if (setup && !setup->scenarios.empty()) return repeatRun(*setup, options);
+  }
+  return loadScenarioSet(options.scenarios, options.quiet);
 }
 
 }  // namespace termos

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/session.h"
+#include "cli/trace_input.h"
 #include "recording/run_description.h"
 
 namespace termos {
@@ -10,5 +11,8 @@ RunSetup describeRun(const SessionOptions& options, const ScenarioSet& scenarios
 
 /// The inverse: adds the recorded options to `options`, where those given now prevail, and loads the scenarios.
 ScenarioSet repeatRun(const RunSetup& setup, SessionOptions& options);
+
+/// Those that the options name or, if they name none, those of the one recording that is read.
+ScenarioSet scenariosFor(SessionOptions& options, const TraceInput& traces);
 
 }  // namespace termos

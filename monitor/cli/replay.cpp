@@ -2,7 +2,7 @@
 #include "cli/recorded_run.h"
 #include "cli/session.h"
 #include "cli/trace_input.h"
-#include "traces/open_trace.h"
+#include "cli/ui.h"
 
 namespace termos {
 namespace {
@@ -10,22 +10,19 @@ namespace {
 struct ReplayOptions {
   SessionOptions session;
   TraceInput traces;
+  UiOptions ui;
 };
 
-ScenarioSet scenariosFor(ReplayOptions& options) {
-  if (options.session.scenarios.places.empty() && options.traces.paths.size() == 1) {
-    const std::optional<RunSetup> setup = readRecordedSetup(options.traces.paths.front(), options.traces.options);
-    if (setup && !setup->scenarios.empty()) return repeatRun(*setup, options.session);
-  }
-  return loadScenarioSet(options.session.scenarios, options.session.quiet);
-}
-
 ExitStatus replay(ReplayOptions& options) {
-  ScenarioSet scenarios = scenariosFor(options);
-  Session session(options.session, std::move(scenarios), {.inputs = options.traces.paths});
-  const std::unique_ptr<EventSource> source =
+  ScenarioSet scenarios = scenariosFor(options.session, options.traces);
+  Session session(options.session, std::move(scenarios), options.ui.sampling({.inputs = options.traces.paths}));
+  std::unique_ptr<EventSource> source =
       openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd);
-  return session.run(*source).status();
+  const Ui ui(options.ui, session, boardOptionsFor(options.traces, options.session, options.ui.analysis));
+  const ExitStatus status = session.run(*source).status();
+  source.reset();
+  ui.linger();
+  return status;
 }
 
 }  // namespace
@@ -44,6 +41,7 @@ Examples:
       .options = {traceOption(options->traces), speedOption(options->traces)},
       .run = [options] { return replay(*options); }};
   command.add(sessionOptions(options->session));
+  command.add(uiOptions(options->ui));
   command.add(traceOptions(options->traces));
   return command;
 }

@@ -96,6 +96,7 @@ class Session::Implementation final : public ResultSink {
     if (!begun_) begin();
     sawEvents_ = sawEvents_ || hasEvents(batch);
     if (batch.earlyEnd) outputs_.markEarlyEnd(*batch.earlyEnd);
+    for (SessionObserver* observer : observers) observer->receive(batch);
     engine_.handle(batch);
     outputs_.flush(engine_.progress().time.value_or(kBeforeAll));
     for (SessionObserver* observer : observers) observer->handled(batch, engine_);

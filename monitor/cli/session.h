@@ -42,6 +42,8 @@ class SessionObserver {
   virtual ~SessionObserver() = default;
   /// The input has begun, or ended: from here on the run is not refused, and files may be replaced.
   virtual void begin() {}
+  /// Before the engine handles the batch.
+  virtual void receive(const Batch& /*batch*/) {}
   /// Each verdict with an outcome in SessionSetup::outcomes, and maybe others.
   virtual void raise(const Verdict& /*verdict*/) {}
   /// After every batch, empty ones too. The last observer may take the batch's contents.

@@ -1,5 +1,7 @@
 #include "cli/watch.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -57,6 +59,7 @@ class Watch final : public EventSource, public SessionObserver {
     return ending;
   }
 
+  LiveStatus status() const { return live_.status(); }
   std::string note() const { return streamEnd_ ? "waiting for the command to exit" : describeWait(live_.status()); }
 
   void begin() override {
@@ -113,6 +116,15 @@ class Watch final : public EventSource, public SessionObserver {
   std::optional<Clock::time_point> streamEnd_;
 };
 
+ExitStatus runWatched(const WatchOptions& options, Session& session, Ui& ui) {
+  Watch watched(options, session);
+  session.observe(watched);
+  session.showInStatus([&] { return watched.note(); });
+  ui.followSources([&] { return watched.status(); });
+  const absl::Cleanup leave = [&] { ui.followSources([last = watched.status()] { return last; }); };
+  return session.run(watched).status();
+}
+
 std::vector<Option> liveOptions(WatchOptions& options) {
   LiveOptions& live = options.live;
   return {
@@ -146,11 +158,15 @@ std::vector<Option> keyOptions(LiveOptions& live) {
 
 ExitStatus watch(const WatchOptions& options) {
   Session session(options.session, loadScenarioSet(options.session.scenarios, options.session.quiet),
-                  {.inputs = {options.live.keyFile}, .otherOutputs = {options.record}});
-  Watch watched(options, session);
-  session.observe(watched);
-  session.showInStatus([&] { return watched.note(); });
-  return session.run(watched).status();
+                  options.ui.sampling({.inputs = {options.live.keyFile}, .otherOutputs = {options.record}}));
+  TraceInput recording;
+  if (!options.record.empty()) recording.paths = {options.record};
+  BoardOptions board = boardOptionsFor(recording, options.session, options.ui.analysis);
+  board.traces.clear();
+  Ui ui(options.ui, session, std::move(board));
+  const ExitStatus status = runWatched(options, session, ui);
+  ui.linger();
+  return status;
 }
 
 Command watchCommand() {
@@ -169,6 +185,7 @@ Examples:
       .trailing = &options->command,
       .run = [options] { return watch(*options); }};
   command.add(sessionOptions(options->session));
+  command.add(uiOptions(options->ui));
   command.add(grouped("Limits", limitOptions(options->live.limits)));
   command.add(grouped("Sources on other machines", keyOptions(options->live)));
   return command;

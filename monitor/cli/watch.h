@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/session.h"
+#include "cli/ui.h"
 #include "stream/live_source.h"
 
 namespace termos {
@@ -16,6 +17,7 @@ struct WatchOptions {
   std::string record;
   bool overwrite = false;
   std::vector<std::string> command;
+  UiOptions ui;
 };
 
 /// `termos watch`, for the commands that build on it.

@@ -1,0 +1,121 @@
+#include "cli/ui.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+#include "cli/interrupt.h"
+#include "recording/reader.h"
+#include "report/console.h"
+
+namespace termos {
+namespace {
+
+bool isRecording(const std::string& path) {
+  std::string head(kMcapMagic.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  return head == kMcapMagic;
+}
+
+/// The command line that gives the same verdicts from the same files.
+std::vector<std::string> wordsToCut(const TraceInput& traces, const SessionOptions& session) {
+  std::vector<std::string> words = {"termos", "cut"};
+  words.insert(words.end(), session.scenarios.places.begin(), session.scenarios.places.end());
+  for (const std::string& setting : session.scenarios.settings) words.insert(words.end(), {"--set", setting});
+  for (const std::string& path : traces.paths) words.insert(words.end(), {"--trace", path});
+  TraceInput given = traces;
+  TraceInput defaults;
+  const std::vector<Option> unchanged = traceOptions(defaults);
+  for (const Option& option : traceOptions(given)) {
+    if (option.values() == std::ranges::find(unchanged, option.names, &Option::names)->values()) continue;
+    for (const std::string& value : option.values()) words.push_back(option.names + (value.empty() ? "" : '=' + value));
+  }
+  if (session.strictEnd) words.emplace_back("--strict-end");
+  if (session.untilFirstEnd) words.emplace_back("--until-first-end");
+  return words;
+}
+
+}  // namespace
+
+SessionSetup AnalysisOptions::sampling(SessionSetup setup) const {
+  setup.outcomes.set();
+  setup.sampledWitnesses = samples;
+  return setup;
+}
+
+std::vector<Option> analysisOptions(AnalysisOptions& options) {
+  return {
+      {"--samples", &options.samples, "Passing, inconclusive and pending runs to keep, of each scenario", "N"},
+      {"--ui-memory", &options.megabytes, "Megabytes of recent events and of verdicts to keep for the page", "N"},
+  };
+}
+
+std::vector<Option> uiOptions(UiOptions& options) {
+  Command table;
+  table.add({
+      {"--ui", &options.enabled, "Serve the verdict analysis page, and go on serving after the input ends"},
+      {"--ui-address", &options.address, "Serve it here, and not at any free port of 127.0.0.1", "[HOST:]PORT"},
+  });
+  table.add(analysisOptions(options.analysis));
+  return grouped("In the browser", table.options);
+}
+
+Reopen reopener(TraceInput traces, bool untilFirstEnd) {
+  const auto isPipe = [](const std::string& path) {
+    std::error_code ignored;
+    return path == "-" || std::filesystem::is_other(path, ignored);
+  };
+  if (traces.paths.empty() || std::ranges::any_of(traces.paths, isPipe)) return {};
+  traces.speed.reset();
+  return [traces, untilFirstEnd](Time time) {
+    Rerun rerun{.symbols = std::make_unique<Symbols>()};
+    rerun.seeks = traces.paths.size() == 1 && isRecording(traces.paths.front());
+    if (!rerun.seeks || time == kBeforeAll) {
+      rerun.source = openTraces(traces, *rerun.symbols, 1, untilFirstEnd);
+      return rerun;
+    }
+    auto reader = std::make_unique<RecordingReader>(traces.paths.front(), *rerun.symbols, traces.options.limits);
+    rerun.topology = reader->seek(time);
+    rerun.source = std::move(reader);
+    return rerun;
+  };
+}
+
+BoardOptions boardOptionsFor(const TraceInput& traces, const SessionOptions& session, const AnalysisOptions& analysis) {
+  constexpr std::size_t kMegabyte = 1 << 20;
+  BoardOptions board{.memoryBytes = std::min(analysis.megabytes, SIZE_MAX / kMegabyte) * kMegabyte,
+                     .reopen = reopener(traces, session.untilFirstEnd),
+                     .traces = traceNames(traces)};
+  board.title = board.traces.empty() ? "live run" : fmt::to_string(fmt::join(board.traces, ", "));
+  if (board.reopen) board.cutCommand = wordsToCut(traces, session);
+  return board;
+}
+
+BoardFeed::BoardFeed(Session& session, BoardOptions options)
+    : board(session.scenarios().scenarios, session.symbols(), std::move(options)) {
+  session.observe(*this);
+}
+
+Ui::Ui(const UiOptions& options, Session& session, BoardOptions board) {
+  if (!options.wanted()) return;
+  feed_.emplace(session, std::move(board));
+  server_.emplace(feed_->board, options.address.empty() ? "0" : options.address);
+  // Even with --quiet: nothing else tells the port.
+  printLines(Stream::Err, fmt::format("termos: the page is at {}\n", server_->url()));
+  if (!server_->isLocal()) logWarning("anyone who can reach that address can read the trace and the scenarios");
+}
+
+void Ui::followSources(std::function<LiveStatus()> status) {
+  if (feed_) feed_->board.followSources(std::move(status));
+}
+
+void Ui::linger() const {
+  if (!server_ || interrupted()) return;
+  printLines(Stream::Err, fmt::format("termos: still serving {} until Ctrl-C\n", server_->url()));
+  while (!interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+}
+
+}  // namespace termos

@@ -1,0 +1,176 @@
+#include "dashboard/board.h"
+
+#include <algorithm>
+
+#include "dashboard/analysis.h"
+#include "dashboard/frame.h"
+#include "dashboard/json_object.h"
+
+namespace termos {
+namespace {
+
+constexpr std::chrono::milliseconds kUpdatePeriod{100};
+
+/// From the start of its first line to its closing brace.
+std::string textOf(const Scenario& scenario) {
+  const std::string& text = scenario.file->text;
+  const std::size_t begin = text.rfind('\n', scenario.span.begin) + 1;
+  return text.substr(begin, scenario.span.end - begin);
+}
+
+std::string scenarioJson(const Scenario& scenario) {
+  const auto rangeJson = [](const LinkRange& range) {
+    std::string metres;
+    appendJsonValue(metres, Value::real(range.metres));
+    return JsonObject().text("label", range.label).json("metres", metres).done();
+  };
+  return JsonObject()
+      .text("name", scenario.name)
+      .text("description", scenario.description)
+      .text("kind", spelling(scenario.kind))
+      .text("file", scenario.file->path)
+      .number("firstLine", scenario.span.line)
+      .text("text", textOf(scenario))
+      .list("roles", scenario.roles, jsonString)
+      .list("ranges", scenario.ranges, rangeJson)
+      .done();
+}
+
+std::string tallyJson(const Tally& tally) {
+  JsonObject out;
+  out.flag("exact", tally.exact).flag("stopped", tally.stopped.has_value());
+  out.number("matches", tally.matches).number("runs", tally.runs);
+  for (std::size_t i = 0; i < kOutcomeCount; ++i) out.number(spelling(static_cast<Outcome>(i)), tally.outcomes[i]);
+  return out.done();
+}
+
+std::string sourceJson(const SourceStatus& source) {
+  return JsonObject()
+      .text("name", source.name)
+      .text("state", spelling(source.state))
+      .number("events", source.events)
+      .time("promise", source.promise)
+      .time("lag", source.lag)
+      .flag("holdsTimeBack", source.holdsTimeBack)
+      .number("silentMs", source.silence.count())
+      .done();
+}
+
+}  // namespace
+
+Board::Board(std::span<const Scenario> scenarios, const Symbols& symbols, BoardOptions options)
+    : scenarios_(scenarios),
+      symbols_(symbols),
+      options_(std::move(options)),
+      past_(options_.memoryBytes / 4 * 3, options_.reopen),
+      shelf_(scenarios.size(), options_.memoryBytes / 4) {
+  publish({scenarios, std::vector<Tally>(scenarios.size())}, false);
+}
+
+void Board::followSources(std::function<LiveStatus()> status) {
+  const std::scoped_lock lock(sourcesMutex_);
+  sources_ = std::move(status);
+}
+
+std::optional<LiveStatus> Board::liveStatus() const {
+  const std::scoped_lock lock(sourcesMutex_);
+  return sources_ ? std::optional(sources_()) : std::nullopt;
+}
+
+void Board::raise(const Verdict& verdict) {
+  if (!verdict.witness) return;
+  KeptVerdict kept{.endedSource = endedSource_};
+  if (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Error) {
+    incidents_.closeUpTo(verdict.time);
+    kept.incident = incidents_.add(verdict).number;
+  }
+  if (verdict.outcome == Outcome::Fail) timeline_.add(verdict.time);
+  shelf_.add(verdict, std::move(kept));
+}
+
+void Board::receive(const Batch& batch) {
+  if (!begin_ && !batch.events.empty()) begin_ = batch.events.front().time;
+  if (batch.earlyEnd) endedSource_ = batch.earlyEnd->source;
+  past_.add(batch);
+}
+
+void Board::update(const Engine& engine) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < nextUpdate_) return;
+  nextUpdate_ = now + kUpdatePeriod;
+  publish(summarise(scenarios_, engine, symbols_, {}, begin_.has_value(), false), false);
+}
+
+void Board::end(const Summary& summary) { publish(summary, true); }
+
+void Board::publish(Summary summary, bool ended) {
+  auto standing = std::make_shared<const Standing>(Standing{std::move(summary), begin_, timeline_, ended});
+  const std::scoped_lock lock(mutex_);
+  standing_.swap(standing);
+}
+
+std::shared_ptr<const Board::Standing> Board::standing() const {
+  const std::scoped_lock lock(mutex_);
+  return standing_;
+}
+
+std::optional<std::pair<Time, Time>> Board::span() const {
+  const std::shared_ptr<const Standing> now = standing();
+  if (!now->begin || !now->summary.progress.time) return std::nullopt;
+  const Time last = *now->summary.progress.time;
+  return std::pair(std::min(std::max(*now->begin, past_.horizon()), last), last);
+}
+
+std::string Board::setupJson() const {
+  return JsonObject()
+      .text("title", options_.title)
+      .list("traces", options_.traces, jsonString)
+      .list("scenarios", scenarios_, scenarioJson)
+      .done();
+}
+
+std::string Board::stateJson(std::uint64_t after) const {
+  const std::shared_ptr<const Standing> now = standing();
+  const Summary& summary = now->summary;
+  const LiveStatus live = liveStatus().value_or(LiveStatus{.started = true});
+  const std::optional<std::pair<Time, Time>> frames = span();
+  return JsonObject()
+      .flag("ended", now->ended)
+      .text("waiting", now->ended ? "" : describeWait(live))
+      .place("exit", now->ended ? std::optional(indexOf(summary.status())) : std::nullopt)
+      .text("conclusion", now->ended ? conclusion(summary) : "")
+      .time("begin", now->begin)
+      .time("horizon", frames ? std::optional(frames->first) : std::nullopt)
+      .time("time", summary.progress.time)
+      .number("events", summary.progress.events)
+      .number("nodes", summary.progress.nodes)
+      .list("tallies", summary.tallies, tallyJson)
+      .list("sources", live.sources, sourceJson)
+      .text("error", summary.error.value_or(""))
+      .list("doubts", summary.doubts, jsonString)
+      .list("warnings", summary.warnings, jsonString)
+      .json("timeline", now->timeline.json())
+      .number("kept", shelf_.size())
+      .list("verdicts", shelf_.after(after), [&](const auto& kept) { return entryJson(*kept, symbols_); })
+      .done();
+}
+
+std::string Board::frameJson(Time time, std::size_t mostNodes) const {
+  std::string frame;
+  past_.visit(time, [&](Cursor& cursor) {
+    frame = termos::frameJson(time, cursor.topology(time), cursor.symbolsOr(symbols_), mostNodes);
+  });
+  return frame;
+}
+
+std::vector<std::string> Board::analysesJson(const KeptVerdicts& kept) const {
+  std::vector<const Verdict*> verdicts;
+  for (const auto& one : kept) verdicts.push_back(&one->verdict);
+  std::vector<std::string> analyses;
+  for (const Excerpt& excerpt : gatherExcerpts(verdicts, past_, symbols_)) {
+    analyses.push_back(analysisJson(*kept[analyses.size()], excerpt, scenarios_, symbols_, options_.cutCommand));
+  }
+  return analyses;
+}
+
+}  // namespace termos

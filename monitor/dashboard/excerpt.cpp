@@ -1,0 +1,169 @@
+#include "dashboard/excerpt.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "core/error.h"
+#include "dashboard/frame.h"
+#include "dashboard/json_object.h"
+#include "io/text.h"
+
+namespace termos {
+namespace {
+
+constexpr Duration kLeadIn = 10 * kSecond;
+constexpr std::size_t kMostBeforeStart = 20;
+constexpr std::size_t kMostPassedBy = 300;
+constexpr std::size_t kFrameNodes = 250;
+constexpr std::size_t kLongestValue = 1000;
+
+std::string eventJson(const Event& event, const Symbols& symbols) {
+  JsonObject out;
+  out.text("kind", spelling(event.kind)).text("node", formatNodeId(symbols.node(event.node)));
+  if (event.peer != NodeId::None) out.text("peer", formatNodeId(symbols.node(event.peer)));
+  if (isStepEvent(event.kind) || event.kind == EventKind::Link) out.text("name", symbols.name(event.name));
+  if (isStepEvent(event.kind) && !event.id.isMissing()) out.text("id", formatValue(event.id));
+  if (event.kind == EventKind::Position) {
+    out.text("position", fmt::format("{}, {}, {}", event.position.x, event.position.y, event.position.z));
+  }
+  const auto fieldJson = [&](const Field& field) {
+    const std::string value = shortened(formatValue(field.value), kLongestValue);
+    return JsonObject().text("name", symbols.name(field.name)).text("value", value).done();
+  };
+  return out.list("fields", event.fields, fieldJson).done();
+}
+
+/// Collects one verdict's excerpt. The witness's events are recognised by their text, since a file that is read
+/// again has other symbols.
+class Collector {
+ public:
+  Collector(const Verdict& verdict, const Witness& witness, const Symbols& symbols, Time horizon) : verdict_(verdict) {
+    const Time leadIn = verdict.start < kBeforeAll + kLeadIn ? kBeforeAll : verdict.start - kLeadIn;
+    excerpt_.from = std::max({witness.windows.front().from, leadIn, std::min(horizon + 1, verdict.start)});
+    for (std::size_t i = 0; i < witness.taken.size(); ++i) {
+      const Witness::TakenStep& step = witness.taken[i];
+      if (step.event) witnessed_.push_back({step.time, eventJson(*step.event, symbols), i});
+    }
+    if (witness.event) witnessed_.push_back({verdict.time, eventJson(*witness.event, symbols), std::nullopt, true});
+  }
+
+  const Verdict& verdict() const { return verdict_; }
+  Time from() const { return excerpt_.from; }
+
+  /// The roles' nodes, as the cursor numbers them.
+  const std::vector<NodeId>& adopt(const Cursor& cursor, const Symbols& symbols) {
+    for (const NodeId node : verdict_.roles) {
+      if (node == NodeId::None) continue;
+      nodes_.push_back(cursor.symbols() != nullptr ? cursor.symbols()->internNode(symbols.node(node)) : node);
+    }
+    return nodes_;
+  }
+
+  void offer(const Event& event, const Symbols& symbols) {
+    const bool joins = event.kind == EventKind::Link || event.kind == EventKind::Unlink;
+    if (event.time < from() || event.time > verdict_.time || (joins && !hasRole(event.peer))) return;
+    Excerpt::Row row{event.time, eventJson(event, symbols)};
+    if (found_ < witnessed_.size() && witnessed_[found_].time == row.time && witnessed_[found_].event == row.event) {
+      kept_.emplace(count_++, witnessed_[found_++]);
+      return;
+    }
+    // What came last before the start, and last before the end, says most.
+    const bool early = event.time < verdict_.start;
+    std::deque<std::size_t>& queue = early ? beforeStart_ : passedBy_;
+    queue.push_back(count_);
+    kept_.emplace(count_++, std::move(row));
+    if (queue.size() <= (early ? kMostBeforeStart : kMostPassedBy)) return;
+    kept_.erase(queue.front());
+    queue.pop_front();
+    ++excerpt_.leftOut;
+  }
+
+  void takeTopology(const Batch& topology, const Symbols& symbols) {
+    excerpt_.frame = frameJson(verdict_.time, topology, symbols, kFrameNodes, nodes_);
+    for (const Event& event : topology.events) {
+      const bool describes =
+          event.kind == EventKind::Position || (event.kind == EventKind::Node && !event.fields.empty());
+      if (describes && hasRole(event.node)) excerpt_.roleStates.push_back(eventJson(event, symbols));
+    }
+  }
+
+  void giveUp(const std::string& why) {
+    if (excerpt_.trouble.empty()) excerpt_.trouble = why;
+  }
+
+  Excerpt finish() && {
+    if (found_ < witnessed_.size()) giveUp("the input, read again, lacks some of the run's events");
+    if (!excerpt_.trouble.empty()) {
+      excerpt_.rows = std::move(witnessed_);
+      excerpt_.leftOut = 0;
+      return std::move(excerpt_);
+    }
+    for (auto& [place, row] : kept_) excerpt_.rows.push_back(std::move(row));
+    return std::move(excerpt_);
+  }
+
+ private:
+  bool hasRole(NodeId node) const { return std::ranges::count(nodes_, node) > 0; }
+
+  const Verdict& verdict_;
+  std::vector<NodeId> nodes_;
+  Excerpt excerpt_;
+  std::vector<Excerpt::Row> witnessed_;
+  std::size_t found_ = 0;
+  std::size_t count_ = 0;
+  std::map<std::size_t, Excerpt::Row> kept_;
+  std::deque<std::size_t> beforeStart_;
+  std::deque<std::size_t> passedBy_;
+};
+
+/// The collectors are in the order of their verdicts' times.
+void scan(std::span<Collector* const> collectors, const Past& past, const Symbols& runSymbols) {
+  const Time from = std::ranges::min(collectors, {}, &Collector::from)->from();
+  Cursor cursor = past.cursorAt(std::max(justBefore(from), past.horizon()));
+  const Symbols& symbols = cursor.symbolsOr(runSymbols);
+  std::multimap<NodeId, Collector*> byNode;
+  for (Collector* collector : collectors) {
+    for (const NodeId node : collector->adopt(cursor, runSymbols)) byNode.emplace(node, collector);
+  }
+  for (Collector* collector : collectors) {
+    const Time end = collector->verdict().time;
+    for (auto instant = cursor.nextInstant(end); !instant.empty(); instant = cursor.nextInstant(end)) {
+      for (const Event& event : instant) {
+        if (event.kind == EventKind::Position || event.kind == EventKind::Node) continue;
+        const auto [first, last] = byNode.equal_range(event.node);
+        for (auto entry = first; entry != last; ++entry) entry->second->offer(event, symbols);
+      }
+    }
+    collector->takeTopology(cursor.topology(end), symbols);
+  }
+}
+
+}  // namespace
+
+std::vector<Excerpt> gatherExcerpts(std::span<const Verdict* const> verdicts, const Past& past,
+                                    const Symbols& symbols) {
+  const Time horizon = past.horizon();
+  std::deque<Collector> collectors;
+  std::vector<Collector*> reachable;
+  for (const Verdict* verdict : verdicts) {
+    Collector& collector = collectors.emplace_back(*verdict, verdict->witness.value(), symbols, horizon);
+    if (verdict->start <= horizon) {
+      collector.giveUp(fmt::format("events up to t={} are no longer kept", formatSeconds(horizon)));
+    }
+    if (verdict->time >= horizon) reachable.push_back(&collector);
+  }
+  std::ranges::stable_sort(reachable, {}, [](const Collector* collector) { return collector->verdict().time; });
+  try {
+    if (!reachable.empty()) scan(reachable, past, symbols);
+  } catch (const Error& error) {
+    for (Collector* collector : reachable) collector->giveUp(error.what());
+  }
+  std::vector<Excerpt> excerpts;
+  for (Collector& collector : collectors) excerpts.push_back(std::move(collector).finish());
+  return excerpts;
+}
+
+}  // namespace termos

@@ -1,0 +1,93 @@
+#include "dashboard/page.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+#include "dashboard/json_object.h"
+#include "draw/svg.h"
+
+namespace termos {
+namespace {
+
+/// JSON has "<" only within strings, where its escape keeps the text from closing the element around it.
+std::string embeddable(std::string_view json) {
+  std::string out;
+  for (const char character : json)
+    out += character == '<' ? std::string_view("\\u003c") : std::string_view(&character, 1);
+  return out;
+}
+
+std::string pageWith(const Board& board, const std::string& snapshot) {
+  std::random_device random;
+  const std::string nonce = fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-{0}'; style-src 'nonce-{0}'; img-src data:; connect-src '{1}'; base-uri 'none'; form-action 'none'">
+<link rel="icon" href="data:,">
+<title>{2} · termos</title>
+<style nonce="{0}">{3}</style>
+{4}<script type="application/json" id="data">{5}</script>
+<script nonce="{0}">{6}</script>
+</html>
+)",
+                     nonce, snapshot == "null" ? "self" : "none", escapeMarkup(board.title()), kPageStyle, kPageBody,
+                     embeddable(JsonObject().json("setup", board.setupJson()).json("snapshot", snapshot).done()),
+                     kPageScript);
+}
+
+/// Scenarios and outcomes take turns, so that a noisy one does not crowd out the rest. Fails and errors get more
+/// turns than samples, and the repeats of an incident come last.
+KeptVerdicts mostTelling(KeptVerdicts verdicts, std::size_t count) {
+  constexpr std::size_t kSampleCost = 8;
+  std::map<std::uint64_t, std::size_t> repeats;
+  std::map<std::pair<std::size_t, Outcome>, std::size_t> turns;
+  std::map<std::uint64_t, std::pair<std::size_t, std::size_t>> ranks;
+  for (const auto& kept : verdicts) {
+    const bool sample = kept->incident == 0;
+    const std::size_t repeat = sample ? 0 : repeats[kept->incident]++;
+    std::size_t& turn = turns[{kept->verdict.scenario, kept->verdict.outcome}];
+    if (repeat == 0) turn += sample ? kSampleCost : 1;
+    ranks[kept->id] = {repeat, turn};
+  }
+  std::ranges::stable_sort(verdicts, {}, [&](const auto& kept) { return ranks[kept->id]; });
+  verdicts.resize(std::min(verdicts.size(), count));
+  return verdicts;
+}
+
+/// Evenly spread, and fewer of them if they are large.
+std::vector<std::string> sampleFrames(const Board& board) {
+  constexpr std::size_t kBudget = 4'000'000;
+  constexpr std::size_t kMostNodes = 3000;
+  constexpr int kIntervals = 120;
+  std::vector<std::string> frames;
+  const std::optional<std::pair<Time, Time>> span = board.span();
+  if (!span) return frames;
+  std::size_t bytes = 0;
+  for (int i = 0; i <= kIntervals; ++i) {
+    if (bytes > kBudget * (i + 1) / kIntervals && i < kIntervals) continue;
+    const auto time = static_cast<Time>(span->first + (__int128_t{span->second} - span->first) * i / kIntervals);
+    bytes += frames.emplace_back(board.frameJson(time, kMostNodes)).size();
+  }
+  return frames;
+}
+
+}  // namespace
+
+std::string livePage(const Board& board) { return pageWith(board, "null"); }
+
+Report makeReport(const Board& board, std::size_t mostAnalyses) {
+  const KeptVerdicts chosen = mostTelling(board.shelf().after(0), mostAnalyses);
+  const std::string snapshot = JsonObject()
+                                   .json("state", board.stateJson(0))
+                                   .list("analyses", board.analysesJson(chosen), std::identity())
+                                   .list("frames", sampleFrames(board), std::identity())
+                                   .done();
+  return {pageWith(board, snapshot), chosen.size()};
+}
+
+}  // namespace termos

@@ -1,0 +1,149 @@
+import { arrowKeys, button, byId, element, part, setChildren, setText } from "./dom";
+import type { Entry, Outcome, Scenario, State } from "./model";
+import { count, counted, outcomeBadge, rolesOf } from "./words";
+
+const pageLength = 100;
+
+interface Item {
+  row: HTMLElement;
+  opener: HTMLElement;
+  repeats: HTMLElement;
+}
+
+/** The papers' first area: the verdicts, newest first, with each incident's repeats folded under its first. */
+export class VerdictList {
+  private entries: Entry[] = [];
+  private items = new Map<number, Item>();
+  private readonly unfolded = new Set<number>();
+  private shown = pageLength;
+  private chosen = 0;
+  private alerts = 0;
+  private readonly scenario = byId("filter-scenario", HTMLSelectElement);
+  private readonly outcome = byId("filter-outcome", HTMLSelectElement);
+
+  constructor(
+    private readonly scenarios: Scenario[],
+    private readonly open: (id: number) => void,
+  ) {
+    this.scenario.append(...scenarios.map((scenario, place) => new Option(scenario.name, String(place))));
+    part("filters").addEventListener("input", () => this.render());
+    part("filters").addEventListener("submit", (event) => event.preventDefault());
+    part("more").addEventListener("click", () => {
+      this.shown += pageLength;
+      this.render();
+    });
+    arrowKeys(part("list"), ".entry");
+    this.render();
+  }
+
+  /** The id after which to ask for more. From 0, once the program has let go of many that are held here. */
+  after(kept: number): number {
+    return this.entries.length > 1.5 * kept ? 0 : (this.entries[this.entries.length - 1]?.id ?? 0);
+  }
+
+  update(state: State, after: number): void {
+    const alerts = state.tallies.reduce((sum, tally) => sum + tally.fail + tally.error, 0);
+    if (state.verdicts.length === 0 && alerts === this.alerts) return;
+    if (alerts !== this.alerts) setText(part("announcer"), counted(alerts, "alert"));
+    this.alerts = alerts;
+    this.entries = after === 0 ? state.verdicts : this.entries.concat(state.verdicts);
+    this.render();
+  }
+
+  choose(id: number): void {
+    this.chosen = id;
+    this.render();
+  }
+
+  filter(scenario: number, outcome: Outcome): void {
+    this.scenario.value = String(scenario);
+    this.outcome.value = outcome;
+    this.render();
+  }
+
+  failAt(time: string): Entry | undefined {
+    return this.entries.find((entry) => entry.outcome === "fail" && entry.t === time);
+  }
+
+  private matching(): Entry[] {
+    const typed = (id: string): string => byId(id, HTMLInputElement).value.trim();
+    const bound = (id: string): number => parseFloat(typed(id).replace(",", "."));
+    const [node, from, to] = [typed("filter-node"), bound("filter-from"), bound("filter-to")];
+    const wanted = this.outcome.value.split(" ");
+    // A whole id means that node alone: "7" is not also "17".
+    const exact = this.entries.some((entry) => entry.nodes.includes(node));
+    return this.entries.filter(
+      (entry) =>
+        wanted.includes(entry.outcome) &&
+        (this.scenario.value === "" || entry.scenario === Number(this.scenario.value)) &&
+        (node === "" || entry.nodes.some((id) => (exact ? id === node : id?.includes(node)))) &&
+        !(Number(entry.t) < from || Number(entry.t) > to),
+    );
+  }
+
+  private makeItem(entry: Entry): Item {
+    const scenario = this.scenarios[entry.scenario];
+    const opener = button(
+      "entry",
+      () => this.open(entry.id),
+      element("span", "name", scenario?.name ?? ""),
+      outcomeBadge(entry.outcome),
+      element("span", "roles", scenario ? rolesOf(entry, scenario) : ""),
+      element("span", "when muted", `t = ${entry.t} · ${entry.reason}`),
+    );
+    const repeats = button("repeats", () => {
+      if (!this.unfolded.delete(entry.incident)) this.unfolded.add(entry.incident);
+      this.render();
+    });
+    return { row: element("li", "", opener, repeats), opener, repeats };
+  }
+
+  private itemOf(entry: Entry, group: Entry[]): Item {
+    const item = this.items.get(entry.id) ?? this.makeItem(entry);
+    const leads = entry === group[0];
+    item.row.classList.toggle("repeat", !leads);
+    item.opener.setAttribute("aria-current", String(entry.id === this.chosen));
+    item.repeats.hidden = !leads || group.length === 1;
+    item.repeats.setAttribute("aria-expanded", String(this.unfolded.has(entry.incident)));
+    setText(item.repeats, counted(group.length - 1, "repeat"));
+    return item;
+  }
+
+  private render(): void {
+    const matching = this.matching();
+    const groups = new Map<number, Entry[]>();
+    for (const entry of matching) {
+      const key = entry.incident === 0 ? -entry.id : entry.incident;
+      const group = groups.get(key) ?? [];
+      group.push(entry);
+      groups.set(key, group);
+    }
+    const visible = Array.from(groups)
+      .reverse()
+      .flatMap(([key, group]) =>
+        group
+          .filter((entry, place) => place === 0 || this.unfolded.has(key) || entry.id === this.chosen)
+          .map((entry) => ({ entry, group })),
+      );
+    this.items = new Map(visible.slice(0, this.shown).map(({ entry, group }) => [entry.id, this.itemOf(entry, group)]));
+    setChildren(
+      part("list"),
+      Array.from(this.items.values(), (item) => item.row),
+    );
+    part("more").hidden = visible.length <= this.shown;
+    setText(
+      part("list-count"),
+      count(matching.length) + (groups.size < matching.length ? ` in ${counted(groups.size, "group")}` : ""),
+    );
+    setText(part("list-note"), this.note(matching.length));
+  }
+
+  private note(matching: number): string {
+    const kept = this.entries.filter((entry) => entry.incident !== 0).length;
+    if (kept < this.alerts) return `Of ${count(this.alerts)} fails and errors, the first and the latest are kept here.`;
+    if (matching > 0) return "";
+    return this.alerts === 0 && this.outcome.selectedIndex === 0
+      ? "No fails or errors."
+      : "No verdict fits the filters.";
+  }
+}

@@ -1,0 +1,154 @@
+import { arrowKeys, definitions, element, onActivate, part, picture, reveal, setText, tableRow } from "./dom";
+import { MapView } from "./map_view";
+import type { Analysis, Scenario } from "./model";
+import { detailsOf, endElement, type Line, lineElement, linesOf } from "./sub_trace";
+import { counted, ending, outcomeBadge, rolesByNode, rolesOf } from "./words";
+
+function showStory(analysis: Analysis, scenario: Scenario): void {
+  const { entry, windows, values, parts, endedSource } = analysis;
+  const facts: [string, string][] = [
+    ["run", `${entry.start} to ${entry.t} s`],
+    ...windows
+      .filter(({ config }) => config !== "")
+      .map(({ config, from, to }): [string, string] => [config, to === null ? `from ${from} s` : `${from} to ${to} s`]),
+    ...values.map(({ name, value }): [string, string] => [`$${name}`, value]),
+  ];
+  const notes = [
+    ...(entry.outcome === "inconclusive" ? ["Nothing was required of it."] : []),
+    ...(endedSource === "" ? [] : [`Source ${endedSource} had already ended.`]),
+  ];
+  part("story").replaceChildren(
+    element(
+      "h2",
+      "headline",
+      outcomeBadge(entry.outcome),
+      element("span", "name", scenario.name),
+      element("span", "roles", rolesOf(entry, scenario)),
+    ),
+    element("p", "muted", scenario.description),
+    element("p", "why", ...ending(analysis, scenario), " ", notes.join(" ")),
+    element("dl", "parts", ...definitions(parts.map(({ name, value }) => [name, value]))),
+    element("dl", "facts", ...definitions(facts)),
+  );
+}
+
+function showSource({ cause, awaited, path, entry }: Analysis, scenario: Scenario): void {
+  setText(part("source-file"), `${scenario.file}:${cause?.line ?? awaited[0]?.line ?? scenario.firstLine}`);
+  const rows = scenario.text.split(/\r\n|\r|\n/).map((text, place) => {
+    const line = scenario.firstLine + place;
+    const marks = [
+      { mark: "culprit", word: `✕ ${entry.reason}`, applies: cause?.line === line },
+      { mark: "awaited", word: "awaited", applies: awaited.some((step) => step.line === line) },
+      { mark: "taken", word: "✓ taken", applies: path.some((hop) => hop.line === line) },
+    ];
+    const { mark, word } = marks.find(({ applies }) => applies) ?? { mark: "", word: "" };
+    const row = tableRow("td", [String(line), word, text], ["number muted", "word", "rest"]);
+    row.className = mark;
+    row.dataset.line = String(line);
+    return row;
+  });
+  part("source").replaceChildren(...rows);
+}
+
+function showTexts({ line, cut, from, leftOut, trouble }: Analysis): void {
+  setText(part("json"), line);
+  setText(part("cut"), cut);
+  part("cut").hidden = part("cut-heading").hidden = cut === "";
+  const omitted = leftOut > 0 ? `, less ${counted(leftOut, "event")} that passed by` : "";
+  setText(part("trace-note"), trouble === "" ? `from t = ${from}${omitted}` : `only the run’s own events: ${trouble}`);
+}
+
+/** The papers' second and third areas, which are linked, and what else explains one verdict. */
+export class VerdictView {
+  readonly map = new MapView(part("topology"));
+  private lines: (Line & { element: HTMLElement })[] = [];
+  private chosen = -1;
+
+  constructor() {
+    arrowKeys(part("trace"), ".line");
+  }
+
+  showMessage(text: string): void {
+    part("verdict").classList.add("empty");
+    part("story").replaceChildren(element("p", "muted", text));
+  }
+
+  show(analysis: Analysis, scenario: Scenario): void {
+    part("verdict").classList.remove("empty");
+    showStory(analysis, scenario);
+    showSource(analysis, scenario);
+    showTexts(analysis);
+    this.showTrace(analysis);
+    this.showPictures(analysis);
+    this.showTopology(analysis, scenario);
+    const telling = this.lines.filter(({ row, hop }) => row && (row.culprit || hop)).pop();
+    this.choose(telling ? this.lines.indexOf(telling) : -1);
+  }
+
+  private showTrace(analysis: Analysis): void {
+    this.lines = linesOf(analysis).map((line, place) => {
+      const made = lineElement(line, analysis);
+      made.addEventListener("focus", () => this.choose(place));
+      made.tabIndex = -1;
+      return { ...line, element: made };
+    });
+    part("trace").replaceChildren(tableRow("th", ["t", "transition", "event"], ["number"]));
+    for (const line of this.lines) part("trace").append(line.element);
+    part("trace").append(endElement(analysis));
+  }
+
+  private showPictures({ automaton, sequence }: Analysis): void {
+    part("automaton").replaceChildren(picture(automaton));
+    part("sequence").replaceChildren(picture(sequence));
+    const link = (shape: SVGElement, belongs: (line: Line) => boolean): void => {
+      shape.setAttribute("role", "button");
+      // In a loop, each click goes on to the next time round.
+      onActivate(shape, () => {
+        const later = this.lines.findIndex((line, place) => place > this.chosen && belongs(line));
+        this.choose(later >= 0 ? later : this.lines.findIndex(belongs));
+      });
+    };
+    for (const shape of part("automaton").querySelectorAll<SVGElement>(".transition.taken")) {
+      link(shape, ({ hop }) => hop?.edge === Number(shape.dataset.edge));
+    }
+    for (const shape of part("sequence").querySelectorAll<SVGElement>("[data-taken]")) {
+      link(shape, ({ hop }) => hop?.taken === Number(shape.dataset.taken));
+    }
+  }
+
+  private showTopology({ entry, frame, roleStates, trouble }: Analysis, scenario: Scenario): void {
+    setText(part("topology-time"), "when the run ended");
+    this.map.showNothing(trouble);
+    this.map.useRanges(scenario.ranges);
+    this.map.mark(rolesByNode(entry, scenario));
+    if (frame) this.map.show(frame, false);
+    const states = roleStates.map(({ node, position, fields }): [string, string] => [
+      node,
+      [
+        ...(position === undefined ? [] : [`at (${position})`]),
+        ...fields.map(({ name, value }) => `${name} = ${value}`),
+      ].join(", "),
+    ]);
+    part("role-states").replaceChildren(...definitions(states));
+  }
+
+  private choose(place: number): void {
+    this.chosen = place;
+    const line = this.lines[place];
+    for (const earlier of part("verdict").querySelectorAll("[aria-current]")) earlier.removeAttribute("aria-current");
+    // The table is one stop for the Tab key.
+    this.lines.forEach((other, otherPlace) => (other.element.tabIndex = otherPlace === Math.max(place, 0) ? 0 : -1));
+    part("fields").replaceChildren(...(line ? detailsOf(line) : []));
+    const inside = (id: string, selector: string): Element | null => part(id).querySelector(selector);
+    const counterparts: [string, Element | null | undefined][] = [
+      ["trace-scroll", line?.element],
+      ["automaton", inside("automaton", `[data-edge="${line?.hop?.edge ?? -1}"]`)],
+      ["sequence", inside("sequence", `[data-taken="${line?.hop?.taken ?? -1}"]`)],
+      ["source", inside("source", `[data-line="${line?.hop?.line ?? -1}"]`)],
+    ];
+    for (const [container, counterpart] of counterparts) {
+      counterpart?.setAttribute("aria-current", "true");
+      if (counterpart) reveal(part(container), counterpart);
+    }
+  }
+}

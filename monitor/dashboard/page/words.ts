@@ -1,0 +1,63 @@
+import { type Child, element } from "./dom";
+import type { Analysis, Entry, Outcome, Scenario, TraceEvent } from "./model";
+
+const signs: Record<Outcome, string> = { pass: "✓", fail: "✕", inconclusive: "–", pending: "…", error: "!" };
+
+export const count = (number: number): string => number.toLocaleString("en");
+export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+export function outcomeBadge(outcome: Outcome): HTMLElement {
+  return element("span", `badge ${outcome}`, `${signs[outcome]} ${outcome}`);
+}
+
+export function rolesOf(entry: Entry, scenario: Scenario): string {
+  return scenario.roles.map((role, place) => `${role} = ${entry.nodes[place] ?? "?"}`).join(", ");
+}
+
+/** Role names by node id. */
+export function rolesByNode(entry: Entry, scenario: Scenario): Map<string, string> {
+  return new Map(entry.nodes.flatMap((node, place) => (node === null ? [] : [[node, scenario.roles[place] ?? ""]])));
+}
+
+export function describe({ kind, node, name = "", peer }: TraceEvent): string {
+  const withPeer = (word: string): string => (peer === undefined ? "" : ` ${word} ${peer}`);
+  const phrases: Record<string, string> = {
+    send: `sends ${name}${withPeer("to")}`,
+    receive: `receives ${name}${withPeer("from")}`,
+    action: `does ${name}`,
+    link: `links${withPeer("to")} (${name})`,
+    unlink: `loses its link${withPeer("to")}`,
+    leave: "leaves",
+  };
+  return `${node} ${phrases[kind] ?? kind}`;
+}
+
+/** Why the run ended. */
+export function ending({ entry, cause, detail, awaited }: Analysis, scenario: Scenario): Child[] {
+  const code = (text: string): Child => element("code", "", text);
+  const why = code(cause?.text ?? "");
+  const awaiting = [
+    ...awaited.flatMap((step, place) => [place === 0 ? " while waiting for " : ", ", code(step.text)]),
+    ".",
+  ];
+  switch (entry.reason) {
+    case "done":
+      return [scenario.kind === "purpose" ? "The run covered the purpose." : "The run got through its assert."];
+    case "check":
+      return scenario.kind === "negative" && entry.outcome === "fail"
+        ? ["This must never happen: the run reached ", code("assert false"), "."]
+        : [why, " was false."];
+    case "deadline":
+      return [why, " ran out", ...awaiting];
+    case "forbidden":
+      return ["An event came that ", why, " forbids."];
+    case "change":
+      return [why, " stopped holding", ...awaiting];
+    case "end":
+      return ["The input ended", ...awaiting];
+    case "expression":
+      return [why, ` could not be evaluated: ${detail}.`];
+    case "ambiguous":
+      return ["Two steps accepted one event. Give them patterns that tell them apart."];
+  }
+}

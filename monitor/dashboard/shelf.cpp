@@ -1,0 +1,80 @@
+#include "dashboard/shelf.h"
+
+#include <algorithm>
+
+namespace termos {
+namespace {
+
+/// Gives the event a block of its own, since the count of its keepers is not for threads to share. Says how large.
+std::size_t detach(KeptEvent& event) {
+  if (!event) return 0;
+  event = KeptEvent(*event);
+  std::size_t bytes = sizeof(Event) + event->fields.size_bytes() + event->id.borrowedSize();
+  for (const Field& field : event->fields) bytes += field.value.borrowedSize();
+  return bytes;
+}
+
+std::size_t detach(Witness& witness) {
+  std::size_t bytes = detach(witness.event);
+  for (Witness::TakenStep& step : witness.taken)
+    bytes += sizeof(step) + step.statement.text.size() + detach(step.event);
+  for (const Quote& quote : witness.awaited) bytes += sizeof(quote) + quote.text.size();
+  for (const auto* values : {&witness.values, &witness.parts}) {
+    for (const NamedValue& named : *values) bytes += sizeof(named) + named.name.size() + named.value->borrowedSize();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Shelf::Shelf(std::size_t scenarioCount, std::size_t budgetBytes)
+    : rowBudget_(budgetBytes / std::max<std::size_t>(1, 2 * scenarioCount * kOutcomeCount)),
+      rows_(2 * scenarioCount * kOutcomeCount) {}
+
+void Shelf::add(const Verdict& verdict, KeptVerdict kept) {
+  kept.id = ++count_;
+  kept.verdict = verdict;
+  kept.bytes = sizeof(kept) + (kept.verdict.witness ? detach(*kept.verdict.witness) : 0);
+  const auto added = std::make_shared<const KeptVerdict>(std::move(kept));
+
+  const std::scoped_lock lock(mutex_);
+  const std::size_t first = 2 * (verdict.scenario * kOutcomeCount + indexOf(verdict.outcome));
+  const bool full = rows_[first].verdicts.size() == kRowLength || rows_[first].bytes >= rowBudget_;
+  Row& row = rows_[full ? first + 1 : first];
+  row.verdicts.push_back(added);
+  row.bytes += added->bytes;
+  while (full && row.verdicts.size() > 1 && (row.verdicts.size() > kRowLength || row.bytes > rowBudget_)) {
+    row.bytes -= row.verdicts.front()->bytes;
+    row.verdicts.pop_front();
+  }
+}
+
+KeptVerdicts Shelf::after(std::uint64_t id) const {
+  KeptVerdicts found;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const Row& row : rows_) {
+      found.insert(found.end(), std::ranges::upper_bound(row.verdicts, id, {}, &KeptVerdict::id), row.verdicts.end());
+    }
+  }
+  std::ranges::sort(found, {}, &KeptVerdict::id);
+  return found;
+}
+
+std::shared_ptr<const KeptVerdict> Shelf::find(std::uint64_t id) const {
+  const std::scoped_lock lock(mutex_);
+  for (const Row& row : rows_) {
+    const auto place = std::ranges::lower_bound(row.verdicts, id, {}, &KeptVerdict::id);
+    if (place != row.verdicts.end() && (*place)->id == id) return *place;
+  }
+  return nullptr;
+}
+
+std::size_t Shelf::size() const {
+  const std::scoped_lock lock(mutex_);
+  std::size_t size = 0;
+  for (const Row& row : rows_) size += row.verdicts.size();
+  return size;
+}
+
+}  // namespace termos

@@ -1,0 +1,134 @@
+#include "history/cut.h"
+
+#include <algorithm>
+
+#include "engine/engine.h"
+#include "report/result_lines.h"
+
+namespace termos {
+namespace {
+
+std::string lineOf(Verdict verdict, const Scenario& scenario, const Symbols& symbols) {
+  std::string line;
+  verdict.scenario = 0;
+  ResultLines({&scenario, 1}, symbols).append(line, verdict);
+  return line;
+}
+
+class Lookout final : public ResultSink {
+ public:
+  Lookout(const Scenario& scenario, const Symbols& symbols, Time time, std::string_view line)
+      : scenario_(scenario), symbols_(symbols), time_(time), line_(line) {}
+
+  void raise(const Verdict& verdict) override {
+    seen = seen || (verdict.time == time_ && lineOf(verdict, scenario_, symbols_) == line_);
+  }
+
+  bool seen = false;
+
+ private:
+  const Scenario& scenario_;
+  const Symbols& symbols_;
+  Time time_;
+  std::string_view line_;
+};
+
+/// The roles' nodes and whatever else in the witness may be a node's id, such as the members of a set of neighbours.
+std::vector<OwnedValue> withMentioned(std::vector<OwnedValue> nodes, const Witness& witness) {
+  const auto mention = [&](const Value& value) {
+    for (const Value& member : value.kind() == Value::Kind::Set ? value.asSet() : std::span(&value, 1)) {
+      if (member.kind() == Value::Kind::Integer || member.kind() == Value::Kind::Text) nodes.emplace_back(member);
+    }
+  };
+  for (const NamedValue& value : witness.values) mention(*value.value);
+  for (const NamedValue& part : witness.parts) mention(*part.value);
+  return nodes;
+}
+
+/// Smallest first.
+std::vector<CutPlan> candidatesFor(const Verdict& verdict, const Witness& witness, const Symbols& symbols,
+                                   Time raisedBy) {
+  std::vector<OwnedValue> roles;
+  for (const NodeId node : verdict.roles) {
+    if (node != NodeId::None) roles.emplace_back(symbols.node(node));
+  }
+  const Time opening = witness.windows.front().from;
+  std::vector<CutPlan> plans;
+  for (const std::vector<OwnedValue>& nodes : {roles, withMentioned(roles, witness), {}}) {
+    plans.push_back({nodes, opening, verdict.start, verdict.time});
+    // Only these two ever wait for their match to complete.
+    const bool waits = verdict.outcome == Outcome::Error || verdict.outcome == Outcome::Inconclusive;
+    const Time end = waits ? raisedBy : verdict.time;
+    if (waits) plans.push_back({nodes, opening, verdict.start, end});
+    plans.push_back({nodes, kBeforeAll, kBeforeAll, end});
+  }
+  return plans;
+}
+
+}  // namespace
+
+Cut::Cut(const Reopen& reopen, const CutPlan& plan)
+    : plan_(plan),
+      cursor_(reopen(justBefore(plan.from)), justBefore(plan.from)),
+      opening_(cursor_.topology(plan.from)) {
+  for (const OwnedValue& node : plan.nodes) nodes_.push_back(symbols().internNode(*node));
+  std::ranges::sort(nodes_);
+}
+
+bool Cut::keeps(NodeId node) const { return nodes_.empty() || std::ranges::binary_search(nodes_, node); }
+
+void Cut::add(const Event& event, Batch& batch) {
+  if (event.kind == EventKind::Tick) return;
+  const bool joins = event.kind == EventKind::Link || event.kind == EventKind::Unlink;
+  const bool whole = keeps(event.node) && (!joins || keeps(event.peer));
+  const bool early = isStepEvent(event.kind) && event.time < plan_.stepsFrom;
+  if (whole && !early) batch.events.push_back(event);
+  if (nodes_.empty() || event.kind == EventKind::Unlink) return;
+
+  // An event that is left out may be the one that made a node present.
+  for (const NodeId node : {event.node, joins ? event.peer : NodeId::None}) {
+    if (!keeps(node)) continue;
+    if (event.kind == EventKind::Leave) {
+      std::erase(present_, node);
+    } else if (std::ranges::count(present_, node) == 0) {
+      present_.push_back(node);
+      if (!whole || early) batch.events.push_back({.time = event.time, .kind = EventKind::Node, .node = node});
+    }
+  }
+}
+
+bool Cut::next(Batch& batch) {
+  if (ended_) return false;
+  batch.clear();
+  if (!opened_) {
+    opened_ = true;
+    for (const Event& event : opening_.events) add(event, batch);
+    for (const Event& event : cursor_.nextInstant(plan_.from)) add(event, batch);
+  }
+  while (batch.events.empty() && !ended_) {
+    const std::span<const Event> instant = cursor_.nextInstant(plan_.to);
+    for (const Event& event : instant) add(event, batch);
+    ended_ = instant.empty();
+  }
+  batch.promise = cursor_.time();
+  return true;
+}
+
+std::optional<CutPlan> planCut(const Reopen& reopen, const Scenario& scenario, EngineOptions options,
+                               const Verdict& verdict, const Symbols& symbols, Time raisedBy) {
+  if (!verdict.witness) return std::nullopt;
+  const std::string line = lineOf(verdict, scenario, symbols);
+  options.raised.reset().set(indexOf(verdict.outcome));
+  options.sampledWitnesses = 0;
+  for (const CutPlan& plan : candidatesFor(verdict, *verdict.witness, symbols, raisedBy)) {
+    Cut cut(reopen, plan);
+    Lookout lookout(scenario, cut.symbols(), verdict.time, line);
+    Engine engine({&scenario, 1}, cut.symbols(), options, lookout);
+    for (Batch batch; cut.next(batch);) engine.handle(batch);
+    engine.finish(false);
+    if (lookout.seen) return plan;
+  }
+  return std::nullopt;
+}
+
+}  // namespace termos

@@ -1,0 +1,205 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test, type TestContext } from "node:test";
+import { pathToFileURL } from "node:url";
+import type { Browser } from "playwright-core";
+import { eventually, folderWith, jsonLines, launch, shows, Termos, visit } from "./support";
+
+interface VerdictLine {
+  scenario: string;
+  reason: string;
+  t: number;
+  roles: Record<string, string>;
+  witness: {
+    taken: { t: number; event: { node: string; name: string; fields: Record<string, number> } }[];
+    awaited: { line: number }[];
+    cause: { line: number; text: string };
+  };
+}
+
+const rules = `link radio <= 100
+scenario reply "A request is answered" {
+  roles a, b
+  config Near { a -- b }
+  a -> b : request(seq = $n)
+  assert within 2s {
+    b -> a : reply(seq = $n)
+  }
+}
+scenario fresh {
+  roles a
+  i = a does install
+  assert i.version + 1 > i.floor
+}
+scenario quiet {
+  roles a
+  a does sleep
+  assert { without a does wake { wait 1s } }
+}
+`;
+
+const at = (t: number, node: string, x: number): object => ({ t, event: "position", node, x, y: 0 });
+const does = (t: number, node: string, name: string, fields = {}): object => ({
+  t,
+  event: "action",
+  node,
+  name,
+  fields,
+});
+const message = (t: number, from: string, to: string, name: string, seq: number): object[] => [
+  { t, event: "send", node: from, peer: to, name, id: seq, fields: { seq } },
+  { t: t + 0.25, event: "receive", node: to, peer: from, name, id: seq, fields: { seq } },
+];
+
+async function followsALiveRun(t: TestContext, browser: Browser): Promise<void> {
+  const folder = folderWith(t, { "rules.termos": rules });
+  const words = ["watch", "rules.termos", "--ui", "--listen", "tcp://127.0.0.1:*", "--verdicts", "-"];
+  const monitor = new Termos(t, folder, words);
+  const page = await visit(t, browser, await monitor.after("the page is at"));
+  await shows(page, "#phase", /Waiting/);
+
+  const source = new Termos(t, folder, ["publish", "-", "--name", "sim", "--to", await monitor.after("listening at")]);
+  const send = (...events: object[]): boolean => source.process.stdin.write(jsonLines(events));
+  send(at(0, "car", 0), at(0, "rsu", 50), at(0, "far", 500));
+  send(...message(1, "car", "rsu", "request", 1), ...message(2, "rsu", "car", "reply", 1), { t: 3, event: "tick" });
+  await shows(page, "#tallies tr:nth-child(2) td.number", ["2", "1", "1", "0", "0", "0", "0"]);
+  await shows(page, "#sources", /sim (connected|silent)/);
+  await shows(page, "#map .caption", /3 nodes · 1 link/);
+  await shows(page, "#list .entry", []);
+
+  send(...message(4, "car", "rsu", "request", 2), does(5, "rsu", "reboot"), does(5, "far", "honk"), at(7, "far", 90));
+  send({ t: 8, event: "tick" });
+  await shows(page, "#list .entry", ["reply ✕ fail a = car, b = rsu t = 6.25 · deadline"]);
+  await shows(page, "#phase", /Running/);
+  assert.equal(await page.locator("#marks .mark").count(), 1);
+
+  await page.locator("#list .entry").press("Enter");
+  const line = await eventually(() => monitor.out.split("\n").find((text) => text.includes('"fail"')) ?? assert.fail());
+  const { scenario, roles, witness, reason } = JSON.parse(line) as VerdictLine;
+  await shows(page, "#json", [line]);
+  await shows(page, "#list [aria-current=true]", new RegExp(`${scenario}.*a = ${roles.a}, b = ${roles.b}.*${reason}`));
+  await shows(
+    page,
+    "#trace .taken td:first-child",
+    witness.taken.map((step) => String(step.t)),
+  );
+  await shows(page, "#trace", /rsu does reboot/);
+  assert.doesNotMatch(await page.locator("#trace").innerText(), /honk/);
+  const transitions = page.locator("#automaton .transition.taken");
+  assert.equal(await transitions.count(), witness.taken.length);
+  assert.equal(await page.locator("#automaton .state.last.reject").count(), 1);
+  for (const [place, { t, event }] of witness.taken.entries()) {
+    await transitions.nth(place).locator("text").first().click();
+    await shows(
+      page,
+      "#trace [aria-current]",
+      new RegExp(`^${t} ${place} → ${place + 1} ${event.node} \\w+ ${event.name}`),
+    );
+    await shows(page, "#fields dl", [`seq ${event.fields.seq}`]);
+  }
+  await page.locator("#trace .taken").first().click();
+  assert.equal(await transitions.first().getAttribute("aria-current"), "true");
+  await page.keyboard.press("ArrowDown");
+  assert.equal(await transitions.nth(1).getAttribute("aria-current"), "true");
+  assert.match((await page.locator("#sequence .missing").textContent()) ?? "", /reply\(seq = \$n\)\s+missing/);
+  await shows(page, "#source .culprit td:first-child", [String(witness.cause.line)]);
+  await shows(
+    page,
+    "#source .awaited td:first-child",
+    witness.awaited.map((step) => String(step.line)),
+  );
+  await shows(page, "#topology .caption", ["t = 6.25 · 3 nodes · 1 link"]);
+
+  source.process.stdin.end();
+  await shows(page, "#phase", /Violations/);
+  await page.reload();
+  await shows(page, "#json", [line]);
+  monitor.process.kill("SIGINT");
+  assert.equal(await monitor.status, 1);
+}
+
+async function opensAReport(t: TestContext, browser: Browser): Promise<void> {
+  const odd = `</script><b id="markup">'&amp;`;
+  const trace = jsonLines([
+    does(1, odd, "install", { version: 3, floor: 9, [odd]: odd }),
+    does(2, odd, "install", { version: 4, floor: 9 }),
+    does(3, "b", "install", { version: 9, floor: 9 }),
+    does(20, "b", "sleep"),
+    does(20.5, "b", "wake"),
+  ]);
+  const folder = folderWith(t, { "rules.termos": rules, "run.jsonl": trace });
+  assert.equal(await new Termos(t, folder, ["report", "rules.termos", "--trace", "run.jsonl"]).status, 1);
+  const page = await visit(t, browser, pathToFileURL(join(folder, "report.html")).href, "dark");
+  assert.equal(await page.locator("html.dark").count(), 1);
+  await shows(page, "#warnings", /reply: .*request/);
+  await shows(page, "#list .name", ["quiet", "fresh"]);
+  await page.getByRole("button", { name: "1 repeat" }).click();
+  await shows(page, "#list .name", ["quiet", "fresh", "fresh"]);
+
+  await page.locator("#list .entry").first().click();
+  await shows(page, "#trace .culprit", ["20.5 ✕ forbidden b does wake"]);
+  await page.locator("#list .entry").nth(1).click();
+  await shows(page, "#story .parts div", ["i.version + 1 4", "i.version 3", "i.floor 9"]);
+  await shows(page, "#story .roles", [`a = ${odd}`]);
+  await shows(page, "#fields dt", ["version", "floor", odd]);
+  await shows(page, "#topology .caption", /a graph layout/);
+  assert.equal(await page.locator("#markup").count(), 0);
+
+  await page.getByLabel("Node", { exact: true }).fill("b");
+  await shows(page, "#list .name", ["quiet"]);
+  await page.locator("#filter-outcome").selectOption("pass");
+  await page.locator("#list .entry").click();
+  await shows(page, "#story .why", /got through its assert/);
+  assert.equal(await page.locator("#automaton .state.last.stringent").count(), 1);
+  await page.getByLabel("From time").fill("3.5");
+  await shows(page, "#list .entry", []);
+  assert.doesNotMatch(readFileSync(join(folder, "report.html"), "utf8"), /(src|href)="http/);
+}
+
+async function travelsInARecording(t: TestContext, browser: Browser): Promise<void> {
+  // A node joins each second, and the trace is far larger than the memory that the page is given.
+  const seconds = Array.from({ length: 300 }, (_, second) => second);
+  const trace = seconds.flatMap((second) => [
+    ...seconds.slice(0, second + 1).map((node) => at(second, `n${node}`, 80 * node + second)),
+    ...(second === 40 ? message(second, "n3", "n4", "request", 7) : []),
+  ]);
+  const folder = folderWith(t, { "rules.termos": rules, "run.jsonl": jsonLines(trace) });
+  assert.equal(await new Termos(t, folder, ["convert", "run.jsonl", "-o", "run.mcap"]).status, 0);
+  const monitor = new Termos(t, folder, ["replay", "rules.termos", "--trace", "run.mcap", "--ui", "--ui-memory", "1"]);
+  const page = await visit(t, browser, await monitor.after("still serving"));
+  await shows(page, "#map .caption", ["t = 299 · 300 nodes · 299 links"]);
+
+  await page.getByLabel("Time in seconds").fill("9.5");
+  await page.keyboard.press("Enter");
+  await shows(page, "#map .caption", ["t = 9.5 · 10 nodes · 9 links"]);
+  await page.locator("#marks .mark").click();
+  await shows(page, "#topology .caption", ["t = 42.25 · 43 nodes · 42 links"]);
+  await shows(page, "#trace-note", ["from t = 30"]);
+
+  await page.getByRole("button", { name: "Overview" }).click();
+  const map = page.locator("#map canvas");
+  await eventually(async () =>
+    assert.match((await map.getAttribute("aria-label")) ?? "", /t = 42.25.*a is n3. b is n4/),
+  );
+  const pixels = (): Promise<string> => map.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  for (const key of ["+", "ArrowLeft"]) {
+    const before = await pixels();
+    await map.press(key);
+    await eventually(async () => assert.ok((await pixels()) !== before, key));
+  }
+  await page.getByLabel("Speed").selectOption("5");
+  await page.getByRole("button", { name: "Play" }).click();
+  await shows(page, "#map .caption", /t = (4[5-9]|[5-9]\d|\d\d\d)/);
+  await page.getByRole("button", { name: "Pause" }).click();
+  const paused = await page.getByLabel("Time in seconds").inputValue();
+  await shows(page, "#map .caption", new RegExp(`^t = ${paused} · ${Math.floor(Number(paused)) + 1} nodes`));
+}
+
+test("the dashboard", async (t) => {
+  const browser = await launch();
+  t.after(() => browser.close());
+  await t.test("follows a live run, and explains its alert", (inner) => followsALiveRun(inner, browser));
+  await t.test("opens as a report from disk", (inner) => opensAReport(inner, browser));
+  await t.test("travels in a recording", (inner) => travelsInARecording(inner, browser));
+});

@@ -1,0 +1,127 @@
+// On the reference checker's random scenarios and traces, which use every construct.
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "dashboard/analysis.h"
+#include "differential/feed.h"
+#include "draw/automaton_graph.h"
+#include "generator/generator.h"
+#include "history/cut.h"
+#include "language/load.h"
+
+namespace termos {
+namespace {
+
+constexpr std::uint64_t kSeeds = 150;
+
+/// A few verdicts of each outcome and reason, from each scenario of a random case.
+struct Sample final : ResultSink {
+  explicit Sample(std::uint64_t seed) : generated(reference::generateCase(seed)) {
+    for (const std::string& text : generated.files) {
+      std::ranges::move(loadScenarios({{"random.termos", text}}).scenarios, std::back_inserter(scenarios));
+    }
+    Engine engine(scenarios, symbols, {.raised = 0b11111, .sampledWitnesses = SIZE_MAX}, *this);
+    const auto source = makeSource(generated.trace, reference::Feed::SmallBatches, symbols);
+    for (Batch batch; source->next(batch); engine.handle(batch)) past.add(batch);
+    engine.finish(false);
+    end = engine.progress().time.value_or(0);
+  }
+
+  void raise(const Verdict& verdict) override {
+    if (++counts[{verdict.scenario, verdict.outcome, verdict.reason}] % 7 == 1) verdicts.push_back(verdict);
+  }
+
+  Rerun reopen(Time /*time*/) const {
+    Rerun rerun{std::make_unique<Symbols>()};
+    rerun.source = makeSource(generated.trace, reference::Feed::SmallBatches, *rerun.symbols);
+    return rerun;
+  }
+
+  reference::Case generated;
+  std::vector<Scenario> scenarios;
+  Symbols symbols;
+  /// So small that most runs begin before what it keeps in memory.
+  Past past{4000, [this](Time time) { return reopen(time); }};
+  Time end = 0;
+  std::map<std::tuple<std::size_t, Outcome, Reason>, int> counts;
+  std::vector<Verdict> verdicts;
+};
+
+void checkPath(const Scenario& scenario, const Verdict& verdict, const Witness& witness) {
+  AutomatonGraph graph(scenario, 8);
+  const AutomatonGraph::Path path = graph.follow(verdict);
+  CHECK(std::ranges::count_if(path.hops, [](const auto& hop) { return hop.taken.has_value(); }) ==
+        witness.taken.size());
+  const State& last = *graph.nodes()[path.end].state;
+  CHECK((last.kind == State::Kind::Stringent) == (verdict.outcome == Outcome::Pass));
+  if (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Pending) CHECK(last.kind == State::Kind::Reject);
+  const auto textOf = [](const Step* step) { return step->quote.text; };
+  if (verdict.reason == Reason::Check) {
+    CHECK(std::ranges::count(last.immediate, witness.cause.value_or(Quote()).text, textOf) > 0);
+  } else if (verdict.reason != Reason::Expression) {
+    CHECK(std::ranges::equal(last.enabled, witness.awaited, {}, textOf, &Quote::text));
+  }
+}
+
+TEST_CASE("a witness leads through the automaton to the state in which its run ended") {
+  std::size_t checked = 0;
+  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+    CAPTURE(seed);
+    const Sample sample(seed);
+    for (const Verdict& verdict : sample.verdicts) {
+      checkPath(sample.scenarios[verdict.scenario], verdict, verdict.witness.value_or(Witness()));
+    }
+    checked += sample.verdicts.size();
+  }
+  CHECK(checked > 500);
+}
+
+TEST_CASE("an analysis finds each of the run's events in the sub-trace") {
+  std::size_t events = 0;
+  for (std::uint64_t seed = 1; seed <= kSeeds / 3; ++seed) {
+    CAPTURE(seed);
+    const Sample sample(seed);
+    for (const Verdict& verdict : sample.verdicts) {
+      const Excerpt excerpt = gatherExcerpts(std::array{&verdict}, sample.past, sample.symbols).front();
+      const auto analysis =
+          nlohmann::json::parse(analysisJson({.verdict = verdict}, excerpt, sample.scenarios, sample.symbols, {}));
+      CHECK(analysis["trouble"] == "");
+      nlohmann::json byTransitions;
+      nlohmann::json byRows;
+      for (const auto& hop : analysis["path"]) {
+        if (hop["hasEvent"]) byTransitions.push_back({hop["taken"], hop["t"]});
+      }
+      for (const auto& row : analysis["rows"]) {
+        if (!row["taken"].is_null()) byRows.push_back({row["taken"], row["t"]});
+      }
+      CHECK(byRows == byTransitions);
+      events += byRows.size();
+    }
+  }
+  CHECK(events > 200);
+}
+
+TEST_CASE("every verdict can be cut out, and most with their roles' nodes alone") {
+  std::size_t all = 0;
+  std::size_t smallest = 0;
+  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+    CAPTURE(seed);
+    const Sample sample(seed);
+    for (const Verdict& verdict : sample.verdicts) {
+      const std::optional<CutPlan> plan =
+          planCut([&](Time time) { return sample.reopen(time); }, sample.scenarios[verdict.scenario], {}, verdict,
+                  sample.symbols, sample.end);
+      CHECK(plan.has_value());
+      ++all;
+      smallest += plan && plan->nodes.size() == verdict.roles.size() && plan->stepsFrom == verdict.start ? 1 : 0;
+    }
+  }
+  MESSAGE(smallest, " of ", all);
+  CHECK(smallest > all * 3 / 4);
+}
+
+}  // namespace
+}  // namespace termos
