@@ -1,14 +1,17 @@
 # patched_engine(NAME LABEL FILE FROM TO): the program faults/NAME, which is compare_seeds with FROM replaced by TO in
-# a copy of monitor/FILE. The copy's object is linked first, so the linker never takes the original from its library.
+# a copy of monitor/FILE. The whole folder is compiled into it, so the linker takes nothing from that folder's library.
 function(patched_engine name label file from to)
   set(source ${PROJECT_SOURCE_DIR}/monitor/${file})
   set(copy ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/patch.cmake)
   add_custom_command(OUTPUT ${copy} DEPENDS ${source} ${script} VERBATIM
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DCOPY=${copy} "-DFROM=${from}" "-DTO=${to}" -P ${script})
-  add_executable(${name} EXCLUDE_FROM_ALL ${copy})
+  cmake_path(GET source PARENT_PATH folder)
+  file(GLOB others CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(REMOVE_ITEM others ${source})
+  add_executable(${name} EXCLUDE_FROM_ALL ${copy} ${others})
   set_target_properties(${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${name} PRIVATE -w)
   target_link_libraries(${name} PRIVATE compare_seeds_main)
   add_dependencies(patched_${label} ${name})
