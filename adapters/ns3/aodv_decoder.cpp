@@ -7,7 +7,7 @@
 namespace termos {
 namespace {
 
-enum MessageType : std::uint8_t { kRequest = 1, kReply = 2, kError = 3, kReplyAck = 4 };
+enum AodvType : std::uint8_t { kRequest = 1, kReply = 2, kError = 3, kReplyAck = 4 };
 constexpr unsigned kDestinationOnlyFlag = 0x10;
 constexpr unsigned kUnknownSequenceFlag = 0x08;
 

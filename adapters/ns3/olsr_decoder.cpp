@@ -7,7 +7,7 @@
 namespace termos {
 namespace {
 
-enum MessageType : std::uint8_t { kHello = 1, kTopologyControl = 2, kInterfaces = 3, kNetworks = 4 };
+enum OlsrType : std::uint8_t { kHello = 1, kTopologyControl = 2, kInterfaces = 3, kNetworks = 4 };
 enum LinkType : std::uint8_t { kAsymmetric = 1, kSymmetric = 2, kLost = 3 };
 constexpr unsigned kRelayNeighbour = 2;
 

@@ -11,6 +11,7 @@ find_package(CLI11 REQUIRED)
 set(CMAKE_CXX_STANDARD 17)
 
 add_library(termos_sumo STATIC in_process.cpp over_traci.cpp publisher.cpp)
+set_target_properties(termos_sumo PROPERTIES UNITY_BUILD OFF)  # the headers of libsumo and libtraci exclude each other
 target_include_directories(termos_sumo PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_include_directories(termos_sumo SYSTEM PRIVATE ${SUMO_INCLUDE_DIR})
 target_compile_definitions(termos_sumo PRIVATE TERMOS_SUMO_HOME="${SUMO_HOME}")

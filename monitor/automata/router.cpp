@@ -70,7 +70,8 @@ void Router::forEachVariant(Run& run, const Arrival& arrival, RoleSet alwaysBind
     Assignment draft = match.assignment;
     if (!pinRoles(run, *listener, arrival, nodes_, draft)) continue;
     const RoleSet given = free & ~draft.free;
-    const RoleSet wanted = given == free ? free : given | alwaysBind | run.rolesMissing(listener->reads, match.assignment);
+    const RoleSet wanted =
+        given == free ? free : given | alwaysBind | run.rolesMissing(listener->reads, match.assignment);
     if (wanted == 0) continue;
     run.subject->graphSeq->complete(match, draft, wanted, given, [&](const Assignment& assignment, Time since) {
       if (!run.covers(assignment, since) || run.subject->isStopped()) return;

@@ -33,7 +33,8 @@ class Stepper {
   Progress setTimer(Run& run, const Step& step);
   [[gnu::noinline]] Progress bindRoles(Run& run, RoleSet roles);
   Progress move(Run& run, const Step& step, std::uint32_t operand = 0);
-  [[gnu::always_inline]] Progress record(Run& run, const Step& step, std::uint32_t operand = 0, const Event* event = nullptr);
+  [[gnu::always_inline]] Progress record(Run& run, const Step& step, std::uint32_t operand = 0,
+                                         const Event* event = nullptr);
   Progress stop(Run& run, Stop stop);
   Progress stopAtError(Run& run, const Step& step);
 

@@ -21,7 +21,7 @@ namespace {
 constexpr std::size_t kThreads = 32;
 constexpr time_t kPatienceSeconds = 2;
 constexpr int kNiceness = 10;
-constexpr std::size_t kFrameNodes = 20'000;
+constexpr std::size_t kMapNodes = 20'000;
 
 template <typename Number>
 std::optional<Number> parseNumber(std::string_view text) {
@@ -160,7 +160,7 @@ class DashboardServer::Implementation {
       if (!time) return {400, "t must be a number of seconds"};
       const std::optional<std::pair<Time, Time>> span = board_.span();
       if (!span) return {404, "there are no events yet"};
-      return json(board_.frameJson(std::min(*time, span->second), kFrameNodes));
+      return json(board_.frameJson(std::min(*time, span->second), kMapNodes));
     }
     if (request.path == "/verdict") {
       const auto kept = board_.shelf().find(parseNumber<std::uint64_t>(request.get_param_value("id")).value_or(0));

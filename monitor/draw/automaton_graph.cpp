@@ -9,7 +9,7 @@
 namespace termos {
 namespace {
 
-using Kind = Step::Kind;
+using StepKind = Step::Kind;
 
 struct Move {
   const Step* step = nullptr;
@@ -19,11 +19,11 @@ struct Move {
 
 /// Whether the step has one outcome, and cannot stop the run.
 bool isFormality(const Step& step) {
-  if (step.kind == Kind::SetTimer || step.kind == Kind::EnterWithin) {
+  if (step.kind == StepKind::SetTimer || step.kind == StepKind::EnterWithin) {
     return step.statement->expressions.front().kind == Expression::Kind::Constant;
   }
-  return step.kind == Kind::Enter || step.kind == Kind::EnterRepeat || step.kind == Kind::EnterAssert ||
-         step.kind == Kind::Exit || step.kind == Kind::Accept;
+  return step.kind == StepKind::Enter || step.kind == StepKind::EnterRepeat || step.kind == StepKind::EnterAssert ||
+         step.kind == StepKind::Exit || step.kind == StepKind::Accept;
 }
 
 std::string expressionOf(const Scenario& scenario, const Step& step, std::size_t place = 0) {
@@ -32,17 +32,17 @@ std::string expressionOf(const Scenario& scenario, const Step& step, std::size_t
 
 std::string labelOf(const Scenario& scenario, const Step& step, std::uint32_t operand = 0) {
   switch (step.kind) {
-    case Kind::Check:
+    case StepKind::Check:
       return fmt::format("[{}]", expressionOf(scenario, step));
-    case Kind::Choose:
+    case StepKind::Choose:
       return fmt::format("[{}]", operand < step.formulas.size() ? expressionOf(scenario, step, operand) : "else");
-    case Kind::EndCopy:
+    case StepKind::EndCopy:
       return operand == Automaton::kAgain ? "again" : fmt::format("[{} done]", step.statement->count);
-    case Kind::Expire:
+    case StepKind::Expire:
       return "after " + expressionOf(scenario, step);
-    case Kind::EnterWithin:
+    case StepKind::EnterWithin:
       return "within " + expressionOf(scenario, step);
-    case Kind::EnterAssert:
+    case StepKind::EnterAssert:
       return "assert";
     default:
       return step.quote.text;
@@ -50,13 +50,14 @@ std::string labelOf(const Scenario& scenario, const Step& step, std::uint32_t op
 }
 
 std::size_t operandCount(const Step& step) {
-  if (step.kind == Kind::Choose) return step.formulas.size() + 1;
-  return step.kind == Kind::EndCopy && step.statement->count > 1 ? 2 : 1;
+  if (step.kind == StepKind::Choose) return step.formulas.size() + 1;
+  return step.kind == StepKind::EndCopy && step.statement->count > 1 ? 2 : 1;
 }
 
 /// The earliest step that needs no input is taken at once, so only the `await`s before it can happen instead.
 std::vector<Move> movesFrom(const State& state) {
-  const auto forced = std::ranges::find_if(state.immediate, [](const Step* step) { return step->kind != Kind::Await; });
+  const auto forced =
+      std::ranges::find_if(state.immediate, [](const Step* step) { return step->kind != StepKind::Await; });
   const std::vector<const Step*> steps =
       forced == state.immediate.end() ? state.enabled : std::vector(state.immediate.begin(), forced + 1);
   std::vector<Move> moves;
@@ -80,9 +81,9 @@ class Retracer {
     for (const Step* step : state.immediate) {
       const bool due = coming != nullptr && coming->step == step->id && coming->time == now_;
       if (due) return witnessedMove(*step);
-      if (step->kind == Kind::Await) continue;
-      if (step->kind == Kind::Choose || (coming == nullptr && stoppedTheRun(*step))) return std::nullopt;
-      return Move{step, step->kind == Kind::EndCopy ? afterCopy(*step) : 0};
+      if (step->kind == StepKind::Await) continue;
+      if (step->kind == StepKind::Choose || (coming == nullptr && stoppedTheRun(*step))) return std::nullopt;
+      return Move{step, step->kind == StepKind::EndCopy ? afterCopy(*step) : 0};
     }
     for (const Step* step : state.enabled) {
       if (coming != nullptr && coming->step == step->id) return witnessedMove(*step);
@@ -143,7 +144,7 @@ const State& AutomatonGraph::skipFormalities(const State& state, std::vector<std
   const State* now = &state;
   while (!now->immediate.empty() && isFormality(*now->immediate.front())) {
     const Step& step = *now->immediate.front();
-    if (step.kind != Kind::Exit && step.kind != Kind::Accept) notes.push_back(labelOf(scenario_, step));
+    if (step.kind != StepKind::Exit && step.kind != StepKind::Accept) notes.push_back(labelOf(scenario_, step));
     now = &automaton_.next(*now, step);
   }
   return *now;
@@ -154,10 +155,10 @@ std::optional<std::size_t> AutomatonGraph::edgeOf(std::size_t from, const Step& 
   const std::tuple key(from, step.id, operand);
   if (edgeNumbers_.contains(key)) return edgeNumbers_[key];
   Edge edge{.from = from, .step = &step, .operand = operand, .label = labelOf(scenario_, step, operand)};
-  if (step.kind == Kind::Exit || step.kind == Kind::Accept) {
+  if (step.kind == StepKind::Exit || step.kind == StepKind::Accept) {
     edge.label = fmt::format("end of {}", keywordOf(step.statement->kind));
   }
-  if (step.kind == Kind::Event && steps().listeners[step.listeners.front()].sameIdAs) {
+  if (step.kind == StepKind::Event && steps().listeners[step.listeners.front()].sameIdAs) {
     edge.label.erase(edge.label.rfind(" from "));  // The send, further up, says so.
   }
   const State& target = skipFormalities(automaton_.next(*nodes_[from].state, step, operand), edge.then);

@@ -13,8 +13,8 @@
 namespace termos {
 namespace {
 
-constexpr std::size_t kColumns = 34;
-constexpr double kMargin = 16;
+constexpr std::size_t kLabelColumns = 34;
+constexpr double kGraphMargin = 16;
 constexpr double kRadius = 14;
 constexpr double kRingGap = 3.5;
 
@@ -34,7 +34,7 @@ Lines notesOf(const std::vector<std::string>& notes) {
     const bool joins = !lines.empty() && lines.back() == "assert" && note.starts_with("within ");
     const std::string text = joins ? "assert " + note : note;
     if (joins) lines.pop_back();
-    std::ranges::move(wrapped(text, kColumns), std::back_inserter(lines));
+    std::ranges::move(wrapped(text, kLabelColumns), std::back_inserter(lines));
   }
   return lines;
 }
@@ -76,7 +76,7 @@ void drawRings(Svg& svg, Point centre, double radius, const StateStyle& style, S
 
 /// Gives its width.
 double drawLegend(Svg& svg, double y) {
-  double x = kMargin;
+  double x = kGraphMargin;
   for (const StateStyle& style : kStyles) {
     const double radius = 4 + (style.rings - 1) * kRingGap;
     drawRings(svg, {x + radius, y}, 4, style, Stroke::Plain);
@@ -93,7 +93,7 @@ GraphLayout layoutOf(const AutomatonGraph& graph) {
     layout.nodes.push_back({kRadius + (styleOf(node).rings - 1) * kRingGap});
   }
   for (const AutomatonGraph::Edge& edge : graph.edges()) {
-    const Point label = sizeOf(wrapped(edge.label, kColumns));
+    const Point label = sizeOf(wrapped(edge.label, kLabelColumns));
     const Point notes = sizeOf(notesOf(edge.then));
     layout.edges.push_back({edge.from, edge.to, {std::max(label.x, notes.x), label.y + notes.y}});
   }
@@ -137,12 +137,12 @@ std::string automatonSvg(const AutomatonGraph& graph, const AutomatonGraph::Path
     }
   }
   Svg svg;
-  svg.open(fmt::format(R"svg(transform="translate({0} {0})")svg", kMargin));
+  svg.open(fmt::format(R"svg(transform="translate({0} {0})")svg", kGraphMargin));
   svg.circle(layout.nodes.back().centre, layout.nodes.back().radius, Fill::Ink);
   drawEdge(svg, layout.edges.back(), {}, notesOf(graph.opening()));
   for (std::size_t i = 0; i < graph.edges().size(); ++i) {
     svg.open(fmt::format(R"(class="transition{}" data-edge="{}")", takenEdges.contains(i) ? " taken" : "", i));
-    drawEdge(svg, layout.edges[i], wrapped(graph.edges()[i].label, kColumns), notesOf(graph.edges()[i].then));
+    drawEdge(svg, layout.edges[i], wrapped(graph.edges()[i].label, kLabelColumns), notesOf(graph.edges()[i].then));
     svg.close();
   }
   for (std::size_t i = 0; i < graph.nodes().size(); ++i) {
@@ -156,9 +156,10 @@ std::string automatonSvg(const AutomatonGraph& graph, const AutomatonGraph::Path
   }
   svg.close();
   const std::string notice = cutNotice(graph);
-  const double legendY = layout.size.y + 2 * kMargin + 12;
-  const double width = std::max({drawLegend(svg, legendY), layout.size.x + 2 * kMargin, widthOf(notice) + 2 * kMargin});
-  svg.text({kMargin, legendY + 24}, notice, Font::Bold, Anchor::Start);
+  const double legendY = layout.size.y + 2 * kGraphMargin + 12;
+  const double width =
+      std::max({drawLegend(svg, legendY), layout.size.x + 2 * kGraphMargin, widthOf(notice) + 2 * kGraphMargin});
+  svg.text({kGraphMargin, legendY + 24}, notice, Font::Bold, Anchor::Start);
   return svg.finish({width, legendY + (notice.empty() ? 22 : 44)}, "Automaton of " + graph.scenario().name);
 }
 

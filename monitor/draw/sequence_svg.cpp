@@ -12,7 +12,7 @@ namespace termos {
 namespace {
 
 using Row = SequenceChart::Row;
-using Kind = Row::Kind;
+using RowKind = Row::Kind;
 
 constexpr std::size_t kColumns = 38;
 constexpr double kMargin = 14;
@@ -59,7 +59,7 @@ class Painter {
     // A message that crosses a heading passes behind it.
     for (const bool events : {true, false}) {
       for (std::size_t i = 0; i < places_.size(); ++i) {
-        if ((chart_.rows[i].kind < Kind::Action) == events) paintRow(chart_.rows[i], places_[i]);
+        if ((chart_.rows[i].kind < RowKind::Action) == events) paintRow(chart_.rows[i], places_[i]);
       }
     }
     svg_.close();
@@ -82,8 +82,8 @@ class Painter {
   /// The side of its lifeline on which an event has its text: -1 or 1.
   double sideOf(const Row& row, const Place& place) const {
     Role other = row.role > 0 && row.role + 1 == chart_.lifelines.size() ? 0 : row.role + 1;
-    if (row.kind == Kind::Message) other = row.receivers.front();
-    if (row.kind == Kind::Send) other = place.arrival.value_or(other);
+    if (row.kind == RowKind::Message) other = row.receivers.front();
+    if (row.kind == RowKind::Send) other = place.arrival.value_or(other);
     if (row.sentIn) return chart_.rows[*row.sentIn].role <= row.role ? 1 : -1;
     return other < row.role ? -1 : 1;
   }
@@ -96,8 +96,8 @@ class Painter {
     for (std::size_t i = 0; i < places_.size(); ++i) {
       const Row& row = chart_.rows[i];
       const double width = places_[i].size.x;
-      if (row.kind < Kind::Action) widen(row.role + (sideOf(row, places_[i]) > 0 ? 1 : 0), width + 32);
-      if (row.kind != Kind::Action) continue;
+      if (row.kind < RowKind::Action) widen(row.role + (sideOf(row, places_[i]) > 0 ? 1 : 0), width + 32);
+      if (row.kind != RowKind::Action) continue;
       widen(row.role, width / 2 + 28);
       widen(row.role + 1, width / 2 + 28);
     }
@@ -108,15 +108,15 @@ class Painter {
   }
 
   Extent extentOf(const Row& row, const Place& place) const {
-    if (row.kind == Kind::Action) return Extent::around(xs_[row.role], place.size.x + 20);
-    if (row.kind == Kind::Change) return Extent::around(xs_.back() / 2, place.size.x + 40);
-    if (row.kind < Kind::Action) {
+    if (row.kind == RowKind::Action) return Extent::around(xs_[row.role], place.size.x + 20);
+    if (row.kind == RowKind::Change) return Extent::around(xs_.back() / 2, place.size.x + 40);
+    if (row.kind < RowKind::Action) {
       const double x = xs_[row.role];
       const double end = x + sideOf(row, place) * (std::max(place.size.x, kStub) + 16);
       return {std::min(x, end), std::max(x, end)};
     }
     Extent extent{xs_[firstOf(row.roles)] - 22, xs_[lastOf(row.roles)] + 22};
-    if (row.kind == Kind::Condition) extent.cover(Extent::around(extent.centre(), place.size.x + 32));
+    if (row.kind == RowKind::Condition) extent.cover(Extent::around(extent.centre(), place.size.x + 32));
     return extent;
   }
 
@@ -138,19 +138,19 @@ class Painter {
       const Row& row = chart_.rows[i];
       Place& place = places_[i];
       place.extent = extentOf(row, place);
-      if (row.kind == Kind::Open) open.emplace_back();
-      if (row.kind == Kind::Open || row.kind == Kind::Divide) {
+      if (row.kind == RowKind::Open) open.emplace_back();
+      if (row.kind == RowKind::Open || row.kind == RowKind::Divide) {
         open.back().push_back(i);
         place.y = y;
-        y += std::max(place.size.y, row.kind == Kind::Open ? kLineHeight : 0) + 14;
+        y += std::max(place.size.y, row.kind == RowKind::Open ? kLineHeight : 0) + 14;
         continue;
       }
-      if (row.kind == Kind::Close) {
+      if (row.kind == RowKind::Close) {
         closeFragment(open.back(), y);
         place.extent = places_[open.back().front()].extent;
         open.pop_back();
         y += 10;
-      } else if (row.kind < Kind::Action) {
+      } else if (row.kind < RowKind::Action) {
         place.y = y + place.size.y + (row.sentIn ? 0 : 5);
         y = place.y + (std::ranges::count(row.receivers, row.role) > 0 ? 28 : 14);
       } else {
@@ -191,17 +191,17 @@ class Painter {
       paintArrow(row, {xs_[chart_.rows[*row.sentIn].role], places_[*row.sentIn].y}, at);
     } else if (place.arrival || row.receivers.size() > 1) {
       svg_.circle(at, 3, Fill::Ink);
-    } else if (row.kind != Kind::Message) {
-      paintArrow(row, row.kind == Kind::Send ? at : loose, row.kind == Kind::Send ? loose : at);
+    } else if (row.kind != RowKind::Message) {
+      paintArrow(row, row.kind == RowKind::Send ? at : loose, row.kind == RowKind::Send ? loose : at);
       svg_.circle({loose.x + side * 4, loose.y}, 4, Fill::Ink);
     }
   }
 
   void paintBand(const Row& row, const Place& place) {
-    const auto [left, right] = row.kind == Kind::Change ? whole_ : place.extent;
+    const auto [left, right] = row.kind == RowKind::Change ? whole_ : place.extent;
     const double half = place.size.y / 2 + 5;
     const double y = place.y;
-    if (row.kind == Kind::Change) {
+    if (row.kind == RowKind::Change) {
       svg_.polygon(std::array<Point, 6>{{{left, y},
                                          {left + 10, y - half},
                                          {right - 10, y - half},
@@ -210,7 +210,8 @@ class Painter {
                                          {left + 10, y + half}}},
                    Fill::Shade, strokeOf(row));
     } else {
-      svg_.box({left, y - half, right - left, 2 * half}, Fill::Paper, strokeOf(row), row.kind == Kind::Action ? 0 : 13);
+      svg_.box({left, y - half, right - left, 2 * half}, Fill::Paper, strokeOf(row),
+               row.kind == RowKind::Action ? 0 : 13);
     }
     svg_.text({(left + right) / 2, y}, place.lines);
   }
@@ -218,9 +219,9 @@ class Painter {
   void paintOperand(const Row& row, const Place& place) {
     const auto [left, right] = place.extent;
     const double y = place.y;
-    const double tab = row.kind == Kind::Open ? left + widthOf(row.tag) + 18 : left;
+    const double tab = row.kind == RowKind::Open ? left + widthOf(row.tag) + 18 : left;
     svg_.label({tab + 8, y + 3 + place.size.y / 2}, place.lines, Anchor::Start);
-    if (row.kind == Kind::Divide) {
+    if (row.kind == RowKind::Divide) {
       svg_.line({left, y}, {right, y}, Stroke::Dashed);
       return;
     }
@@ -233,13 +234,13 @@ class Painter {
   }
 
   void paintRow(const Row& row, const Place& place) {
-    if (row.kind == Kind::Close) return;
+    if (row.kind == RowKind::Close) return;
     constexpr std::array<std::string_view, 3> kMarks = {"", " missing", " culprit"};
     svg_.open(fmt::format(R"(class="row{}"{})", kMarks[static_cast<std::size_t>(row.mark)],
                           row.taken ? fmt::format(R"( data-taken="{}")", *row.taken) : ""));
-    if (row.kind < Kind::Action) {
+    if (row.kind < RowKind::Action) {
       paintMessage(row, place);
-    } else if (row.kind < Kind::Open) {
+    } else if (row.kind < RowKind::Open) {
       paintBand(row, place);
     } else {
       paintOperand(row, place);

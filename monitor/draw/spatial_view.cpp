@@ -12,7 +12,7 @@
 namespace termos {
 namespace {
 
-constexpr std::size_t kColumns = 36;
+constexpr std::size_t kNoteColumns = 36;
 constexpr double kPadding = 16;
 constexpr double kHeading = 28;
 
@@ -34,7 +34,7 @@ struct Panel {
 };
 
 void append(Lines& lines, std::string_view text) {
-  for (std::string& line : wrapped(text, kColumns)) lines.push_back(std::move(line));
+  for (std::string& line : wrapped(text, kNoteColumns)) lines.push_back(std::move(line));
 }
 
 void addConstraint(Panel& panel, const Scenario& scenario, const Constraint& constraint) {

@@ -37,7 +37,8 @@ class NameLog {
   };
 
   Entry& entry(NameId name) {
-    if (entries_.size() <= indexOf(name)) [[unlikely]] entries_.resize(indexOf(name) + 1);
+    if (entries_.size() <= indexOf(name)) [[unlikely]]
+      entries_.resize(indexOf(name) + 1);
     return entries_[indexOf(name)];
   }
   static void noteFields(Entry& message, const Event& event) {

@@ -16,7 +16,7 @@
 namespace termos {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 using Bindings = std::bitset<kMaxBindings>;
 
 /// What comes before a step.
@@ -77,7 +77,7 @@ class BindingCheck {
       }
     }
     forEachStatement(scenario_.body, [&](const Statement& statement) {
-      if (statement.kind == Kind::Let) everBound_.set(statement.index);
+      if (statement.kind == StatementKind::Let) everBound_.set(statement.index);
       for (const EventForm& event : statement.events) std::ranges::for_each(event.patterns, note);
     });
   }
@@ -137,9 +137,9 @@ class BindingCheck {
 
   void checkBlock(std::span<const Statement> block) {
     for (const Statement& statement : block) {
-      if (statement.kind == Kind::Event) {
+      if (statement.kind == StatementKind::Event) {
         checkEvent(statement);
-      } else if (statement.kind == Kind::Receives) {
+      } else if (statement.kind == StatementKind::Receives) {
         checkReceives(statement);
       } else {
         checkMeetingPoint(statement);
@@ -227,18 +227,18 @@ class BindingCheck {
       Past local = past;
       checkFilters(forbidden, local);
     }
-    const bool evaluates =
-        !statement.expressions.empty() && (statement.kind != Kind::Within || !isConstant(statement.expressions[0]));
+    const bool evaluates = !statement.expressions.empty() &&
+                           (statement.kind != StatementKind::Within || !isConstant(statement.expressions[0]));
     if (evaluates && !past.event && scenario_.startedByEvents) reportBeforeAnyEvent(statement);
-    if (statement.kind == Kind::Let) checkLet(statement, past);
+    if (statement.kind == StatementKind::Let) checkLet(statement, past);
     assign(statement.roles, past);
-    if (statement.kind == Kind::Change) enterStage(statement.index);
+    if (statement.kind == StatementKind::Change) enterStage(statement.index);
   }
 
   void reportBeforeAnyEvent(const Statement& statement) {
     std::string what = fmt::format("this '{}'", keywordOf(statement.kind));
-    if (statement.kind == Kind::Alt) what = "this guard";
-    if (statement.kind == Kind::Within) what = "this 'within', which is not constant,";
+    if (statement.kind == StatementKind::Alt) what = "this guard";
+    if (statement.kind == StatementKind::Within) what = "this 'within', which is not constant,";
     reporter_.error(statement.span, what + " is enabled before any event has started the run",
                     "put it after an event of one of its roles");
   }
@@ -261,19 +261,19 @@ class BindingCheck {
   }
 
   void checkOperands(const Statement& fragment) {
-    const bool choice = fragment.kind == Kind::Alt || fragment.kind == Kind::Either;
+    const bool choice = fragment.kind == StatementKind::Alt || fragment.kind == StatementKind::Either;
     const Past entry = meet(fragment.roles);
     const Possible before = possible_;
     Possible after = before;
     std::optional<Past> exit;
-    if (fragment.kind == Kind::Alt && fragment.expressions.size() == fragment.blocks.size()) exit = entry;
+    if (fragment.kind == StatementKind::Alt && fragment.expressions.size() == fragment.blocks.size()) exit = entry;
     if (fragment.count > 1) ++repeats_;
     for (const std::span<const Statement> operand : fragment.blocks) {
       assign(fragment.roles, entry);
       possible_ = choice ? before : after;
       possible_.labels = before.labels;
       // All the rest of an operand of `either` comes after its first step.
-      const std::size_t lead = fragment.kind == Kind::Either && !operand.empty() ? 1 : 0;
+      const std::size_t lead = fragment.kind == StatementKind::Either && !operand.empty() ? 1 : 0;
       checkBlock(operand.first(lead));
       meet(fragment.roles);
       checkBlock(operand.subspan(lead));

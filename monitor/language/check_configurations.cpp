@@ -9,7 +9,7 @@
 namespace termos {
 namespace {
 
-using Kind = Constraint::Kind;
+using ConstraintKind = Constraint::Kind;
 
 void checkConstraints(const Scenario& scenario, const Configuration& configuration, const Picture& picture,
                       Reporter& reporter) {
@@ -17,8 +17,8 @@ void checkConstraints(const Scenario& scenario, const Configuration& configurati
   for (const Constraint& constraint : configuration.constraints) {
     // The patterns of one role are several constraints, but one place in the text.
     const bool seen = std::exchange(lastBegin, constraint.span.begin) == constraint.span.begin;
-    if (seen || constraint.kind == Kind::Where || constraint.kind == Kind::Absent) continue;
-    const bool onPair = constraint.kind != Kind::Attribute;
+    if (seen || constraint.kind == ConstraintKind::Where || constraint.kind == ConstraintKind::Absent) continue;
+    const bool onPair = constraint.kind != ConstraintKind::Attribute;
     const Role suspect = onPair && picture.isAbsent(constraint.other) ? constraint.other : constraint.role;
     if (picture.isAbsent(suspect)) {
       reporter.error(
@@ -48,7 +48,7 @@ void checkAbsence(const Scenario& scenario, const std::vector<Picture>& pictures
   RoleSet neverPresent = pictures.front().absent;
   for (const Picture& picture : pictures) neverPresent &= picture.absent;
   for (const Constraint& constraint : first.constraints) {
-    if (constraint.kind != Kind::Absent || (neverPresent & onlyIfResolved(constraint.role)) == 0) continue;
+    if (constraint.kind != ConstraintKind::Absent || (neverPresent & onlyIfResolved(constraint.role)) == 0) continue;
     reporter.error(constraint.span,
                    fmt::format("role '{}' is absent in every configuration", scenario.roles[constraint.role]),
                    "change to a configuration in which it is present, or remove the role");

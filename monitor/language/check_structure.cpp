@@ -6,7 +6,7 @@
 namespace termos {
 namespace {
 
-using Kind = syntax::Statement::Kind;
+using WrittenStatement = syntax::Statement::Kind;
 
 /// Where a block stands.
 struct Place {
@@ -18,11 +18,11 @@ struct Place {
 };
 
 Place inside(const syntax::Statement& fragment, Place outer) {
-  const bool transparent = outer.topLevel && fragment.kind == Kind::Consider && fragment.over.empty();
+  const bool transparent = outer.topLevel && fragment.kind == WrittenStatement::Consider && fragment.over.empty();
   return {.takesAssert = transparent,
-          .takesChange = transparent || (outer.topLevel && fragment.kind == Kind::Within),
-          .inAssert = outer.inAssert || fragment.kind == Kind::Assert,
-          .inConsider = outer.inConsider || fragment.kind == Kind::Consider};
+          .takesChange = transparent || (outer.topLevel && fragment.kind == WrittenStatement::Within),
+          .inAssert = outer.inAssert || fragment.kind == WrittenStatement::Assert,
+          .inConsider = outer.inConsider || fragment.kind == WrittenStatement::Consider};
 }
 
 bool usesAbsent(const syntax::Scenario& scenario) {
@@ -48,7 +48,7 @@ class StructureCheck {
  private:
   void checkBlock(const syntax::Block& block, Place place) {
     for (const syntax::Statement& statement : block) {
-      if (statement.kind == Kind::Assert) {
+      if (statement.kind == WrittenStatement::Assert) {
         checkAssert(statement, place);
       } else if (mustEnd_) {
         mustEnd_ = false;
@@ -76,13 +76,13 @@ class StructureCheck {
   }
 
   void checkHead(const syntax::Statement& statement, Place place) {
-    if (statement.kind == Kind::Change) checkChange(statement, place);
-    if (statement.kind == Kind::Either) checkEither(statement);
-    if (statement.kind == Kind::Consider && place.inConsider) {
+    if (statement.kind == WrittenStatement::Change) checkChange(statement, place);
+    if (statement.kind == WrittenStatement::Either) checkEither(statement);
+    if (statement.kind == WrittenStatement::Consider && place.inConsider) {
       reporter_.error(statement.span, "'consider' cannot stand inside another 'consider'",
                       "add its names to the outer one, or write 'without event { ... }'");
     }
-    if (statement.kind != Kind::Without) return;
+    if (statement.kind != WrittenStatement::Without) return;
     for (const syntax::Event& event : statement.events) {
       if (event.kind != syntax::Event::Kind::Message) continue;
       reporter_.error(event.span, "'without' forbids single events, and a message to a role is two",
@@ -108,8 +108,9 @@ class StructureCheck {
 
   void checkEither(const syntax::Statement& either) {
     for (const syntax::Block& operand : either.blocks) {
-      const Kind first = operand.empty() ? Kind::Either : operand.front().kind;
-      if (first == Kind::Event || first == Kind::Receives || first == Kind::Wait) continue;
+      const WrittenStatement first = operand.empty() ? WrittenStatement::Either : operand.front().kind;
+      if (first == WrittenStatement::Event || first == WrittenStatement::Receives || first == WrittenStatement::Wait)
+        continue;
       reporter_.error(operand.empty() ? either.span : operand.front().span,
                       "each operand of 'either' must begin with an event, a 'receives' or a 'wait'",
                       "that first step picks the operand; to pick by a condition, use 'alt'");

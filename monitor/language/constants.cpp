@@ -7,7 +7,7 @@
 namespace termos {
 namespace {
 
-using Kind = Expression::Kind;
+using ExpressionKind = Expression::Kind;
 
 /// Nested quantifiers, and params made of params, can ask for far more work than their text is long.
 constexpr std::size_t kMaxWork = 10'000'000;
@@ -16,14 +16,15 @@ constexpr std::size_t kMaxWork = 10'000'000;
 
 bool isConstant(const Expression& expression, std::uint32_t depth) {
   return !anyPart(expression, [&](const Expression& part) {
-    if (part.kind == Kind::Member) return part.index < depth;
-    return part.kind != Kind::Constant && part.kind < Kind::List;
+    if (part.kind == ExpressionKind::Member) return part.index < depth;
+    return part.kind != ExpressionKind::Constant && part.kind < ExpressionKind::List;
   });
 }
 
 bool isRefused(const Expression& expression) {
-  return anyPart(expression,
-                 [](const Expression& part) { return part.kind == Kind::Constant && part.constant->isMissing(); });
+  return anyPart(expression, [](const Expression& part) {
+    return part.kind == ExpressionKind::Constant && part.constant->isMissing();
+  });
 }
 
 void ConstantFolder::fold(Expression& expression, std::uint32_t depth) {
@@ -42,13 +43,13 @@ std::string ConstantFolder::whyNoValue(const Expression& expression) {
 
 Value ConstantFolder::evaluate(const Expression& expression) {
   Value value;
-  if (expression.kind == Kind::Constant) {
+  if (expression.kind == ExpressionKind::Constant) {
     value = *expression.constant;
-  } else if (expression.kind == Kind::Member) {
+  } else if (expression.kind == ExpressionKind::Member) {
     value = members_[expression.index];
-  } else if (expression.kind == Kind::List || expression.kind == Kind::Apply) {
+  } else if (expression.kind == ExpressionKind::List || expression.kind == ExpressionKind::Apply) {
     value = evaluateOperands(expression);
-  } else if (expression.kind == Kind::ForAll || expression.kind == Kind::Exists) {
+  } else if (expression.kind == ExpressionKind::ForAll || expression.kind == ExpressionKind::Exists) {
     value = evaluateQuantifier(expression);
   } else {
     value = evaluateConnective(expression);
@@ -67,15 +68,15 @@ Value ConstantFolder::evaluateOperands(const Expression& expression) {
     values[i] = evaluate(expression.operands[i]);
     if (values[i].isMissing()) return {};
   }
-  if (expression.kind == Kind::List) return calculator_.makeSet(values);
+  if (expression.kind == ExpressionKind::List) return calculator_.makeSet(values);
   return calculator_.apply(expression.operation, values.front(), values.back());
 }
 
 Value ConstantFolder::evaluateConnective(const Expression& expression) {
   const Value left = evaluateCondition(expression.operands[0]);
   if (left.isMissing()) return left;
-  const bool settled = left.asBoolean() == (expression.kind == Kind::Or);
-  return settled ? Value::boolean(expression.kind != Kind::And) : evaluateCondition(expression.operands[1]);
+  const bool settled = left.asBoolean() == (expression.kind == ExpressionKind::Or);
+  return settled ? Value::boolean(expression.kind != ExpressionKind::And) : evaluateCondition(expression.operands[1]);
 }
 
 Value ConstantFolder::evaluateQuantifier(const Expression& expression) {
@@ -89,7 +90,7 @@ Value ConstantFolder::evaluateQuantifier(const Expression& expression) {
     if (truth.isMissing()) return truth;
     if (truth.asBoolean()) ++held;
   }
-  return Value::boolean(expression.kind == Kind::ForAll ? held == set.asSet().size() : held > 0);
+  return Value::boolean(expression.kind == ExpressionKind::ForAll ? held == set.asSet().size() : held > 0);
 }
 
 Value ConstantFolder::evaluateCondition(const Expression& expression) {

@@ -8,8 +8,8 @@
 namespace termos {
 namespace {
 
-using Kind = Expression::Kind;
-using Written = syntax::Expression::Kind;
+using ExpressionKind = Expression::Kind;
+using WrittenExpression = syntax::Expression::Kind;
 
 struct Function {
   std::string_view name;
@@ -59,8 +59,8 @@ std::string adviceOnWanted(Kinds wanted, Kinds found, const std::string& text) {
 }
 
 bool isSimple(const syntax::Pattern& pattern) {
-  const Written kind = pattern.value.kind;
-  return kind == Written::Literal || kind == Written::Name || kind == Written::Variable;
+  const WrittenExpression kind = pattern.value.kind;
+  return kind == WrittenExpression::Literal || kind == WrittenExpression::Name || kind == WrittenExpression::Variable;
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ std::vector<Pattern> ExpressionResolver::resolvePatterns(const std::vector<synta
     for (const syntax::Pattern& pattern : written) {
       if (isSimple(pattern) != simple) continue;
       Expression value = resolveAs(kDataKinds, pattern.value, "a pattern");
-      if (value.kind == Kind::Variable) bind(value.index, kDataKinds, value.span);
+      if (value.kind == ExpressionKind::Variable) bind(value.index, kDataKinds, value.span);
       patterns.push_back({pattern.name.text, std::move(value), simple});
     }
   }
@@ -107,7 +107,7 @@ std::vector<Pattern> ExpressionResolver::resolvePatterns(const std::vector<synta
 }
 
 Value ExpressionResolver::constantOf(const Expression& expression, std::string_view user) {
-  if (expression.kind == Kind::Constant || isRefused(expression)) return *expression.constant;
+  if (expression.kind == ExpressionKind::Constant || isRefused(expression)) return *expression.constant;
   if (isConstant(expression)) {
     reporter_.error(expression.span, fmt::format("{} has no value: {}", user, folder_.whyNoValue(expression)),
                     "it is computed before running; check the params that it uses");
@@ -137,23 +137,23 @@ void ExpressionResolver::bind(Variable variable, Kinds kinds, Span place) {
 
 KindedExpression ExpressionResolver::resolveUnfolded(const syntax::Expression& written) {
   switch (written.kind) {
-    case Written::Literal:
+    case WrittenExpression::Literal:
       return {{.constant = written.literal}, kindsOf(*written.literal)};
-    case Written::Name:
+    case WrittenExpression::Name:
       return resolveName(written.name);
-    case Written::Variable: {
+    case WrittenExpression::Variable: {
       const Variable variable = scope_.variable(written.name);
       const Kinds kinds = scope_.kindsOf(variable);
-      return {{.kind = Kind::Variable, .index = variable}, kinds != 0 ? kinds : kAllKinds};
+      return {{.kind = ExpressionKind::Variable, .index = variable}, kinds != 0 ? kinds : kAllKinds};
     }
-    case Written::Access:
+    case WrittenExpression::Access:
       return resolveAccess(written);
-    case Written::List:
-      return resolveOperandsAs(kMemberKinds, written, Kind::List, kSetKind);
-    case Written::Call:
+    case WrittenExpression::List:
+      return resolveOperandsAs(kMemberKinds, written, ExpressionKind::List, kSetKind);
+    case WrittenExpression::Call:
       return resolveCall(written);
-    case Written::Unary:
-    case Written::Binary:
+    case WrittenExpression::Unary:
+    case WrittenExpression::Binary:
       return resolveOperator(written);
     default:
       return resolveQuantifier(written);
@@ -162,10 +162,10 @@ KindedExpression ExpressionResolver::resolveUnfolded(const syntax::Expression& w
 
 KindedExpression ExpressionResolver::resolveName(const syntax::Name& name) {
   if (const auto depth = findMember(name.text)) {
-    return {{.kind = Kind::Member, .index = *depth, .name = name.text, .span = name.span}, kMemberKinds};
+    return {{.kind = ExpressionKind::Member, .index = *depth, .name = name.text, .span = name.span}, kMemberKinds};
   }
   if (const auto role = scope_.findRole(name.text)) {
-    return {{.kind = Kind::RoleId, .index = *role, .span = name.span}, kNodeKinds};
+    return {{.kind = ExpressionKind::RoleId, .index = *role, .span = name.span}, kNodeKinds};
   }
   if (const OwnedValue* value = scope_.findParam(name.text)) return {{.constant = *value}, kindsOf(**value)};
   if (scope_.hasLabel(name.text)) {
@@ -194,8 +194,9 @@ KindedExpression ExpressionResolver::resolveAccess(const syntax::Expression& wri
   if (!isMember && isRole && scope_.findLabel(owner.text)) {
     reporter_.error(owner.span, fmt::format("'{}' is both a role and a label", owner.text), "rename the label");
   } else if (isMember || isRole) {
-    return {{.kind = Kind::Attribute, .name = written.member.text, .operands = {resolveName(owner).expression}},
-            kDataKinds};
+    return {
+        {.kind = ExpressionKind::Attribute, .name = written.member.text, .operands = {resolveName(owner).expression}},
+        kDataKinds};
   } else if (!scope_.hasLabel(owner.text)) {
     std::vector<std::string> candidates = scope_.visibleLabels();
     candidates.insert(candidates.end(), scope_.roles().begin(), scope_.roles().end());
@@ -204,7 +205,7 @@ KindedExpression ExpressionResolver::resolveAccess(const syntax::Expression& wri
                     didYouMean(owner.text, candidates,
                                fmt::format("name an earlier event ({} = ...), or add it to 'roles'", owner.text)));
   } else if (const Label label = scope_.label(owner); label != kUnresolved) {
-    return {{.kind = Kind::Field, .index = label, .name = written.member.text}, kDataKinds};
+    return {{.kind = ExpressionKind::Field, .index = label, .name = written.member.text}, kDataKinds};
   }
   return {};
 }
@@ -228,46 +229,46 @@ KindedExpression ExpressionResolver::resolveCall(const syntax::Expression& writt
   }
   if (name == "has") return resolveHas(written.operands[0]);
   if (name == "time" || name == "peer") return resolveLabelCall(written);
-  if (name == "distance") return resolveOperandsAs(kNodeKinds, written, Kind::Distance, kNumberKind);
-  if (name == "neighbours") return resolveOperandsAs(kNodeKinds, written, Kind::Neighbours, kSetKind);
+  if (name == "distance") return resolveOperandsAs(kNodeKinds, written, ExpressionKind::Distance, kNumberKind);
+  if (name == "neighbours") return resolveOperandsAs(kNodeKinds, written, ExpressionKind::Neighbours, kSetKind);
   return resolveApply(operationSpelt(name, function->arguments), written);
 }
 
 KindedExpression ExpressionResolver::resolveHas(const syntax::Expression& argument) {
-  if (argument.kind != Written::Access) {
+  if (argument.kind != WrittenExpression::Access) {
     reporter_.error(argument.span, "'has' needs a field or an attribute",
                     "write has(label.field) or has(role.attribute)");
     return {};
   }
   Expression test = resolveAccess(argument).expression;
-  if (test.kind == Kind::Constant) return {};
-  test.kind = test.kind == Kind::Field ? Kind::HasField : Kind::HasAttribute;
+  if (test.kind == ExpressionKind::Constant) return {};
+  test.kind = test.kind == ExpressionKind::Field ? ExpressionKind::HasField : ExpressionKind::HasAttribute;
   return {std::move(test), kBooleanKind};
 }
 
 KindedExpression ExpressionResolver::resolveLabelCall(const syntax::Expression& written) {
   const syntax::Expression& argument = written.operands[0];
-  if (argument.kind != Written::Name) {
+  if (argument.kind != WrittenExpression::Name) {
     reporter_.error(argument.span, fmt::format("'{}' needs a label", written.name.text),
                     fmt::format("name an event (m = ...), and write {}(m)", written.name.text));
     return {};
   }
   const Label label = scope_.label(argument.name);
   if (label == kUnresolved) return {};
-  if (written.name.text == "time") return {{.kind = Kind::TimeOf, .index = label}, kDurationKind};
-  return {{.kind = Kind::PeerOf, .index = label}, kNodeKinds};
+  if (written.name.text == "time") return {{.kind = ExpressionKind::TimeOf, .index = label}, kDurationKind};
+  return {{.kind = ExpressionKind::PeerOf, .index = label}, kNodeKinds};
 }
 
 KindedExpression ExpressionResolver::resolveOperator(const syntax::Expression& written) {
   const std::string& name = written.name.text;
-  if (name == "and") return resolveOperandsAs(kBooleanKind, written, Kind::And, kBooleanKind);
-  if (name == "or") return resolveOperandsAs(kBooleanKind, written, Kind::Or, kBooleanKind);
-  if (name == "implies") return resolveOperandsAs(kBooleanKind, written, Kind::Implies, kBooleanKind);
+  if (name == "and") return resolveOperandsAs(kBooleanKind, written, ExpressionKind::And, kBooleanKind);
+  if (name == "or") return resolveOperandsAs(kBooleanKind, written, ExpressionKind::Or, kBooleanKind);
+  if (name == "implies") return resolveOperandsAs(kBooleanKind, written, ExpressionKind::Implies, kBooleanKind);
   return resolveApply(operationSpelt(name, written.operands.size()), written);
 }
 
 KindedExpression ExpressionResolver::resolveApply(Operation operation, const syntax::Expression& written) {
-  KindedExpression result{{.kind = Kind::Apply, .operation = operation}};
+  KindedExpression result{{.kind = ExpressionKind::Apply, .operation = operation}};
   std::vector<Kinds> kinds;
   for (const syntax::Expression& operand : written.operands) {
     KindedExpression resolved = resolve(operand);
@@ -284,8 +285,8 @@ KindedExpression ExpressionResolver::resolveApply(Operation operation, const syn
   return {};
 }
 
-KindedExpression ExpressionResolver::resolveOperandsAs(Kinds wanted, const syntax::Expression& written, Kind kind,
-                                                       Kinds result) {
+KindedExpression ExpressionResolver::resolveOperandsAs(Kinds wanted, const syntax::Expression& written,
+                                                       ExpressionKind kind, Kinds result) {
   Expression expression{.kind = kind};
   for (const syntax::Expression& operand : written.operands) {
     expression.operands.push_back(resolveAs(wanted, operand, "'" + written.name.text + "'"));
@@ -294,8 +295,8 @@ KindedExpression ExpressionResolver::resolveOperandsAs(Kinds wanted, const synta
 }
 
 KindedExpression ExpressionResolver::resolveQuantifier(const syntax::Expression& written) {
-  const bool forAll = written.kind == Written::ForAll;
-  Expression quantifier{.kind = forAll ? Kind::ForAll : Kind::Exists,
+  const bool forAll = written.kind == WrittenExpression::ForAll;
+  Expression quantifier{.kind = forAll ? ExpressionKind::ForAll : ExpressionKind::Exists,
                         .index = static_cast<std::uint32_t>(members_.size()),
                         .name = written.name.text};
   const std::string_view user = forAll ? "'forall'" : "'exists'";

@@ -11,19 +11,19 @@
 namespace termos {
 namespace {
 
-using Kind = Statement::Kind;
-using Written = syntax::Statement::Kind;
+using StatementKind = Statement::Kind;
+using WrittenStatement = syntax::Statement::Kind;
 
 bool leadsWithEvents(const Statement& statement) {
   switch (statement.kind) {
-    case Kind::Event:
+    case StatementKind::Event:
       return true;
-    case Kind::Par:
-    case Kind::Either:
-    case Kind::Within:
-    case Kind::Consider:
-    case Kind::Without:
-    case Kind::Repeat:
+    case StatementKind::Par:
+    case StatementKind::Either:
+    case StatementKind::Within:
+    case StatementKind::Consider:
+    case StatementKind::Without:
+    case StatementKind::Repeat:
       return std::ranges::all_of(statement.blocks,
                                  [](const Block& block) { return !block.empty() && leadsWithEvents(block.front()); });
     default:
@@ -36,18 +36,20 @@ ScenarioKind kindOfAssert(const syntax::Statement& statement) {
   if (!statement.blocks.empty()) {
     if (!statement.expressions.empty() || statement.blocks[0].size() != 1) return ScenarioKind::Positive;
     check = statement.blocks[0].data();
-    if (check->kind != Written::Check) return ScenarioKind::Positive;
+    if (check->kind != WrittenStatement::Check) return ScenarioKind::Positive;
   }
   const Value literal = *check->expressions[0].literal;
   if (literal.kind() != Value::Kind::Boolean) return ScenarioKind::Positive;
   return literal.asBoolean() ? ScenarioKind::Purpose : ScenarioKind::Negative;
 }
 
-Kind kindOf(Written kind) {
-  constexpr std::array kKinds = {Kind::Event,   Kind::Receives, Kind::Change, Kind::Check, Kind::Await,  Kind::Wait,
-                                 Kind::Let,     Kind::Par,      Kind::Alt,    Kind::Alt,   Kind::Either, Kind::Consider,
-                                 Kind::Without, Kind::Within,   Kind::Repeat, Kind::Assert};
-  static_assert(kKinds.size() == static_cast<std::size_t>(Written::Assert) + 1);
+StatementKind kindOf(WrittenStatement kind) {
+  constexpr std::array kKinds = {
+      StatementKind::Event,   StatementKind::Receives, StatementKind::Change, StatementKind::Check,
+      StatementKind::Await,   StatementKind::Wait,     StatementKind::Let,    StatementKind::Par,
+      StatementKind::Alt,     StatementKind::Alt,      StatementKind::Either, StatementKind::Consider,
+      StatementKind::Without, StatementKind::Within,   StatementKind::Repeat, StatementKind::Assert};
+  static_assert(kKinds.size() == static_cast<std::size_t>(WrittenStatement::Assert) + 1);
   return kKinds[static_cast<std::size_t>(kind)];
 }
 
@@ -74,7 +76,8 @@ class Resolver {
     scenario_.variables = scope_.variables();
     scenario_.labels = scope_.labels();
     const Block& body = scenario_.body;
-    const auto first = std::ranges::find_if(body, [](const Statement& each) { return each.kind != Kind::Change; });
+    const auto first =
+        std::ranges::find_if(body, [](const Statement& each) { return each.kind != StatementKind::Change; });
     scenario_.leadingChanges = static_cast<std::size_t>(first - body.begin());
     scenario_.startedByEvents = first != body.end() && leadsWithEvents(*first);
     return std::move(scenario_);
@@ -96,7 +99,7 @@ class Resolver {
     scenario_.configurations.resize(std::max<std::size_t>(names.size(), 1));
     scenario_.sequence.emplace_back();
     forEachStatement(written_.body, [&](const syntax::Statement& statement) {
-      if (statement.kind != Written::Change) return;
+      if (statement.kind != WrittenStatement::Change) return;
       const syntax::Name& name = statement.name;
       const auto known = numbers.find(name.text);
       scenario_.sequence.push_back({known != numbers.end() ? known->second : scenario_.configurations.size()});
@@ -206,11 +209,11 @@ class Resolver {
     for (const syntax::Block& operand : written.blocks) {
       const std::size_t firstLabel = scope_.labels().size();
       result.blocks.push_back(block(operand, result.roles));
-      if (result.kind == Kind::Alt) scope_.closeLabels(firstLabel, "an operand of 'alt' or 'opt'");
-      if (result.kind == Kind::Either) scope_.closeLabels(firstLabel, "an operand of 'either'");
-      if (result.kind == Kind::Repeat) scope_.closeLabels(firstLabel, "each copy of a 'repeat'");
+      if (result.kind == StatementKind::Alt) scope_.closeLabels(firstLabel, "an operand of 'alt' or 'opt'");
+      if (result.kind == StatementKind::Either) scope_.closeLabels(firstLabel, "an operand of 'either'");
+      if (result.kind == StatementKind::Repeat) scope_.closeLabels(firstLabel, "each copy of a 'repeat'");
     }
-    if (result.kind == Kind::Assert) expandAssert(written, result);
+    if (result.kind == StatementKind::Assert) expandAssert(written, result);
     return result;
   }
 
@@ -221,30 +224,30 @@ class Resolver {
     for (const syntax::Event& each : written.events) {
       const std::size_t firstLabel = scope_.labels().size();
       result.events.push_back(event(each));
-      if (result.kind == Kind::Without) scope_.closeLabels(firstLabel, "its event of a 'without'");
+      if (result.kind == StatementKind::Without) scope_.closeLabels(firstLabel, "its event of a 'without'");
     }
-    if (result.kind == Kind::Receives) {
+    if (result.kind == StatementKind::Receives) {
       result.role = scope_.role(written.role);
       result.index = scope_.label(written.name);
     }
-    if (result.kind == Kind::Change) result.index = ++changes_;
+    if (result.kind == StatementKind::Change) result.index = ++changes_;
     for (const syntax::Expression& expression : written.expressions) {
-      if (result.kind == Kind::Change) {
+      if (result.kind == StatementKind::Change) {
         scenario_.sequence[result.index].gap = expressions_.resolveConstantDuration(expression, "'gap'").value_or(0);
-      } else if (result.kind == Kind::Repeat) {
+      } else if (result.kind == StatementKind::Repeat) {
         result.count = count(expression);
-      } else if (result.kind == Kind::Let) {
+      } else if (result.kind == StatementKind::Let) {
         KindedExpression value = expressions_.resolve(expression);
         result.index = scope_.variable(written.name);
         expressions_.bind(result.index, value.kinds, expression.span);
         result.expressions.push_back(std::move(value.expression));
-      } else if (result.kind == Kind::Wait || result.kind == Kind::Within) {
+      } else if (result.kind == StatementKind::Wait || result.kind == StatementKind::Within) {
         result.expressions.push_back(expressions_.resolveTimer(expression, keyword));
-      } else if (result.kind == Kind::Assert && !written.blocks.empty()) {
+      } else if (result.kind == StatementKind::Assert && !written.blocks.empty()) {
         result.expressions.push_back(expressions_.resolveTimer(expression, "'within'"));
       } else {
         result.expressions.push_back(
-            expressions_.resolveAs(kBooleanKind, expression, result.kind == Kind::Alt ? "a guard" : keyword));
+            expressions_.resolveAs(kBooleanKind, expression, result.kind == StatementKind::Alt ? "a guard" : keyword));
       }
     }
   }
@@ -265,7 +268,7 @@ class Resolver {
   void expandAssert(const syntax::Statement& written, Statement& result) {
     scenario_.kind = kindOfAssert(written);
     if (result.expressions.empty()) return;
-    Statement inner{.kind = written.blocks.empty() ? Kind::Check : Kind::Within,
+    Statement inner{.kind = written.blocks.empty() ? StatementKind::Check : StatementKind::Within,
                     .roles = result.roles,
                     .expressions = std::exchange(result.expressions, {}),
                     .blocks = std::exchange(result.blocks, {}),

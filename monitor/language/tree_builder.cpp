@@ -9,22 +9,22 @@
 namespace termos {
 namespace {
 
-using StatementKind = syntax::Statement::Kind;
-using ExpressionKind = syntax::Expression::Kind;
+using WrittenStatement = syntax::Statement::Kind;
+using WrittenExpression = syntax::Expression::Kind;
 
-StatementKind statementKind(Parser::StatementContext* context) {
+WrittenStatement statementKind(Parser::StatementContext* context) {
   if (context->keyword == nullptr)
-    return context->RECEIVES() != nullptr ? StatementKind::Receives : StatementKind::Event;
+    return context->RECEIVES() != nullptr ? WrittenStatement::Receives : WrittenStatement::Event;
   // In the order of the tokens.
-  constexpr std::array kKinds = {StatementKind::Change,   StatementKind::Check,   StatementKind::Await,
-                                 StatementKind::Wait,     StatementKind::Let,     StatementKind::Par,
-                                 StatementKind::Alt,      StatementKind::Opt,     StatementKind::Either,
-                                 StatementKind::Consider, StatementKind::Without, StatementKind::Within,
-                                 StatementKind::Repeat,   StatementKind::Assert};
+  constexpr std::array kKinds = {WrittenStatement::Change,   WrittenStatement::Check,   WrittenStatement::Await,
+                                 WrittenStatement::Wait,     WrittenStatement::Let,     WrittenStatement::Par,
+                                 WrittenStatement::Alt,      WrittenStatement::Opt,     WrittenStatement::Either,
+                                 WrittenStatement::Consider, WrittenStatement::Without, WrittenStatement::Within,
+                                 WrittenStatement::Repeat,   WrittenStatement::Assert};
   static_assert(kKinds.size() == Lexer::ASSERT - Lexer::CHANGE + 1);
   const std::size_t type = context->keyword->getType();
   // A UML fragment is refused. As a `par`, its steps are still checked.
-  return isStatementKeyword(type) ? kKinds[type - Lexer::CHANGE] : StatementKind::Par;
+  return isStatementKeyword(type) ? kKinds[type - Lexer::CHANGE] : WrittenStatement::Par;
 }
 
 bool isComparison(const Parser::ExpressionContext* context) {
@@ -168,7 +168,7 @@ syntax::Statement TreeBuilder::statement(Parser::StatementContext* context) {
     for (Parser::GuardContext* guard : context->guard()) result.expressions.push_back(expression(guard->expression()));
   }
   const std::vector<syntax::Name> named = names(context->name());
-  if (result.kind == StatementKind::Receives) result.role = named.front();
+  if (result.kind == WrittenStatement::Receives) result.role = named.front();
   if (!named.empty()) result.name = named.back();
   if (context->VARIABLE() != nullptr) result.name = name(context->VARIABLE()->getSymbol());
   result.names = names(context->word());
@@ -196,10 +196,10 @@ syntax::Expression TreeBuilder::expression(Parser::ExpressionContext* context) {
     return {.span = result.span};
   }
   if (context->name() != nullptr) {
-    result.kind = type == Lexer::FORALL ? ExpressionKind::ForAll : ExpressionKind::Exists;
+    result.kind = type == Lexer::FORALL ? WrittenExpression::ForAll : WrittenExpression::Exists;
     result.name = name(context->name()->start);
   } else {
-    result.kind = operands.size() == 1 ? ExpressionKind::Unary : ExpressionKind::Binary;
+    result.kind = operands.size() == 1 ? WrittenExpression::Unary : WrittenExpression::Binary;
     result.name = name(context->op);
   }
   return result;
@@ -213,13 +213,13 @@ syntax::Expression TreeBuilder::operand(Parser::OperandContext* context) {
     result = expression(context->expression(0));
     result.parenthesised = true;
   } else {
-    result.kind = context->VARIABLE() != nullptr    ? ExpressionKind::Variable
-                  : context->valueName() != nullptr ? ExpressionKind::Name
-                  : context->word() != nullptr      ? ExpressionKind::Access
-                  : context->NAME() != nullptr      ? ExpressionKind::Call
-                                                    : ExpressionKind::List;
-    if (result.kind != ExpressionKind::List) result.name = name(context->start);
-    if (result.kind == ExpressionKind::Access) result.member = name(context->stop);
+    result.kind = context->VARIABLE() != nullptr    ? WrittenExpression::Variable
+                  : context->valueName() != nullptr ? WrittenExpression::Name
+                  : context->word() != nullptr      ? WrittenExpression::Access
+                  : context->NAME() != nullptr      ? WrittenExpression::Call
+                                                    : WrittenExpression::List;
+    if (result.kind != WrittenExpression::List) result.name = name(context->start);
+    if (result.kind == WrittenExpression::Access) result.member = name(context->stop);
     for (Parser::ExpressionContext* each : context->expression()) result.operands.push_back(expression(each));
   }
   result.span = span(context);

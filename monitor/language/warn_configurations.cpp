@@ -7,7 +7,7 @@
 namespace termos {
 namespace {
 
-using Kind = Statement::Kind;
+using StatementKind = Statement::Kind;
 
 /// The pairs whose link must change between the two.
 std::size_t changingLinks(const Picture& from, const Picture& to) {
@@ -64,11 +64,11 @@ void warnOfUndrawnLinks(const Scenario& scenario, const std::vector<Picture>& pi
   std::size_t current = 0;
   std::set<std::pair<Role, Role>> reported;
   forEachStatement(scenario.body, [&](const Statement& statement) {
-    if (statement.kind == Kind::Change) {
+    if (statement.kind == StatementKind::Change) {
       current = scenario.sequence[statement.index].configuration;
       reported.clear();
     }
-    if (statement.kind != Kind::Event) return;
+    if (statement.kind != StatementKind::Event) return;
     const EventForm& event = statement.events[0];
     for (const Role receiver : event.receivers) {
       if (receiver == event.role || pictures[current].between(event.role, receiver) != nullptr) continue;
@@ -84,8 +84,8 @@ void warnOfUndrawnLinks(const Scenario& scenario, const std::vector<Picture>& pi
 }
 
 RoleSet rolesTiedBy(const Statement& statement) {
-  if (statement.kind == Kind::Receives) return only(statement.role);
-  if (statement.kind != Kind::Event) return 0;
+  if (statement.kind == StatementKind::Receives) return only(statement.role);
+  if (statement.kind != StatementKind::Event) return 0;
   const EventForm& event = statement.events[0];
   RoleSet tied = only(event.role);
   for (const Role receiver : event.receivers) tied |= only(receiver);
@@ -106,7 +106,7 @@ void warnOfLooseRoles(const syntax::Scenario& written, const Scenario& scenario,
   }
   bool inAssert = false;
   forEachStatement(scenario.body, [&](const Statement& statement) {
-    inAssert = inAssert || statement.kind == Kind::Assert;
+    inAssert = inAssert || statement.kind == StatementKind::Assert;
     if (!inAssert) tied |= rolesTiedBy(statement);
   });
   for (Role role = 0; role < scenario.roles.size(); ++role) {

@@ -11,8 +11,8 @@
 namespace termos {
 namespace {
 
-using Kind = Statement::Kind;
-using Part = Expression::Kind;
+using StatementKind = Statement::Kind;
+using ExpressionKind = Expression::Kind;
 
 /// A step that takes an event.
 struct Taker {
@@ -49,11 +49,11 @@ class AmbiguityWarning {
 
   void run() {
     forEachStatement(scenario_.body, [&](const Statement& statement) {
-      if (statement.kind == Kind::Event && statement.events[0].label)
+      if (statement.kind == StatementKind::Event && statement.events[0].label)
         sends_[*statement.events[0].label] = statement.events.data();
     });
     forEachStatement(scenario_.body, [&](const Statement& statement) {
-      if (statement.kind == Kind::Par || statement.kind == Kind::Either) compareOperands(statement);
+      if (statement.kind == StatementKind::Par || statement.kind == StatementKind::Either) compareOperands(statement);
     });
   }
 
@@ -62,8 +62,8 @@ class AmbiguityWarning {
     const auto addReceive = [&](Role role, const EventForm& send) {
       takers.push_back({EventForm::Kind::Receive, role, send.name, send.role, nullptr, &send, statement.span});
     };
-    if (statement.kind == Kind::Receives) addReceive(statement.role, *sends_.at(statement.index));
-    if (statement.kind != Kind::Event) return;
+    if (statement.kind == StatementKind::Receives) addReceive(statement.role, *sends_.at(statement.index));
+    if (statement.kind != StatementKind::Event) return;
     const EventForm& event = statement.events[0];
     const std::optional<Role> peer = event.receivers.size() == 1 ? std::optional(event.receivers[0]) : std::nullopt;
     takers.push_back({event.receivers.empty() ? event.kind : EventForm::Kind::Send, event.role, event.name, peer,
@@ -75,7 +75,7 @@ class AmbiguityWarning {
     std::map<std::tuple<EventForm::Kind, Role, std::string_view>, std::vector<Taker>> earlier;
     for (const Block& operand : fragment.blocks) {
       std::vector<Taker> takers;
-      if (fragment.kind == Kind::Par) {
+      if (fragment.kind == StatementKind::Par) {
         forEachStatement(operand, [&](const Statement& statement) { addTakers(statement, takers); });
       } else {
         addTakers(operand.front(), takers);
@@ -114,9 +114,9 @@ class AmbiguityWarning {
 /// Calls `visit` on both orders of the sides of each equality that must hold for the condition to.
 template <typename Visitor>
 void forEachEquality(const Expression& condition, const Visitor& visit) {
-  if (condition.kind == Part::And) {
+  if (condition.kind == ExpressionKind::And) {
     for (const Expression& operand : condition.operands) forEachEquality(operand, visit);
-  } else if (condition.kind == Part::Apply && condition.operation == Operation::Equal) {
+  } else if (condition.kind == ExpressionKind::Apply && condition.operation == Operation::Equal) {
     visit(condition, condition.operands[0], condition.operands[1]);
     visit(condition, condition.operands[1], condition.operands[0]);
   }
@@ -132,32 +132,33 @@ void suggestPattern(const Expression& equality, std::string_view owner, const Ex
 void warnOfEqualities(const EventForm& event, Reporter& reporter) {
   if (!event.where) return;
   const auto readsEvent = [&](const Expression& part) {
-    return part.kind >= Part::Field && part.kind <= Part::PeerOf && part.index == event.label;
+    return part.kind >= ExpressionKind::Field && part.kind <= ExpressionKind::PeerOf && part.index == event.label;
   };
   forEachEquality(*event.where, [&](const Expression& equality, const Expression& read, const Expression& value) {
-    if (read.kind == Part::Field && readsEvent(read) && !anyPart(value, readsEvent)) {
+    if (read.kind == ExpressionKind::Field && readsEvent(read) && !anyPart(value, readsEvent)) {
       suggestPattern(equality, event.name, read, value, reporter);
     }
   });
 }
 
 void warnOfEqualities(const Scenario& scenario, const Constraint& constraint, Reporter& reporter) {
-  forEachEquality(
-      constraint.condition, [&](const Expression& equality, const Expression& read, const Expression& value) {
-        if (read.kind == Part::Attribute && (value.kind == Part::Constant || value.kind == Part::Variable)) {
-          suggestPattern(equality, scenario.roles[read.operands[0].index], read, value, reporter);
-        }
-      });
+  forEachEquality(constraint.condition,
+                  [&](const Expression& equality, const Expression& read, const Expression& value) {
+                    if (read.kind == ExpressionKind::Attribute &&
+                        (value.kind == ExpressionKind::Constant || value.kind == ExpressionKind::Variable)) {
+                      suggestPattern(equality, scenario.roles[read.operands[0].index], read, value, reporter);
+                    }
+                  });
 }
 
 /// With `a(speed = $v)` in the configuration, a new match begins whenever a.speed changes, and checks it again.
 bool readsBoundAttribute(const Scenario& scenario, const Expression& condition) {
   bool found = false;
   forEachPart(condition, [&](const Expression& read) {
-    if (read.kind != Part::Attribute || read.operands[0].kind != Part::RoleId) return;
+    if (read.kind != ExpressionKind::Attribute || read.operands[0].kind != ExpressionKind::RoleId) return;
     found = found || std::ranges::any_of(scenario.configurations[0].constraints, [&](const Constraint& constraint) {
               return constraint.kind == Constraint::Kind::Attribute && constraint.role == read.operands[0].index &&
-                     constraint.pattern.name == read.name && constraint.pattern.value.kind == Part::Variable;
+                     constraint.pattern.name == read.name && constraint.pattern.value.kind == ExpressionKind::Variable;
             });
   });
   return found;
@@ -167,9 +168,9 @@ void warnOfStateCheck(const Scenario& scenario, Reporter& reporter) {
   const Statement* check = nullptr;
   bool waits = false;
   forEachStatement(scenario.body, [&](const Statement& statement) {
-    if (statement.kind == Kind::Check && !isConstant(statement.expressions[0])) check = &statement;
-    waits = waits || statement.kind == Kind::Event || statement.kind == Kind::Change || statement.kind == Kind::Wait ||
-            statement.kind == Kind::Await;
+    if (statement.kind == StatementKind::Check && !isConstant(statement.expressions[0])) check = &statement;
+    waits = waits || statement.kind == StatementKind::Event || statement.kind == StatementKind::Change ||
+            statement.kind == StatementKind::Wait || statement.kind == StatementKind::Await;
   });
   if (check == nullptr || waits || readsBoundAttribute(scenario, check->expressions[0])) return;
   reporter.warn(check->span, "with no events, this is checked only once, when a match begins",

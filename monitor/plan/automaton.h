@@ -36,7 +36,7 @@ struct State {
   std::vector<const Listener*> listeners;  ///< Those of the enabled steps, then those that forbid.
   std::vector<const Step*> timers;         ///< The running ones: every Expire, then every EnterWithin.
   const Step* change = nullptr;
-  
+
   mutable absl::InlinedVector<Transition, 2> known;
 };
 

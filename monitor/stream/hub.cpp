@@ -19,7 +19,7 @@ constexpr auto kStall = 20ms;
 constexpr auto kEarlyEndPatience = 500ms;
 /// What is held of a source, in events, while all goes well.
 constexpr std::size_t kUsualEventsAhead = 16'384;
-constexpr std::size_t kBytesPerEvent = 64;
+constexpr std::size_t kBytesPerCredit = 64;
 constexpr std::size_t kMostReported = 20;
 constexpr std::size_t kLongestReason = 2000;
 
@@ -68,7 +68,7 @@ void Hub::accept(Source& source, const wire::Data& data, std::size_t bytes) {
     source.decoder.decode(*data.events(), bytes, piece_);
     source.events += piece_.events.size();
     // A piece may sit in the memory of a larger one before it.
-    const std::size_t weight = std::max({piece_.events.capacity() / 2, piece_.events.size(), bytes / kBytesPerEvent});
+    const std::size_t weight = std::max({piece_.events.capacity() / 2, piece_.events.size(), bytes / kBytesPerCredit});
     merger_.add(source.lane, piece_, weight + 16);
   }
   ++source.received;

@@ -12,7 +12,7 @@
 namespace termos::testing {
 namespace {
 
-const std::string kRules = sourcePath("tests/conformance/cases/ns3-loop/scenario.termos");
+const std::string kReplyFile = sourcePath("tests/conformance/cases/ns3-loop/scenario.termos");
 const std::string kTrace = sourcePath("tests/conformance/cases/ns3-loop/trace.jsonl");
 
 /// A client that sends its request and reads only when told to.
@@ -53,10 +53,8 @@ int portOf(Process& monitor) {
   return std::stoi(monitor.err().substr(monitor.err().find(opening) + opening.size()));
 }
 
-std::string query(const std::string& json, const std::string& filter) { return run({"jq", "-cj", filter}, json).out; }
-
 TEST_CASE("the page checks the Host header and only reads") {
-  Process monitor({program(), "replay", kRules, "--trace", kTrace, "--ui", "--quiet"});
+  Process monitor({program(), "replay", kReplyFile, "--trace", kTrace, "--ui", "--quiet"});
   const int port = portOf(monitor);
   const auto status = [&](const std::string& request) { return Connection(port, request).answer().substr(9, 3); };
   CHECK(status(requestFor("GET /", fmt::format("127.0.0.1:{}", port))) == "200");
@@ -70,13 +68,13 @@ TEST_CASE("the page checks the Host header and only reads") {
   CHECK(
       Connection(port, requestFor("GET /", "localhost", "Range: bytes=9999999-\r\n")).answer().ends_with("</html>\n"));
 
-  const Finished second = runTermos({"replay", kRules, "--trace", kTrace, "--ui-address", std::to_string(port)});
+  const Finished second = runTermos({"replay", kReplyFile, "--trace", kTrace, "--ui-address", std::to_string(port)});
   CHECK(second.status == 2);
   CHECK_CONTAINS(second.err, "the port is taken");
 }
 
 TEST_CASE("twenty tabs and stalled clients change no verdict") {
-  Process monitor({program(), "replay", kRules, "--trace", "-", "--ui", "--verdicts", "-"});
+  Process monitor({program(), "replay", kReplyFile, "--trace", "-", "--ui", "--verdicts", "-"});
   const int port = portOf(monitor);
   std::deque<Connection> stalled;
   for (const std::string& request : {std::string(), std::string("GET /sta"), requestFor("GET /")}) {
@@ -96,14 +94,14 @@ TEST_CASE("twenty tabs and stalled clients change no verdict") {
   monitor.signal(SIGINT);
   const Finished finished = monitor.wait();
   CHECK(finished.status == 1);
-  CHECK(finished.out == runTermos({"replay", kRules, "--trace", kTrace, "--verdicts", "-"}).out);
+  CHECK(finished.out == runTermos({"replay", kReplyFile, "--trace", kTrace, "--verdicts", "-"}).out);
 }
 
 TEST_CASE("the command that the page offers cuts out a small trace with the same verdict") {
   const TemporaryFolder folder;
   const std::string recording = folder / "it's a run.mcap";
   REQUIRE(runTermos({"convert", kTrace, "-o", recording}).status == 0);
-  Process monitor({program(), "replay", kRules, "--trace", recording, "--ui"});
+  Process monitor({program(), "replay", kReplyFile, "--trace", recording, "--ui"});
   const int port = portOf(monitor);
   monitor.awaitErr("still serving");
   const std::string id = query(get(port, "/state"), R"([.verdicts[] | select(.outcome == "fail")][40].id)");
@@ -113,7 +111,7 @@ TEST_CASE("the command that the page offers cuts out a small trace with the same
   const Finished cut = run({"/bin/sh", "-c", query(analysis, ".cut")}, "", {folder.path(), {"PATH=" + programs}});
   REQUIRE_MESSAGE(cut.status == 0, cut.err);
   CHECK(readFile(folder / "case.jsonl").size() < readFile(kTrace).size() / 10);
-  const Finished replayed = runTermos({"replay", kRules, "--trace", folder / "case.jsonl", "--verdicts", "-"});
+  const Finished replayed = runTermos({"replay", kReplyFile, "--trace", folder / "case.jsonl", "--verdicts", "-"});
   CHECK(replayed.status == 1);
   CHECK_CONTAINS(replayed.out, query(analysis, ".line") + '\n');
 }
@@ -121,7 +119,7 @@ TEST_CASE("the command that the page offers cuts out a small trace with the same
 TEST_CASE("cut says when there is nothing to cut, and writes nothing") {
   const TemporaryFolder folder;
   const auto refusal = [&](Words words) {
-    words.insert(words.begin(), {"cut", kRules, "-o", folder / "case.jsonl"});
+    words.insert(words.begin(), {"cut", kReplyFile, "-o", folder / "case.jsonl"});
     const Finished finished = runTermos(words);
     CHECK(finished.status == 2);
     CHECK(!std::filesystem::exists(folder / "case.jsonl"));
@@ -135,14 +133,14 @@ TEST_CASE("cut says when there is nothing to cut, and writes nothing") {
 
 TEST_CASE("a report is written of a pipe, and never over its trace") {
   const Finished piped =
-      runTermos({"report", kRules, "--trace", "-", "-o", "-", "--max-analyses", "2"}, readFile(kTrace));
+      runTermos({"report", kReplyFile, "--trace", "-", "-o", "-", "--max-analyses", "2"}, readFile(kTrace));
   CHECK(piped.status == 1);
   CHECK(piped.out.starts_with("<!doctype html>"));
   CHECK_CONTAINS(piped.out, R"("trouble":"")");
 
   const TemporaryFolder folder;
   const std::string trace = folder.write("run.jsonl", readFile(kTrace));
-  CHECK(runTermos({"report", kRules, "--trace", trace, "-o", trace}).status == 2);
+  CHECK(runTermos({"report", kReplyFile, "--trace", trace, "-o", trace}).status == 2);
   CHECK((readFile(trace) == readFile(kTrace)));
 }
 

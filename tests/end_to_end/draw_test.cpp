@@ -16,8 +16,6 @@ std::string drawn(const std::string& file, const std::string& view, const std::s
   return finished.out;
 }
 
-std::string query(const std::string& json, const std::string& filter) { return run({"jq", "-cj", filter}, json).out; }
-
 TEST_CASE("the pictures in the docs are current") {
   const TemporaryFolder folder;
   REQUIRE(runTermos({"draw", kExamples, "-o", folder.path()}).status == 0);
@@ -57,21 +55,21 @@ TEST_CASE("a long repeat is a loop and a wide par is cut off") {
 
 TEST_CASE("a scenario's text stays text in every format") {
   const TemporaryFolder folder;
-  const std::string file = folder.write("s.termos", R"(scenario s {
+  const std::string file = folder.write("s.termos", R"end(scenario s {
     roles a, b
     config C { a(kind = "</text><b>&lt; \\N \"") a -- b }
     a -> b : "</text><b>&lt; %date()"
     assert true
-})");
+})end");
   for (const char* view : {"spatial", "sequence", "automaton"}) {
-  CHECK_CONTAINS(drawn(file, view, "svg"), "&lt;/text&gt;&lt;b&gt;&amp;lt;");
-}
-for (const char* view : {"spatial", "automaton"}) {
-  const Finished graphviz = run({"dot", "-Tsvg"}, drawn(file, view, "dot"));
-  CHECK(graphviz.status == 0);
-  CHECK_CONTAINS(graphviz.out, "&lt;/text&gt;&lt;b&gt;&amp;lt;");
-}
-CHECK_CONTAINS(drawn(file, "sequence", "plantuml"), "<U+003C>b<U+003E><U+0026>lt; <U+0025>date()");
+    CHECK_CONTAINS(drawn(file, view, "svg"), "&lt;/text&gt;&lt;b&gt;&amp;lt;");
+  }
+  for (const char* view : {"spatial", "automaton"}) {
+    const Finished graphviz = run({"dot", "-Tsvg"}, drawn(file, view, "dot"));
+    CHECK(graphviz.status == 0);
+    CHECK_CONTAINS(graphviz.out, "&lt;/text&gt;&lt;b&gt;&amp;lt;");
+  }
+  CHECK_CONTAINS(drawn(file, "sequence", "plantuml"), "<U+003C>b<U+003E><U+0026>lt; <U+0025>date()");
 }
 
 TEST_CASE("PlantUML text has the changes and broadcasts and fragments") {

@@ -10,11 +10,11 @@ namespace {
 
 constexpr int kNodes = 16;
 
-struct Catch {
+struct DefectCatch {
   const char* scenario;
   const char* defect;
 };
-constexpr Catch kCatches[] = {
+constexpr DefectCatch kCatches[] = {
     {"local_monotonicity", "merge-keeps-own-count"},
     {"self_inclusion", "split-sends-own-part"},
     {"change_justification", "split-on-any-break"},
@@ -53,7 +53,7 @@ struct Study {
 void checkCleanAndCovered(const Study& study) {
   CHECK_MESSAGE(study.result.status == 0, study.result.out, study.result.err);
   CHECK(study.table.size() == std::size(kCatches));
-  for (const Catch& row : kCatches) {
+  for (const DefectCatch& row : kCatches) {
     const std::string scenario = row.scenario;
     CAPTURE(scenario);
     CHECK_CONTAINS(study.result.out, scenario);
@@ -82,7 +82,7 @@ TEST_CASE("a short case study reaches every scenario, violates none, and has the
 }
 
 TEST_CASE("each defect of the membership protocol is caught by its scenario") {
-  for (const Catch& row : kCatches) {
+  for (const DefectCatch& row : kCatches) {
     const std::string defect = row.defect;
     CAPTURE(defect);
     const Study study({"--defect", defect, "--only", row.scenario, "--fail-fast", "--duration=120"});

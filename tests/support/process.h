@@ -68,6 +68,11 @@ Finished run(const Words& command, std::string_view input = {}, const ProcessOpt
 /// The path of a program that the project builds.
 std::string program(std::string_view name = "termos");
 
+/// What a jq filter makes of the JSON, compact and without line ends.
+inline std::string query(const std::string& json, const std::string& filter) {
+  return run({"jq", "-cj", filter}, json).out;
+}
+
 /// Runs `termos` with these arguments.
 Finished runTermos(Words arguments, std::string_view input = {}, const ProcessOptions& options = {});
 

@@ -15,6 +15,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 # A fused multiply-add would move a node that stands exactly at a link's range.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# GCC takes the files of a unity build for headers.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 # termos_library(NAME [PUBLIC targets...] [PRIVATE targets...]): this folder's sources as termos_NAME.
 # Its headers are included as "folder/header.h".

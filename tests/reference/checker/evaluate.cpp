@@ -9,7 +9,7 @@
 namespace termos::reference {
 namespace {
 
-using Kind = syntax::Expression::Kind;
+using ExpressionKind = syntax::Expression::Kind;
 
 Value lookUp(const std::string& name, const Environment& environment) {
   if (environment.members.contains(name)) return environment.members.at(name);
@@ -110,17 +110,19 @@ Value quantify(const syntax::Expression& expression, Environment environment) {
     environment.members[expression.name.text] = member;
     if (asBoolean(evaluate(expression.operands.at(1), environment))) ++satisfied;
   }
-  return makeBoolean(expression.kind == Kind::ForAll ? satisfied == set.members.size() : satisfied > 0);
+  return makeBoolean(expression.kind == ExpressionKind::ForAll ? satisfied == set.members.size() : satisfied > 0);
 }
 
 bool isSimple(const syntax::Expression& value) {
-  return value.kind == Kind::Literal || value.kind == Kind::Name || value.kind == Kind::Variable;
+  return value.kind == ExpressionKind::Literal || value.kind == ExpressionKind::Name ||
+         value.kind == ExpressionKind::Variable;
 }
 
 bool matchPattern(const syntax::Pattern& pattern, const Values& fields, Environment& environment) {
   if (!fields.contains(pattern.name.text)) return false;
   const Value& field = fields.at(pattern.name.text);
-  if (pattern.value.kind == Kind::Variable) return unify(environment.variables, pattern.value.name.text, field);
+  if (pattern.value.kind == ExpressionKind::Variable)
+    return unify(environment.variables, pattern.value.name.text, field);
   return field == evaluate(pattern.value, environment);
 }
 
@@ -128,31 +130,31 @@ bool matchPattern(const syntax::Pattern& pattern, const Values& fields, Environm
 
 Value evaluate(const syntax::Expression& expression, const Environment& environment) {
   switch (expression.kind) {
-    case Kind::Literal:
+    case ExpressionKind::Literal:
       return imported(*expression.literal);
-    case Kind::Name:
+    case ExpressionKind::Name:
       return lookUp(expression.name.text, environment);
-    case Kind::Variable:
+    case ExpressionKind::Variable:
       return environment.variables.at(expression.name.text);
-    case Kind::Access:
+    case ExpressionKind::Access:
       if (const std::optional<Value> value = access(expression, environment)) return *value;
       throw EvaluationError();
-    case Kind::List: {
+    case ExpressionKind::List: {
       std::vector<Value> members;
       members.reserve(expression.operands.size());
       for (const syntax::Expression& operand : expression.operands) members.push_back(evaluate(operand, environment));
       return makeSet(members);
     }
-    case Kind::Call:
+    case ExpressionKind::Call:
       return call(expression, environment);
-    case Kind::Unary: {
+    case ExpressionKind::Unary: {
       const Value operand = evaluate(expression.operands.at(0), environment);
       return expression.name.text == "not" ? makeBoolean(!asBoolean(operand)) : negated(operand);
     }
-    case Kind::Binary:
+    case ExpressionKind::Binary:
       return binary(expression, environment);
-    case Kind::ForAll:
-    case Kind::Exists:
+    case ExpressionKind::ForAll:
+    case ExpressionKind::Exists:
       break;
   }
   return quantify(expression, environment);

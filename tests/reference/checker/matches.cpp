@@ -8,31 +8,31 @@
 namespace termos::reference {
 namespace {
 
-using Kind = syntax::Constraint::Kind;
+using ConstraintKind = syntax::Constraint::Kind;
 
 bool isAbsent(const syntax::Configuration& configuration, const std::string& role) {
   return std::ranges::any_of(configuration.constraints, [&](const syntax::Constraint& constraint) {
-    return constraint.kind == Kind::Absent && constraint.role.text == role;
+    return constraint.kind == ConstraintKind::Absent && constraint.role.text == role;
   });
 }
 
 std::vector<RolePair> linksOf(const syntax::Configuration& configuration) {
   std::vector<RolePair> links;
   for (const syntax::Constraint& constraint : configuration.constraints) {
-    if (constraint.kind == Kind::Link) links.emplace_back(constraint.role.text, constraint.other.text);
+    if (constraint.kind == ConstraintKind::Link) links.emplace_back(constraint.role.text, constraint.other.text);
   }
   return links;
 }
 
 bool isTrue(const syntax::Constraint& constraint, Environment& environment) {
-  if (constraint.kind == Kind::Absent) return true;
+  if (constraint.kind == ConstraintKind::Absent) return true;
   if (constraint.condition) return asBoolean(evaluate(*constraint.condition, environment));
   const std::string& node = environment.cast->at(constraint.role.text);
-  if (constraint.kind == Kind::Attributes) {
+  if (constraint.kind == ConstraintKind::Attributes) {
     return matchPatterns(constraint.patterns, attributesOf(*environment.topology, node), environment);
   }
   const auto label = linkBetween(*environment.topology, node, environment.cast->at(constraint.other.text));
-  if (constraint.kind == Kind::NoLink) return !label;
+  if (constraint.kind == ConstraintKind::NoLink) return !label;
   if (!label) return false;
   if (constraint.labelVariable) return unify(environment.variables, constraint.labelVariable->text, makeText(*label));
   return constraint.labels.empty() || std::ranges::count(constraint.labels, *label, &syntax::Name::text) > 0;

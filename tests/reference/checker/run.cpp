@@ -8,7 +8,7 @@
 namespace termos::reference {
 namespace {
 
-using Kind = syntax::Statement::Kind;
+using StatementKind = syntax::Statement::Kind;
 
 Event::Kind firstEventOf(const syntax::Event& form) {
   if (form.kind == syntax::Event::Kind::Action) return Event::Kind::Action;
@@ -69,16 +69,16 @@ bool Run::advance(std::size_t step) {
   if (kind == Step::Kind::Entry) {
     enter(step);
   } else if (kind == Step::Kind::Exit) {
-    if (statement.kind == Kind::Assert) stop("done");
-  } else if (statement.kind == Kind::Check) {
+    if (statement.kind == StatementKind::Assert) stop("done");
+  } else if (statement.kind == StatementKind::Check) {
     check(step);
-  } else if (statement.kind == Kind::Let) {
+  } else if (statement.kind == StatementKind::Let) {
     environment_.variables.insert_or_assign(statement.name.text, valueAt(step));
-  } else if (statement.kind == Kind::Await) {
+  } else if (statement.kind == StatementKind::Await) {
     // Its value can only change with the topology, so looking more often than at each instant does no harm.
     if (!asBoolean(valueAt(step))) return false;
   } else {
-    if (statement.kind == Kind::Wait && !due_.contains(step)) setTimer(step);
+    if (statement.kind == StatementKind::Wait && !due_.contains(step)) setTimer(step);
     return false;
   }
   take(step);
@@ -87,13 +87,13 @@ bool Run::advance(std::size_t step) {
 
 void Run::enter(std::size_t step) {
   const syntax::Statement& statement = *(*steps_)[step].statement;
-  if (statement.kind == Kind::Alt || statement.kind == Kind::Opt) {
+  if (statement.kind == StatementKind::Alt || statement.kind == StatementKind::Opt) {
     std::size_t operand = 0;
     while (operand < statement.expressions.size() && !asBoolean(valueAt(step, operand))) ++operand;
     keepOnly(step, operand);
-  } else if (statement.kind == Kind::Within) {
+  } else if (statement.kind == StatementKind::Within) {
     setTimer(step);
-  } else if (statement.kind == Kind::Assert) {
+  } else if (statement.kind == StatementKind::Assert) {
     assertion_ = &statement;
     if (statement.blocks.empty()) {
       check(step);
@@ -116,7 +116,7 @@ void Run::setTimer(std::size_t step) {
 void Run::take(std::size_t step) {
   states_[step] = State::Taken;
   for (std::size_t entry = 0; entry < step; ++entry) {
-    if ((*steps_)[entry].statement->kind != Kind::Either) continue;
+    if ((*steps_)[entry].statement->kind != StatementKind::Either) continue;
     const std::vector<StepRange>& operands = (*steps_)[entry].operands;
     for (std::size_t operand = 0; operand < operands.size(); ++operand) {
       if (operands[operand].first == step) keepOnly(entry, operand);
@@ -164,7 +164,7 @@ void Run::moveTo(Nanoseconds time, const Topology& topology) {
 
 void Run::changeConfiguration() {
   for (std::size_t step = 0; step < states_.size(); ++step) {
-    if ((*steps_)[step].statement->kind != Kind::Change || !isEnabled(step)) continue;
+    if ((*steps_)[step].statement->kind != StatementKind::Change || !isEnabled(step)) continue;
     take(step);
     return;
   }
@@ -202,7 +202,7 @@ std::optional<Values> Run::accepts(std::size_t step, const Event& event) const {
 bool Run::forbids(std::size_t entry, const Event& event) const {
   const Step& step = (*steps_)[entry];
   const auto isAt = [&](const std::string& role) { return environment_.cast->at(role) == event.node; };
-  if (step.statement->kind == Kind::Consider) {
+  if (step.statement->kind == StatementKind::Consider) {
     return std::ranges::count(step.statement->names, event.name, &syntax::Name::text) > 0 &&
            std::ranges::any_of(step.roles, isAt);
   }

@@ -7,7 +7,7 @@
 namespace termos::reference {
 namespace {
 
-using Kind = syntax::Statement::Kind;
+using StatementKind = syntax::Statement::Kind;
 using Roles = std::set<std::string>;
 
 Roles rolesNamed(const std::vector<syntax::Name>& names) {
@@ -17,8 +17,9 @@ Roles rolesNamed(const std::vector<syntax::Name>& names) {
 }
 
 bool leadsWithEvents(const syntax::Statement& statement) {
-  const std::set<Kind> fragments = {Kind::Par, Kind::Either, Kind::Within, Kind::Consider, Kind::Without, Kind::Repeat};
-  if (!fragments.contains(statement.kind)) return statement.kind == Kind::Event;
+  const std::set<StatementKind> fragments = {StatementKind::Par,      StatementKind::Either,  StatementKind::Within,
+                                             StatementKind::Consider, StatementKind::Without, StatementKind::Repeat};
+  if (!fragments.contains(statement.kind)) return statement.kind == StatementKind::Event;
   return std::ranges::all_of(statement.blocks,
                              [](const syntax::Block& block) { return !block.empty() && leadsWithEvents(block[0]); });
 }
@@ -29,14 +30,14 @@ class Builder {
 
   void add(const syntax::Statement& statement, const Roles& enclosing) {
     const Roles roles = statement.over.empty() ? enclosing : rolesNamed(statement.over);
-    if (statement.kind == Kind::Event) {
+    if (statement.kind == StatementKind::Event) {
       addEvent(statement);
-    } else if (statement.kind == Kind::Receives) {
+    } else if (statement.kind == StatementKind::Receives) {
       addReceive(statement, statement.role.text, labels_.at(statement.name.text));
-    } else if (statement.kind == Kind::Repeat) {
+    } else if (statement.kind == StatementKind::Repeat) {
       const std::int64_t count = std::stoll(canonical(evaluate(statement.expressions.at(0), {&params_})));
       for (std::int64_t copy = 0; copy < count; ++copy) addFragment(statement, roles);
-    } else if (!statement.blocks.empty() || statement.kind == Kind::Assert) {
+    } else if (!statement.blocks.empty() || statement.kind == StatementKind::Assert) {
       addFragment(statement, roles);
     } else {
       addStep(Step::Kind::Single, statement, roles);
@@ -69,14 +70,15 @@ class Builder {
   }
 
   void addFragment(const syntax::Statement& statement, const Roles& roles) {
-    const std::set<Kind> withLocalLabels = {Kind::Alt, Kind::Opt, Kind::Either, Kind::Repeat};
+    const std::set<StatementKind> withLocalLabels = {StatementKind::Alt, StatementKind::Opt, StatementKind::Either,
+                                                     StatementKind::Repeat};
     const std::size_t entry = addStep(Step::Kind::Entry, statement, roles);
     for (const syntax::Block& block : statement.blocks) {
       const std::size_t first = steps_.size();
       for (const std::string& role : roles) last_[role] = entry;
       for (const syntax::Statement& inner : block) add(inner, roles);
       steps_[entry].operands.push_back({first, steps_.size()});
-      if (statement.kind == Kind::Either) {
+      if (statement.kind == StatementKind::Either) {
         for (std::size_t rest = first + 1; rest < steps_.size(); ++rest) steps_[rest].after.insert(first);
       }
       if (withLocalLabels.contains(statement.kind)) labels_ = steps_[entry].labels;
@@ -96,7 +98,7 @@ class Builder {
 
 Steps orderSteps(const syntax::Scenario& scenario, const Values& params) {
   Steps result;
-  while (scenario.body.at(result.leadingChanges).kind == Kind::Change) ++result.leadingChanges;
+  while (scenario.body.at(result.leadingChanges).kind == StatementKind::Change) ++result.leadingChanges;
   result.startedByEvents = leadsWithEvents(scenario.body[result.leadingChanges]);
   Builder builder(result.steps, params);
   for (std::size_t place = result.leadingChanges; place < scenario.body.size(); ++place) {

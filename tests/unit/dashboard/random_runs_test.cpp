@@ -8,6 +8,7 @@
 #include "dashboard/analysis.h"
 #include "differential/feed.h"
 #include "draw/automaton_graph.h"
+#include "engine/engine.h"
 #include "generator/generator.h"
 #include "history/cut.h"
 #include "language/load.h"
