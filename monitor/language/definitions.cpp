@@ -76,7 +76,7 @@ void computeInOrder(std::vector<PendingParam>& params, ParamValues& values) {
   }
   for (std::size_t i = 0; i < ready.size(); ++i) {
     const PendingParam& param = *ready[i];
-    Scope scope(values, *param.reporter);
+    NameScope scope(values, *param.reporter);
     ExpressionResolver resolver(scope, *param.folder, *param.reporter);
     const Expression value = resolver.resolve(*param.value).expression;
     values[param.name->text] = OwnedValue(resolver.constantOf(value, fmt::format("param '{}'", param.name->text)));
@@ -115,7 +115,7 @@ ParamValues resolveParams(const syntax::File& file, const Overrides& overrides, 
 
 std::vector<LinkRange> resolveRanges(const syntax::File& file, const ParamValues& params, ConstantFolder& folder,
                                      Reporter& reporter) {
-  Scope scope(params, reporter);
+  NameScope scope(params, reporter);
   ExpressionResolver resolver(scope, folder, reporter);
   std::vector<LinkRange> ranges;
   std::map<double, std::string> labels;

@@ -18,7 +18,7 @@ struct KindedExpression {
 /// Resolves the names in expressions, checks their kinds and folds their constants.
 class ExpressionResolver {
  public:
-  ExpressionResolver(Scope& scope, ConstantFolder& folder, Reporter& reporter)
+  ExpressionResolver(NameScope& scope, ConstantFolder& folder, Reporter& reporter)
       : scope_(scope), folder_(folder), reporter_(reporter) {}
 
   KindedExpression resolve(const syntax::Expression& written);
@@ -50,7 +50,7 @@ class ExpressionResolver {
   KindedExpression resolveQuantifier(const syntax::Expression& written);
   std::optional<std::uint32_t> findMember(const std::string& name) const;
 
-  Scope& scope_;
+  NameScope& scope_;
   ConstantFolder& folder_;
   Reporter& reporter_;
   std::vector<std::string> members_;  ///< Of the enclosing quantifiers, outermost first.

@@ -278,7 +278,7 @@ class Resolver {
 
   const syntax::Scenario& written_;
   Reporter& reporter_;
-  Scope scope_;
+  NameScope scope_;
   ExpressionResolver expressions_;
   Scenario scenario_;
   std::uint32_t changes_ = 0;

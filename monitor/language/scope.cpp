@@ -18,7 +18,7 @@ void reportDefinedTwice(const syntax::Name& name, std::string_view what, int fir
                  fmt::format("rename or remove one; the first is on line {}", firstLine));
 }
 
-void Scope::enter(const syntax::Scenario& scenario) {
+void NameScope::enter(const syntax::Scenario& scenario) {
   for (const syntax::Name& name : scenario.roles) {
     checkDeclaredName(name, "role", reporter_);
     if (findRole(name.text)) {
@@ -42,22 +42,22 @@ void Scope::enter(const syntax::Scenario& scenario) {
   });
 }
 
-const OwnedValue* Scope::findParam(const std::string& name) const {
+const OwnedValue* NameScope::findParam(const std::string& name) const {
   const auto found = params_.find(name);
   return found != params_.end() ? &found->second : nullptr;
 }
 
-std::optional<Role> Scope::findRole(const std::string& name) const {
+std::optional<Role> NameScope::findRole(const std::string& name) const {
   const auto found = std::ranges::find(roles_, name);
   return found != roles_.end() ? std::optional(static_cast<Role>(found - roles_.begin())) : std::nullopt;
 }
 
-std::optional<Label> Scope::findLabel(const std::string& name) const {
+std::optional<Label> NameScope::findLabel(const std::string& name) const {
   const auto found = visibleLabels_.find(name);
   return found != visibleLabels_.end() ? std::optional(found->second.label) : std::nullopt;
 }
 
-Role Scope::role(const syntax::Name& name) {
+Role NameScope::role(const syntax::Name& name) {
   if (const std::optional<Role> found = findRole(name.text)) return *found;
   if (name.text == "any") {
     reporter_.error(name.span, "'any' cannot stand here",
@@ -69,7 +69,7 @@ Role Scope::role(const syntax::Name& name) {
   return kUnresolved;
 }
 
-Label Scope::label(const syntax::Name& name) {
+Label NameScope::label(const syntax::Name& name) {
   if (const std::optional<Label> found = findLabel(name.text)) return *found;
   if (const auto closed = closedLabels_.find(name.text); closed != closedLabels_.end()) {
     reporter_.error(name.span, fmt::format("label '{}' is local to {}", name.text, closed->second),
@@ -84,7 +84,7 @@ Label Scope::label(const syntax::Name& name) {
   return kUnresolved;
 }
 
-Variable Scope::variable(const syntax::Name& name) {
+Variable NameScope::variable(const syntax::Name& name) {
   const auto [entry, isNew] = variableNumbers_.emplace(name.text, static_cast<Variable>(variables_.size()));
   if (isNew) {
     checkRoom(variables_.size(), name, "variables");
@@ -94,7 +94,7 @@ Variable Scope::variable(const syntax::Name& name) {
   return entry->second;
 }
 
-Label Scope::defineLabel(const syntax::Name& name) {
+Label NameScope::defineLabel(const syntax::Name& name) {
   checkRoom(labels_.size(), name, "labels");
   const Visible defined{static_cast<Label>(labels_.size()), name.span.line};
   labels_.push_back(name.text);
@@ -105,25 +105,25 @@ Label Scope::defineLabel(const syntax::Name& name) {
   return defined.label;
 }
 
-void Scope::closeLabels(std::size_t first, std::string_view localTo) {
+void NameScope::closeLabels(std::size_t first, std::string_view localTo) {
   for (std::size_t label = first; label < labels_.size(); ++label) {
     if (visibleLabels_.erase(labels_[label]) > 0) closedLabels_[labels_[label]] = localTo;
   }
 }
 
-std::vector<std::string> Scope::paramNames() const {
+std::vector<std::string> NameScope::paramNames() const {
   std::vector<std::string> names;
   for (const auto& [name, value] : params_) names.push_back(name);
   return names;
 }
 
-std::vector<std::string> Scope::visibleLabels() const {
+std::vector<std::string> NameScope::visibleLabels() const {
   std::vector<std::string> names;
   for (const auto& [name, visible] : visibleLabels_) names.push_back(name);
   return names;
 }
 
-void Scope::checkRoom(std::size_t used, const syntax::Name& name, std::string_view what) {
+void NameScope::checkRoom(std::size_t used, const syntax::Name& name, std::string_view what) {
   if (used < kMaxBindings) return;
   reporter_.giveUp(name.span, fmt::format("a scenario has at most {} {}", kMaxBindings, what),
                    "remove those that nothing reads, or split the scenario");

@@ -27,9 +27,9 @@ void checkDeclaredName(const syntax::Name& name, std::string_view what, Reporter
 void reportDefinedTwice(const syntax::Name& name, std::string_view what, int firstLine, Reporter& reporter);
 
 /// The names that can be seen at a point of the text, and their numbers. Outside a scenario there are only params.
-class Scope {
+class NameScope {
  public:
-  Scope(const ParamValues& params, Reporter& reporter) : params_(params), reporter_(reporter) {}
+  NameScope(const ParamValues& params, Reporter& reporter) : params_(params), reporter_(reporter) {}
 
   /// Declares its roles.
   void enter(const syntax::Scenario& scenario);

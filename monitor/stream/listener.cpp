@@ -88,12 +88,12 @@ std::set<std::string> readAdmittedKeys(const std::vector<std::string>& places) {
 
 }  // namespace
 
-Listener::PrivateFolder::~PrivateFolder() {
+SocketListener::PrivateFolder::~PrivateFolder() {
   std::error_code ignored;
   if (!path.empty()) fs::remove_all(path, ignored);
 }
 
-Listener::Listener(const LiveOptions& options) : socket_(context_, zmq::socket_type::router) {
+SocketListener::SocketListener(const LiveOptions& options) : socket_(context_, zmq::socket_type::router) {
   constexpr int kPartingMilliseconds = 500;
   socket_.set(zmq::sockopt::router_mandatory, true);
   socket_.set(zmq::sockopt::linger, kPartingMilliseconds);
@@ -112,7 +112,7 @@ Listener::Listener(const LiveOptions& options) : socket_(context_, zmq::socket_t
   endpoint_ = bind(checkEndpoint(options));
 }
 
-void Listener::listenPrivately() {
+void SocketListener::listenPrivately() {
   constexpr std::string_view kPattern = "termos-XXXXXX";
   constexpr std::string_view kSocket = "/socket";
   std::error_code missing;
@@ -125,7 +125,7 @@ void Listener::listenPrivately() {
   privateEndpoint_ = bind(fmt::format("{}{}{}", kIpc, path, kSocket));
 }
 
-void Listener::requireKeys(const LiveOptions& options) {
+void SocketListener::requireKeys(const LiveOptions& options) {
   try {
     socket_.set(zmq::sockopt::curve_secretkey, wire::readKey(options.keyFile, wire::KeyKind::Secret));
     admitted_ = readAdmittedKeys(options.admitted);
@@ -139,7 +139,7 @@ void Listener::requireKeys(const LiveOptions& options) {
   keyChecks_.bind("inproc://zeromq.zap.01");
 }
 
-std::string Listener::bind(const std::string& endpoint) {
+std::string SocketListener::bind(const std::string& endpoint) {
   try {
     socket_.bind(endpoint);
     return socket_.get(zmq::sockopt::last_endpoint);
@@ -149,7 +149,7 @@ std::string Listener::bind(const std::string& endpoint) {
   }
 }
 
-std::optional<std::string> Listener::wait(const wire::Wakeup& wakeup, std::chrono::milliseconds atMost) {
+std::optional<std::string> SocketListener::wait(const wire::Wakeup& wakeup, std::chrono::milliseconds atMost) {
   std::array<zmq::pollitem_t, 3> items = {{{nullptr, wakeup.descriptor(), ZMQ_POLLIN, 0},
                                            {socket_.handle(), 0, ZMQ_POLLIN, 0},
                                            {keyChecks_.handle(), 0, ZMQ_POLLIN, 0}}};
@@ -159,7 +159,7 @@ std::optional<std::string> Listener::wait(const wire::Wakeup& wakeup, std::chron
 }
 
 /// Answers one request of ZeroMQ's authentication protocol (ZAP, RFC 27).
-std::optional<std::string> Listener::checkKey() {
+std::optional<std::string> SocketListener::checkKey() {
   enum Part { Version, RequestId, Domain, Address, Identity, Mechanism, Key, PartCount };
   zmq::multipart_t request;
   if (!request.recv(keyChecks_, ZMQ_DONTWAIT)) return std::nullopt;
@@ -175,7 +175,7 @@ std::optional<std::string> Listener::checkKey() {
   return admitted ? std::nullopt : std::optional(request.peekstr(Address));
 }
 
-bool Listener::receive(Received& message) {
+bool SocketListener::receive(Received& message) {
   if (!socket_.recv(message.bytes, zmq::recv_flags::dontwait)) return false;
   message.connection = message.bytes.to_string_view();
   int parts = 0;
@@ -184,7 +184,7 @@ bool Listener::receive(Received& message) {
   return true;
 }
 
-bool Listener::send(const std::string& connection, std::string_view bytes) {
+bool SocketListener::send(const std::string& connection, std::string_view bytes) {
   if (zmq_send(socket_.handle(), connection.data(), connection.size(), ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0) {
     return zmq_errno() != EHOSTUNREACH;
   }

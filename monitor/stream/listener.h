@@ -14,7 +14,7 @@
 namespace termos {
 
 /// The monitor's socket: where it listens, and whom it lets in. It never waits, except in wait().
-class Listener {
+class SocketListener {
  public:
   struct Received {
     std::string connection;
@@ -23,7 +23,7 @@ class Listener {
   };
 
   /// Throws Error.
-  explicit Listener(const LiveOptions& options);
+  explicit SocketListener(const LiveOptions& options);
 
   const std::string& endpoint() const { return endpoint_; }
   const std::string& privateEndpoint() const { return privateEndpoint_; }

@@ -39,7 +39,7 @@ class LiveSource::Implementation {
     return more;
   }
 
-  const Listener& listener() const { return listener_; }
+  const SocketListener& listener() const { return listener_; }
   void commandExited() { commandExited_ = true; }
   Ending ending() const {
     const std::lock_guard lock(mutex_);
@@ -103,9 +103,9 @@ class LiveSource::Implementation {
   }
 
   const LiveOptions options_;
-  Listener listener_;
+  SocketListener listener_;
   Hub hub_;
-  Listener::Received message_;
+  SocketListener::Received message_;
   Batch batch_;
   Clock::time_point last_;
   Clock::time_point published_;
