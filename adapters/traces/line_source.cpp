@@ -54,6 +54,7 @@ void LineSource::readBytes() {
 }
 
 void LineSource::readEnd() {
+  lineIsOpen_ = true;
   takeLine(input().bytes());
   endLines();
 }

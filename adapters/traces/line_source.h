@@ -32,6 +32,8 @@ class LineSource : public StreamSource {
 
   /// Of the line that is being read, from 1.
   std::size_t lineNumber() const { return lineNumber_; }
+  /// Whether it is the last, and has no line end.
+  bool lineIsOpen() const { return lineIsOpen_; }
   /// "skipped 3 lines, from line 7 on: `why`", if there were any.
   void warnOf(const SkippedLines& skipped, std::string_view why);
 
@@ -42,6 +44,7 @@ class LineSource : public StreamSource {
 
   std::optional<char> lineEnd_;
   std::size_t lineNumber_ = 0;
+  bool lineIsOpen_ = false;
   std::size_t searched_ = 0;  ///< So many of the input's bytes hold no line end.
 };
 

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "traces/contacts/contact_source.h"
@@ -44,16 +45,31 @@ class OneEventsReader final : public ContactSource {
     std::vector<Contact> contacts;
     for (auto& [connection, switches] : switches_) {
       std::ranges::stable_sort(switches, {}, &Switch::time);
-      bool up = false;
-      for (const Switch& change : switches) {
-        if (change.up && !up) contacts.push_back({connection.first, change.time, kAfterAll});
-        if (!change.up && up) contacts.back().end = change.time;
-        up = change.up;
-      }
+      addContacts(connection.first, switches, contacts);
     }
     switches_.clear();
     warnOf(messages_, "only CONN events are read");
     return contacts;
+  }
+
+  /// Sorting a file puts "down" before "up", so the order of one time's switches means nothing.
+  static void addContacts(Pair pair, const std::vector<Switch>& switches, std::vector<Contact>& contacts) {
+    const auto pastInstant = [&](auto first) {
+      return std::find_if(first, switches.end(), [&](const Switch& other) { return other.time != first->time; });
+    };
+    const auto balance = [&](auto first) {
+      return 2 * std::count_if(first, pastInstant(first), std::mem_fn(&Switch::up)) - (pastInstant(first) - first);
+    };
+    bool up = false;
+    for (auto first = switches.begin(); first != switches.end(); first = pastInstant(first)) {
+      const auto next = pastInstant(first);
+      const bool begins = !up && std::any_of(first, next, std::mem_fn(&Switch::up));
+      const bool open = up || begins;
+      if (begins) contacts.push_back({pair, first->time, kAfterAll});
+      // Where they cancel out, the next switch shows how they left it.
+      if (const auto lead = balance(first) != 0 ? balance(first) : -balance(next); lead != 0) up = lead > 0;
+      if (!up && open) contacts.back().end = first->time;
+    }
   }
 
   Texts words_;

@@ -75,10 +75,17 @@ class BonnMotionReader final : public MovementSource {
 
 }  // namespace
 
-bool looksLikeBonnMotion(std::string_view head, const TraceOptions& /*options*/) {
+bool looksLikeBonnMotion(std::string_view head, const TraceOptions& options) {
   const std::vector<Texts> rows = firstRows(head);
   if (rows.empty() || !(fits(rows, kFlat) || fits(rows, kSpatial))) return false;
   if (trimmed(head).starts_with("#3D")) return true;
+  // Haggle's contacts are six integers a line. So many nodes would not all have two waypoints, on whole metres.
+  constexpr std::size_t kMany = 10;
+  const auto sixIntegers = [](const Texts& words) {
+    return words.size() == 2 * kFlat &&
+           std::ranges::all_of(words, [](std::string_view word) { return parseInteger(word).has_value(); });
+  };
+  if (rows.size() >= kMany && std::ranges::all_of(rows, sixIntegers) && looksLikeContacts(head, options)) return false;
   // Any table of three or four numbers would pass for nodes that never move. Those begin at 0.
   return std::ranges::any_of(rows, [](const Texts& words) { return words.size() > kSpatial; }) ||
          std::ranges::all_of(rows,

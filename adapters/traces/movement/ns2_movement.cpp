@@ -133,6 +133,10 @@ class Ns2MovementReader final : public MovementSource {
   }
 
   void addLegs() override {
+    const auto onlySwitches = [](const auto& node) { return std::ranges::all_of(node.second.commands, isSwitch); };
+    if (!nodes_.empty() && std::ranges::all_of(nodes_, onlySwitches)) {
+      fail(0, "it only switches nodes on and off; append it to the file of their movements");
+    }
     std::size_t unplaced = 0;
     try {
       for (auto& [id, node] : nodes_) {

@@ -46,10 +46,14 @@ void checkAodvKind(std::string_view kind) {
 }  // namespace
 
 bool PacketLineParser::recognises(const Texts& words) {
-  if (words.size() < 3 || !isOperation(words[0])) return false;
+  if (words.size() < 3 || !beginsLikePacket(words)) return false;
   if (words[1] == "-t") return words.size() > 3 && words[3] == "-Hs";
   // Built with LOG_POSITION, ns-2 writes "11 (277.09 213.02)" for "_11_".
-  return isNumber(words[1]) && (words[2].starts_with('_') || (words.size() > 3 && words[3].starts_with('(')));
+  return words[2].starts_with('_') || (words.size() > 3 && words[3].starts_with('('));
+}
+
+bool PacketLineParser::beginsLikePacket(const Texts& words) {
+  return words.size() > 1 && isOperation(words[0]) && (words[1] == "-t" || isNumber(words[1]));
 }
 
 std::optional<PacketLine> PacketLineParser::parse(std::string_view line) {

@@ -54,6 +54,8 @@ class PacketLineParser {
  public:
   /// Whether the words are those of a wireless packet's line.
   static bool recognises(const Texts& words);
+  /// An operation and a time, as also in a line that is cut short or in another of ns-2's formats.
+  static bool beginsLikePacket(const Texts& words);
 
   /// Empty for any other line. Throws Error without the place.
   std::optional<PacketLine> parse(std::string_view line);

@@ -45,8 +45,12 @@ class Ns2TraceReader final : public LineSource {
   void readLine(std::string_view line) override {
     if (const std::optional<PacketLine> packet = parser_.parse(line)) return readPacket(*packet);
     splitWords(line, words_, kMoveSeparators);
-    if (isMove(words_)) readMove();
-    if (isWired(words_)) wired_.note(lineNumber());
+    if (isMove(words_)) return readMove();
+    if (isWired(words_)) return wired_.note(lineNumber());
+    // To take it for an annotation would lose packets in silence.
+    if (PacketLineParser::beginsLikePacket(words_)) {
+      refuseText("a packet's line", line, "whole, and in the old or the new wireless format");
+    }
   }
 
   void readMove() {

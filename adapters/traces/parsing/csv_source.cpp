@@ -113,20 +113,25 @@ void CsvSource::readLine(std::string_view line) {
       throw Error(fmt::format("a quote from line {} is not closed within --max-line-size", rowLine_));
     case CsvSplitter::Result::Row:
       rowBytes_ = 0;
-      if (std::ranges::all_of(cells_, &std::string_view::empty)) return;
-      fitToHeader();
-      if (headerIsRow_ || !std::ranges::equal(cells_, header_.names)) readRow(cells_);
+      if (!std::ranges::all_of(cells_, &std::string_view::empty)) takeRow();
   }
 }
 
-void CsvSource::fitToHeader() {
+void CsvSource::takeRow() {
   const std::size_t width = header_.names.size();
   while (cells_.size() > width && cells_.back().empty()) cells_.pop_back();
   if (cells_.size() > width) {
     throw Error(fmt::format("the row has {} cells, and the header {}{}", cells_.size(), width,
                             header_.delimiter == ',' ? "; a cell with a comma in it needs quotes" : ""));
   }
+  // Some programs leave out the empty cells at a row's end, but then not only in the last.
+  if (cells_.size() < width && lineIsOpen() && sawFullRow_ && !sawShortRow_) {
+    return loseLastRow(fmt::format("line {} has {} of its {} cells and no line end; is the file cut short?",
+                                   lineNumber(), cells_.size(), width));
+  }
+  (cells_.size() < width ? sawShortRow_ : sawFullRow_) = true;
   cells_.resize(width);
+  if (headerIsRow_ || !std::ranges::equal(cells_, header_.names)) readRow(cells_);
 }
 
 void CsvSource::endLines() {

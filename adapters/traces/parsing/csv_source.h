@@ -35,6 +35,8 @@ class CsvSource : public LineSource {
   /// As many cells as the header has, without quotes or blanks around them.
   virtual void readRow(const Texts& cells) = 0;
   virtual void endRows() = 0;
+  /// Before endRows, in place of readRow: the file stops in the middle of its last row.
+  virtual void loseLastRow(std::string_view why) { doubt(why); }
 
   const CsvHeader& header() const { return header_; }
 
@@ -42,12 +44,14 @@ class CsvSource : public LineSource {
   void readUntrimmedLine(std::string_view line) final;
   void readLine(std::string_view line) final;
   void endLines() final;
-  void fitToHeader();
+  void takeRow();
 
   CsvHeader header_;
   bool headerIsRow_;
   std::unique_ptr<CsvSplitter> splitter_;
   Texts cells_;
+  bool sawFullRow_ = false;
+  bool sawShortRow_ = false;
   std::size_t rowLine_ = 0;
   std::size_t rowBytes_ = 0;  ///< Of a row that goes on in the next line.
 };

@@ -77,6 +77,7 @@ class PositionsCsvReader final : public CsvSource {
       readAttributes();
       checkTracks();
       putInOrder();
+      warnOfRepeats();
     } catch (const RowError& error) {
       fail(lines_[error.row], error.what());
     }
@@ -103,18 +104,29 @@ class PositionsCsvReader final : public CsvSource {
 
   void readTimes() {
     Texts& cells = columns_[layout_.time];
-    if (layout_.date && !cells.empty() && parseClock(cells.front())) {
+    const bool withDate = layout_.date && !cells.empty() && parseClock(cells.front());
+    if (withDate) {
       for (std::size_t row = 0; row < cells.size(); ++row) {
         cells[row] = kept_.copy(fmt::format("{} {}", columns_[*layout_.date][row], cells[row]));
       }
     }
     const TimeColumn column = readTimeColumn(cells, header().names[layout_.time], decimals_, options());
+    // Where the day is not part of the time, time must not begin anew with it.
+    const bool dayLost = layout_.date && !withDate;
+    absl::flat_hash_map<NodeId, std::size_t> rowBefore;
     forEachRow(rows_.size(), [&](std::size_t row) {
       constexpr Duration kNearlyADay = 23 * 3600 * kSecond;
-      rows_[row].time = column.times[row];
-      if (column.clockOnly && row > 0 && rows_[row].node == rows_[row - 1].node &&
-          rows_[row].time < rows_[row - 1].time - kNearlyADay) {
+      constexpr Time kFirstEpoch = 100'000'000 * kSecond;
+      const Time time = rows_[row].time = column.times[row];
+      const std::size_t before = std::exchange(rowBefore.try_emplace(rows_[row].node, row).first->second, row);
+      if (column.clockOnly && rows_[before].time - kNearlyADay > time) {
         throw Error("the time of day passes midnight; the rows need their dates");
+      }
+      if (dayLost && time <= rows_[before].time && time < kFirstEpoch &&
+          columns_[*layout_.date][row] != columns_[*layout_.date][before]) {
+        throw Error(
+            "the time begins anew on another date; write it as HH:MM:SS, or pass --columns date= to ignore the "
+            "dates");
       }
     });
   }
@@ -183,6 +195,20 @@ class PositionsCsvReader final : public CsvSource {
         throw RowError(row, error.what());
       }
     }
+  }
+
+  /// A spreadsheet that saves dates without their seconds makes these, and so does a wrong id column.
+  void warnOfRepeats() {
+    SkippedLines skipped;
+    for (std::size_t i = 1; i < order_.size(); ++i) {
+      const Row& a = rows_[order_[i - 1]];
+      const Row& b = rows_[order_[i]];
+      if (a.time == b.time && a.node == b.node && a.position != b.position) skipped.note(lines_[order_[i - 1]]);
+    }
+    if (skipped.count == 0) return;
+    warn(fmt::format("a later row puts the same node elsewhere at the same time, and prevails, in {} from line {} on; "
+                     "are the id and the time whole?",
+                     counted(skipped.count, "case"), skipped.first));
   }
 
   /// Receivers write 0,0 while they have no fix.

@@ -88,6 +88,11 @@ class FcdCsvReader final : public CsvSource {
     }
   }
 
+  void loseLastRow(std::string_view why) override {
+    steps_.abandonStep();
+    cutOff(why);
+  }
+
   void endRows() override {
     try {
       steps_.endStep();

@@ -80,6 +80,7 @@ void FcdSteps::endStep() {
 
 void FcdSteps::abandonStep() {
   if (time_ != kBeforeAll) add_({.time = inStep_ ? time_ : time_ + 1});
+  inStep_ = false;
 }
 
 FcdSteps::Traveller& FcdSteps::identify(Kind kind, std::string_view id) {
