@@ -206,9 +206,10 @@ class PositionsCsvReader final : public CsvSource {
       if (a.time == b.time && a.node == b.node && a.position != b.position) skipped.note(lines_[order_[i - 1]]);
     }
     if (skipped.count == 0) return;
-    warn(fmt::format("a later row puts the same node elsewhere at the same time, and prevails, in {} from line {} on; "
-                     "are the id and the time whole?",
-                     counted(skipped.count, "case"), skipped.first));
+    warn(
+        fmt::format("a later row puts the same node elsewhere at the same time, and prevails, in {} from line {} on; "
+                    "are the id and the time whole?",
+                    counted(skipped.count, "case"), skipped.first));
   }
 
   /// Receivers write 0,0 while they have no fix.
