@@ -37,7 +37,7 @@ if {[string is integer $movement]} {
 
 proc report {time i} {
   global node_
-  $node_($i) update_position
+  $node_($i) log-movement ;# which brings X_ and Y_ up to date
   puts "at $time $i [$node_($i) set X_] [$node_($i) set Y_]"
 }
 for {set time 0} {$time < 30} {incr time} {
@@ -48,7 +48,7 @@ for {set i 0} {$i < 6} {incr i} {
   set sender [new Agent/UDP]
   set sink [new Agent/Null]
   $ns_ attach-agent $node_($i) $sender
-  $ns_ attach-agent $node_([expr {($i * 3 + 10) % $nodes}]) $sink
+  $ns_ attach-agent $node_([expr {$i + 10}]) $sink
   $ns_ connect $sender $sink
   set flow [new Application/Traffic/CBR]
   $flow set packetSize_ 200
