@@ -10,6 +10,8 @@
 #include "traces/contacts/contact_source.h"
 #include "traces/formats.h"
 #include "traces/parsing/columns.h"
+#include "traces/parsing/csv_source.h"
+#include "traces/parsing/decimals.h"
 #include "traces/parsing/words.h"
 
 namespace termos {
@@ -25,8 +27,8 @@ struct Layout {
   std::size_t a = 0;
   std::size_t b = 0;
   std::size_t start = 0;
-  std::optional<std::size_t> end;  ///< Sightings have none.
-  std::vector<std::string> header;
+  std::optional<std::size_t> end;      ///< Sightings have none.
+  CsvHeader header{.delimiter = ' '};  ///< On line 0 if there is none.
 
   std::size_t width() const { return std::max({a, b, start, end.value_or(0)}) + 1; }
 };
@@ -55,8 +57,7 @@ bool fits(const Layout& layout, std::span<const Texts> rows) {
          std::ranges::any_of(rows, apart);
 }
 
-std::optional<Layout> layoutByNames(const Texts& first, const ColumnChoice& choice) {
-  const std::vector<std::string> names(first.begin(), first.end());
+std::optional<Layout> layoutByNames(const std::vector<std::string>& names, const ColumnChoice& choice) {
   const auto place = [&](const ColumnRole& role) {
     const std::vector<std::size_t> found = choice.candidates(role, names);
     return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
@@ -66,7 +67,32 @@ std::optional<Layout> layoutByNames(const Texts& first, const ColumnChoice& choi
   const auto end = place(kEnd);
   const auto start = end ? place(kStart) : place(kTime);
   if (!a || !b || !start) return std::nullopt;
-  return Layout{*a, *b, *start, end, isNumber(names[*start]) ? std::vector<std::string>() : names};
+  return Layout{*a, *b, *start, end};
+}
+
+std::optional<Layout> layoutByHeader(std::string_view head, const ColumnChoice& choice) {
+  const std::optional<CsvHeader> header = findCsvHeader(
+      head, [&](const std::vector<std::string>& names) { return layoutByNames(names, choice).has_value(); });
+  if (!header) return std::nullopt;
+  // A sentence may have the names among its words.
+  if (header->delimiter == ' ' && header->names.size() > firstRows(head).back().size()) return std::nullopt;
+  std::optional<Layout> layout = layoutByNames(header->names, choice);
+  layout->header = *header;
+  return layout;
+}
+
+/// The first row is a header if it has no time.
+std::optional<Layout> layoutByNumbers(const Texts& first, const ColumnChoice& choice) {
+  const std::vector<std::string> names(first.begin(), first.end());
+  std::optional<Layout> layout = layoutByNames(names, choice);
+  if (layout && !isNumber(names[layout->start])) layout->header.names = names;
+  return layout;
+}
+
+/// A column of integers that went through floating point has 7.0 for 7.
+std::string_view withoutZeroFraction(std::string_view id) {
+  const std::string_view whole = id.substr(0, id.size() - 2);
+  return id.ends_with(".0") && parseInteger(whole) ? whole : id;
 }
 
 /// Only what could hardly be anything else, unless `insist`. A few rows decide, so that a bad one gets its own error.
@@ -74,7 +100,10 @@ std::optional<Layout> findLayout(std::string_view head, const TraceOptions& opti
   constexpr std::size_t kDeciding = 50;
   std::vector<Texts> rows = firstRows(head, separatorsOf(head));
   if (rows.empty()) return std::nullopt;
-  if (auto named = layoutByNames(rows.front(), ColumnChoice(options.columns))) return named;
+  const ColumnChoice choice(options.columns);
+  if (auto named = choice.allByNumber() ? layoutByNumbers(rows.front(), choice) : layoutByHeader(head, choice)) {
+    return named;
+  }
   rows.resize(std::min(rows.size(), kDeciding));
   const Layout sightings{1, 2, 0};
   const Layout intervals{0, 1, 2, 3};
@@ -105,21 +134,52 @@ class ContactListReader final : public ContactSource {
  public:
   ContactListReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options, Layout layout,
                     std::string_view separators)
-      : ContactSource(std::move(input), symbols, options), layout_(std::move(layout)), separators_(separators) {}
+      : ContactSource(std::move(input), symbols, options),
+        layout_(std::move(layout)),
+        separators_(separators),
+        decimals_(options.decimal, layout_.header.delimiter) {}
 
  private:
   void readLine(std::string_view line) override {
-    splitWords(line, words_, separators_);
-    if (words_.empty() || isComment(line) || std::ranges::equal(words_, layout_.header)) return;
+    if (lineNumber() <= layout_.header.line || isComment(trimmed(line))) return;
+    split(line);
+    if (std::ranges::all_of(words_, &std::string_view::empty) || std::ranges::equal(words_, layout_.header.names))
+      return;
     if (words_.size() < layout_.width()) refuseText("a line", line, layout_.end ? "A B START END" : "TIME A B");
-    const Time start = secondsOf(layout_.end ? "the start" : "the time", words_[layout_.start]);
-    const Time end = layout_.end ? secondsOf("the end", words_[*layout_.end]) : start;
+    const Time start = timeIn(layout_.start, layout_.end ? "the start" : "the time");
+    const Time end = layout_.end ? timeIn(*layout_.end, "the end") : start;
     if (end < start) {
       throw Error(
           fmt::format("the contact ends at {}, before its start at {}", formatSeconds(end), formatSeconds(start)));
     }
     cover(start);
-    if (const auto pair = pairOf(words_[layout_.a], words_[layout_.b])) contacts_.push_back({*pair, start, end});
+    if (const auto pair = pairOf(idIn(layout_.a), idIn(layout_.b))) contacts_.push_back({*pair, start, end});
+  }
+
+  /// Not trimmed, since a row of a table may begin with an empty cell.
+  void readUntrimmedLine(std::string_view line) override {
+    if (!trimmed(line).empty()) readLine(line);
+  }
+
+  void split(std::string_view line) {
+    const char delimiter = layout_.header.delimiter;
+    if (delimiter == ' ' || line.find(delimiter) == std::string_view::npos) {
+      return splitWords(trimmed(line), words_, separators_);
+    }
+    std::optional<std::vector<std::string>> cells = splitCsvLine(line, delimiter);
+    if (!cells) throw Error("a quote is out of place, or not closed");
+    cells_ = std::move(*cells);
+    words_.assign(cells_.begin(), cells_.end());
+  }
+
+  Time timeIn(std::size_t column, std::string_view what) {
+    decimals_.learnFrom(words_[column]);
+    return secondsOf(what, isNumber(words_[column]) ? words_[column] : decimals_.plain(words_[column]));
+  }
+
+  std::string_view idIn(std::size_t column) const {
+    if (words_[column].empty()) refuseText("a node", "", "given in every row");
+    return withoutZeroFraction(words_[column]);
   }
 
   std::vector<Contact> takeContacts() override {
@@ -144,6 +204,8 @@ class ContactListReader final : public ContactSource {
 
   Layout layout_;
   std::string_view separators_;
+  Decimals decimals_;
+  std::vector<std::string> cells_;
   Texts words_;
   std::vector<Contact> contacts_;
 };

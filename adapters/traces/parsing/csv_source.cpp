@@ -63,6 +63,13 @@ class CsvSplitter {
   bool rowEnded_ = false;
 };
 
+std::optional<std::vector<std::string>> splitCsvLine(std::string_view line, char delimiter) {
+  Texts cells;
+  CsvSplitter splitter(delimiter);
+  if (splitter.split(line, cells) != CsvSplitter::Result::Row) return std::nullopt;
+  return std::vector<std::string>(cells.begin(), cells.end());
+}
+
 std::optional<CsvHeader> findCsvHeader(std::string_view head,
                                        const std::function<bool(const std::vector<std::string>&)>& fits) {
   constexpr std::size_t kLongestTitle = 100;
@@ -73,11 +80,8 @@ std::optional<CsvHeader> findCsvHeader(std::string_view head,
       for (const char delimiter : delimiters) {
         std::string_view line = withoutByteOrderMark(lines[i]);
         if (line.starts_with("# ")) line.remove_prefix(2);
-        Texts cells;
-        CsvSplitter splitter(delimiter);
-        if (splitter.split(line, cells) != CsvSplitter::Result::Row || cells.size() < 2) continue;
-        CsvHeader header{delimiter, i + 1, {cells.begin(), cells.end()}};
-        if (fits(header.names)) return header;
+        const std::optional<std::vector<std::string>> names = splitCsvLine(line, delimiter);
+        if (names && names->size() > 1 && fits(*names)) return CsvHeader{delimiter, i + 1, *names};
       }
     }
   }

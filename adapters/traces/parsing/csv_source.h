@@ -18,6 +18,9 @@ struct CsvHeader {
   std::vector<std::string> names;
 };
 
+/// The cells of a row that is one line. Empty if a quote is out of place or not closed.
+std::optional<std::vector<std::string>> splitCsvLine(std::string_view line, char delimiter);
+
 /// The first line that `fits` when it is split by one of the usual delimiters.
 std::optional<CsvHeader> findCsvHeader(std::string_view head,
                                        const std::function<bool(const std::vector<std::string>&)>& fits);

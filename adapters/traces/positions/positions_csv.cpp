@@ -289,7 +289,9 @@ std::unique_ptr<EventSource> readPositionsCsv(std::unique_ptr<Input> input, Symb
     if (headerIsRow) layout.attributes.clear();
     for (const std::size_t column : layout.attributes) textOf("the header", header->names[column]);
   } catch (const Error& error) {
-    throw Error(fmt::format("{}:{}: {}", input->name(), header->line, error.what()));
+    const bool bare = options.format.empty() && options.columns.empty() && std::ranges::any_of(header->names, isNumber);
+    throw Error(fmt::format("{}:{}: {}{}", input->name(), header->line, error.what(),
+                            bare ? "; if these are contacts, pass --format contacts" : ""));
   }
   return std::make_unique<PositionsCsvReader>(std::move(input), symbols, options, *header, layout, headerIsRow);
 }

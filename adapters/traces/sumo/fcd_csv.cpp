@@ -53,6 +53,7 @@ class FcdCsvReader final : public CsvSource {
     std::size_t place = 0;
     std::string name;
     bool isName = false;
+    bool showsTraveller = false;  ///< A column that somebody added may be filled in any row.
   };
 
   void addColumn(std::size_t place, const std::string& heading) {
@@ -68,7 +69,7 @@ class FcdCsvReader final : public CsvSource {
     // SUMO's own names begin in lower case. One that does not was respelt by a spreadsheet or a person.
     std::string name = (heading[prefix] == lower[prefix] ? heading : lower).substr(prefix);
     if (std::ranges::count(columns_[kind], name, &Column::name) > 0) return;
-    columns_[kind].push_back({place, name, FcdSteps::isName(name)});
+    columns_[kind].push_back({place, name, FcdSteps::isName(name), prefix > 0 || name == "id" || name == "x"});
   }
 
   void readRow(const Texts& cells) override {
@@ -79,12 +80,14 @@ class FcdCsvReader final : public CsvSource {
     }
     for (std::size_t kind = 0; kind < columns_.size(); ++kind) {
       attributes_.clear();
+      bool listed = false;
       for (const Column& column : columns_[kind]) {
         std::string_view cell = cells[column.place];
         if (!column.isName && !cell.empty() && !isNumber(cell)) cell = arena().copy(decimals_.plain(cell));
         if (!cell.empty()) attributes_.push_back({column.name, cell});
+        listed = listed || (column.showsTraveller && !cell.empty());
       }
-      if (!attributes_.empty()) steps_.addTraveller(static_cast<FcdSteps::Kind>(kind), attributes_, arena());
+      if (listed) steps_.addTraveller(static_cast<FcdSteps::Kind>(kind), attributes_, arena());
     }
   }
 

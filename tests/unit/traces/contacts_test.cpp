@@ -23,6 +23,20 @@ TEST_CASE("every format of contacts gives the same links in any order of rows") 
   CHECK(spelt("2 3 40\n1 2 20\n2 1 40\n", {.step = 20, .columns = "a=1,b=2,t=3"}) == kMeetings);
 }
 
+TEST_CASE("a table of contacts as people save it gives the same as a clean one") {
+  for (const std::string_view table : {
+           "Ward 3,,,\n\nsource , target , start , end\n2,3,40,60\n,,,\n1,2,20,60\n",
+           "sep=;\nnote;from;to;start;end\n\"late; again\";2.0;3.0;40,0;60,0\n;1.0;2.0;20,0;60,0\n",
+           "room\ta\tb\tstart\tend\n\t2\t3\t40\t60\nhall 2\t1\t2\t20\t60\n",
+           "# start end i j\n40 60 2 3\n20\t60\t1\t2\n",
+           "# Each line has a b start end\n2 3 40 60\n1 2 20 60\n",
+       }) {
+    CHECK(spelt(table) == kMeetings);
+  }
+  CHECK_CONTAINS(spelt("a,b,start,end,rssi\n1,,20,60,70\n"), "error: trace:2: a node is missing");
+  CHECK_CONTAINS(spelt("20.0\t1.0\t2.0\n"), "if these are contacts, pass --format contacts");
+}
+
 TEST_CASE("sightings last a tick of their clock and a warning says how long") {
   CHECK(spelt("20 1 2\n40 1 2\n40 2 3\n") ==
         std::string(kMeetings) +

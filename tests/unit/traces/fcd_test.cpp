@@ -50,6 +50,8 @@ std::string drive(std::string_view geo, std::string_view secondX) {
 TEST_CASE("FCD gives positions of vehicles and persons and who is missing from a step has left") {
   CHECK(spelt(kFcdXml) == kFcdEvents);
   CHECK(spelt(kFcdCsv) == kFcdEvents);
+  CHECK(spelt("timestep_time;vehicle_id;vehicle_x;vehicle_y;note\n0;;;;ok\n1;a;1;2;ok\n") ==
+        "0 tick\n1 position a 1 2 kind=vehicle note=ok\n");
   CHECK(spelt("time;id;x;y\n1:00:00:01.00;a;1;2\n", {.format = "fcd-csv"}) == "86401 position a 1 2 kind=vehicle\n");
 }
 

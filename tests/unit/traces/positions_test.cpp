@@ -79,10 +79,10 @@ TEST_CASE("times that would be put in the wrong order are refused") {
 }
 
 TEST_CASE("a comma before three digits follows the other numbers or --decimal") {
-  CHECK(spelt("t\tid\tx\ty\n0\ta\t1,234\t2,5\n") == "0 position a 1.234 2.5\n");
+  CHECK(spelt("t\tid\tx\ty\n0\ta\t1,234\t200,5\n") == "0 position a 1.234 200.5\n");
   CHECK(spelt("t\tid\tx\ty\n0\ta\t1,234\t2.5\n") == "0 position a 1234 2.5\n");
   CHECK_CONTAINS(spelt("t\tid\tx\ty\n0\ta\t1,234\t2\n"), "--decimal point or --decimal comma");
-  CHECK(spelt("t\tid\tx\ty\n0\ta\t1,234\t2\n", {.decimal = "comma"}) == "0 position a 1.234 2\n");
+  CHECK(spelt("t\tid\tx\ty\n0\ta\t1,234\t200\n", {.decimal = "comma"}) == "0 position a 1.234 200\n");
 }
 
 TEST_CASE("rows without a fix are skipped with a warning") {
