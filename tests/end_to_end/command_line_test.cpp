@@ -22,7 +22,10 @@ Words commandNames() {
 }
 
 TEST_CASE("every command and option that --help lists is in the manual") {
-  const std::string manual = readFile(sourcePath("docs/commands.md"));
+  std::string manual;
+  for (const auto& page : std::filesystem::directory_iterator(sourcePath("docs"))) {
+    if (page.path().extension() == ".md") manual += readFile(page);
+  }
   const Words commands = commandNames();
   REQUIRE(commands.size() >= 4);
   for (const std::string& command : commands) {

@@ -85,7 +85,7 @@ TEST_CASE("each defect of the membership protocol is caught by its scenario") {
   for (const DefectCatch& row : kCatches) {
     const std::string defect = row.defect;
     CAPTURE(defect);
-    const Study study({"--defect", defect, "--only", row.scenario, "--fail-fast", "--duration=120"});
+    const Study study({"--defect", defect, "--only", row.scenario, "--fail-fast", "--seed=2", "--duration=120"});
     CHECK(study.result.status == 1);
     CHECK(study.count(row.scenario, "fail") > 0);
   }

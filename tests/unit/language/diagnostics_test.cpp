@@ -133,7 +133,7 @@ TEST_CASE("every way of nesting is refused past the limit") {
 TEST_CASE("sizes are refused past their limits") {
   CHECK(told(repeated(" ", kMaxScenarioFileBytes)).empty());
   CHECK_CONTAINS(told(repeated(" ", kMaxScenarioFileBytes + 1)), "larger than the limit of 1 MiB");
-  CHECK_FALSE(contains(told("scenario s { roles " + numbered("r", ", ", 63) + "a assert true }"), "error"));
+  CHECK_FALSE(contains(told("scenario s { roles " + numbered("r", ", ", 15) + "a assert true }"), "error"));
   CHECK_CONTAINS(told("scenario s { roles " + numbered("r", ", ", 16) + "a assert true }"), "at most 16 roles");
   CHECK_CONTAINS(told("scenario s { roles a " + numbered("m", " = a does x ", 4097) + "assert true }"),
                  "at most 4096 labels");
