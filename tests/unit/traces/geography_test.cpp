@@ -8,7 +8,7 @@
 namespace termos::testing {
 namespace {
 
-TEST_CASE("distances over a city of 100 km are right to 0.01 percent anywhere on the globe") {
+TEST_CASE("distances over a city of 100 km are right to 0.013 percent anywhere on the globe") {
   const GeographicLib::Geodesic& globe = GeographicLib::Geodesic::WGS84();
   // The equator, Munich, Santiago, Svalbard, and Fiji across the date line.
   for (const GeoPoint centre : {GeoPoint{32.5, 0}, {11.58, 48.14}, {-70.67, -33.45}, {15.6, 78.2}, {179.99, -16.8}}) {
