@@ -12,6 +12,8 @@ Command convertCommand();
 Command matchesCommand();
 Command lintCommand();
 Command drawCommand();
+Command exportCommand();
+Command importCommand();
 Command reportCommand();
 Command cutCommand();
 Command infoCommand();

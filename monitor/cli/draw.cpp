@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/commands.h"
+#include "cli/output_path.h"
 #include "cli/scenario_set.h"
 #include "core/error.h"
 #include "draw/automaton_view.h"
@@ -47,10 +48,6 @@ constexpr std::array<Painter, 8> kPainters = {{
     {"automaton", "dot", [](const Scenario& s, std::size_t most) { return automatonDot(AutomatonGraph(s, most)); }},
     {"automaton", "json", [](const Scenario& s, std::size_t most) { return automatonJson(AutomatonGraph(s, most)); }},
 }};
-
-bool namesFolder(const std::filesystem::path& path) {
-  return !isStandardOutput(path.native()) && (std::filesystem::is_directory(path) || !path.has_extension());
-}
 
 const Format& formatOf(const DrawOptions& options) {
   const std::string extension = std::filesystem::path(options.output).extension();
@@ -102,10 +99,7 @@ ExitStatus draw(const DrawOptions& options) {
       const std::string name = fmt::format("{}.{}{}", scenario.name, painter.view, format.extension);
       const std::string path = intoFolder ? (output / name).lexically_normal() : output;
       checkOutputs({&path, 1}, inputs);
-      OutputFile file(path);
-      file.buffer() = painter.paint(scenario, options.maxStates);
-      file.begin();
-      file.flush();
+      writeWholeFile(path, painter.paint(scenario, options.maxStates));
       if (intoFolder && !options.quiet) logNews("wrote " + path);
     }
   }

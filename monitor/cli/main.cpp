@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
       termos::watchCommand(),   termos::replayCommand(), termos::publishCommand(), termos::convertCommand(),
       termos::matchesCommand(), termos::lintCommand(),   termos::infoCommand(),    termos::keysCommand(),
       termos::demoCommand(),    termos::drawCommand(),   termos::reportCommand(),  termos::cutCommand(),
+      termos::exportCommand(),  termos::importCommand(),
   };
   return static_cast<int>(termos::runCommandLine(commands, {argv + 1, argv + argc}));
 }

@@ -68,15 +68,6 @@ std::vector<fs::path> filesAt(const std::string& place) {
   throw Error(fmt::format("{}: no such file, folder or pack{}", place, hint(place, packs, "packs")));
 }
 
-Overrides overridesOf(const std::vector<std::string>& settings) {
-  Overrides overrides;
-  for (const std::string& setting : settings) {
-    const auto [name, value] = splitSetting(setting);
-    overrides[name] = value;
-  }
-  return overrides;
-}
-
 void checkOverrides(const Overrides& overrides, const std::vector<Param>& params) {
   std::set<std::string> declared;
   for (const Param& param : params) declared.insert(param.name);
@@ -106,6 +97,15 @@ std::pair<std::string, std::string> splitSetting(const std::string& setting) {
     throw Error(fmt::format("--set {}: write PARAM=VALUE, such as T=500ms", setting));
   }
   return {setting.substr(0, setting.find_last_not_of(' ', equals - 1) + 1), setting.substr(equals + 1)};
+}
+
+Overrides overridesOf(const std::vector<std::string>& settings) {
+  Overrides overrides;
+  for (const std::string& setting : settings) {
+    const auto [name, value] = splitSetting(setting);
+    overrides[name] = value;
+  }
+  return overrides;
 }
 
 std::vector<Option> scenarioOptions(ScenarioChoice& choice) {

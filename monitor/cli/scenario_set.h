@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "language/scenario.h"
+#include "language/load.h"
 
 namespace termos {
 
@@ -18,6 +18,7 @@ struct ScenarioChoice {
 
 /// PARAM=VALUE as its two parts. Throws Error.
 std::pair<std::string, std::string> splitSetting(const std::string& setting);
+Overrides overridesOf(const std::vector<std::string>& settings);
 
 /// SCENARIO…, --set and --only.
 std::vector<Option> scenarioOptions(ScenarioChoice& choice);

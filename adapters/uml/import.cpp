@@ -1,0 +1,170 @@
+#include "uml/import.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "uml/import_fragments.h"
+
+namespace termos::uml {
+namespace {
+
+/// The papers name it in a comment: "INITIALCONFIG: C1" or "Initial Configuration: C1".
+std::string initialConfigurationIn(const std::string& comment) {
+  const std::size_t separator = comment.find_first_of(":=");
+  std::string key = absl::AsciiStrToLower(comment.substr(0, separator));
+  std::erase_if(key, absl::ascii_isspace);
+  const bool names = separator != std::string::npos && (key == "initialconfig" || key == "initialconfiguration");
+  return names ? trimmed(comment.substr(separator + 1)) : "";
+}
+
+/// Why a part of an interaction that is neither a fragment nor a message is left out; empty if it is not.
+std::string objectionTo(Element element) {
+  const std::string feature = element.name();
+  if (feature == "generalOrdering")
+    return "only lifelines and messages order events; a «check» of true orders them all";
+  if (feature == "selector" || feature == "decomposedAs" || element.attribute("decomposedAs")) {
+    return "a lifeline is one node, which only configurations and events select";
+  }
+  if (feature != "ownedRule") return {};
+  const std::string type = typeOf(element);
+  if (type == "DurationConstraint" || type == "TimeConstraint" || type == "IntervalConstraint") {
+    return "UML's times have no unit; put the steps in a «within», or add a «wait»";
+  }
+  return "a condition has its place among the steps; draw it as a state invariant";
+}
+
+class ScenarioReader {
+ public:
+  ScenarioReader(Element interaction, Reading& reading)
+      : interaction_(interaction),
+        reading_(reading),
+        tags_(reading.model.applied("scenario", interaction)),
+        lifelines_(interaction, reading),
+        configurations_(interaction, lifelines_, reading),
+        fragments_(interaction, lifelines_, configurations_, reading) {}
+
+  std::string read(const std::string& name) {
+    const std::string description = reading_.model.tag(tags_, "description");
+    std::string initial = trimmed(reading_.model.tag(tags_, "initialConfiguration"));
+    std::string remarks;
+    for (const Element element : subtreeOf(interaction_)) {
+      if (const std::string why = objectionTo(element); !why.empty()) remarks += reading_.leaveOut(element, why);
+      if (std::string_view(element.name()) != "ownedComment") continue;
+      for (const std::string& body : valuesOf(element, "body")) {
+        remarks += asComment(body);
+        if (initial.empty()) initial = initialConfigurationIn(body);
+      }
+    }
+    try {
+      if (!initial.empty()) configurations_.useFirst(initial);
+    } catch (const Inexpressible& why) {
+      remarks += reading_.leaveOut(interaction_, fmt::format("its initial configuration: {}", why.what()));
+    }
+    std::string body = oncePer();
+    body += fragments_.read();
+    if (!fragments_.sawAssert()) {
+      const std::string note = "it has no assert, so it is a test purpose: a pass shows that these steps happened";
+      reading_.note(interaction_, note);
+      body += asComment(fmt::format("{}: {}", describe(interaction_), note)) + "assert true\n";
+    }
+    remarks += reading_.leaveOutUnread(interaction_);
+    return fmt::format("scenario {}{} {{\n{}}}\n", name, description.empty() ? "" : " " + asString(description),
+                       indented(fmt::format("{}roles {}\n{}{}", remarks, lifelines_.list(lifelines_.all()),
+                                            configurations_.text(), body)));
+  }
+
+  bool hasAssert() const { return fragments_.sawAssert(); }
+
+ private:
+  std::string oncePer() {
+    try {
+      std::vector<std::string> variables = reading_.model.tags(tags_, "oncePer");
+      const std::string period = reading_.clause(" for ", tags_, "onceFor");
+      for (std::string& variable : variables) variable = asVariable(variable);
+      if (variables.empty() && !period.empty()) throw Inexpressible("it has a period and no variable");
+      return variables.empty() ? "" : fmt::format("once per {}{}\n", fmt::join(variables, ", "), period);
+    } catch (const Inexpressible& why) {
+      return reading_.leaveOut(interaction_, fmt::format("its 'oncePer': {}", why.what()));
+    }
+  }
+
+  Element interaction_;
+  Reading& reading_;
+  Element tags_;
+  Lifelines lifelines_;
+  Configurations configurations_;
+  FragmentReader fragments_;
+};
+
+std::string readDefinitions(Reading& reading) {
+  std::string text;
+  for (const Element element : reading.model.elements()) {
+    try {
+      if (reading.model.applied("param", element)) {
+        text += fmt::format("param {} = {}\n", asName(nameOf(element)), reading.valueOf(element));
+      } else if (reading.model.applied("range", element)) {
+        text += fmt::format("link {} <= {}\n", asWord(nameOf(element)), reading.valueOf(element));
+      }
+    } catch (const Inexpressible& why) {
+      text += reading.leaveOut(element, why.what());
+    }
+  }
+  return text;
+}
+
+Elements chooseInteractions(const Model& model, const std::string& path, const std::vector<std::string>& only) {
+  Elements interactions;
+  std::vector<std::string> names;
+  for (const Element element : model.elements()) {
+    if (typeOf(element) != "Interaction") continue;
+    names.push_back(nameOf(element));
+    if (only.empty() || std::ranges::count(only, names.back()) > 0) interactions.push_back(element);
+  }
+  if (names.empty()) {
+    throw Error(path + ": it has no UML interaction; of a Papyrus project's .di, .notation and .uml, give the .uml");
+  }
+  for (const std::string& name : only) {
+    if (std::ranges::count(names, name) > 0) continue;
+    throw Error(fmt::format("--only {}: there is no such interaction; there are '{}'", name, fmt::join(names, "', '")));
+  }
+  return interactions;
+}
+
+}  // namespace
+
+Imported importModel(const SourceFile& model, const std::vector<std::string>& only) {
+  Reading reading(model);
+  const Elements interactions = chooseInteractions(reading.model, model.path, only);
+  Imported imported{readDefinitions(reading)};
+  bool allLack = reading.leftOutCount() > 0;
+  std::vector<std::pair<std::string, bool>> requirements;  // Each with whether it lacks something of its own.
+  std::set<std::string> names;
+  for (const Element interaction : interactions) {
+    if (!imported.text.empty()) imported.text += '\n';
+    if (!interaction.child("lifeline")) {
+      imported.text += reading.leaveOut(interaction, "it has no lifeline");
+      continue;
+    }
+    const std::size_t before = reading.leftOutCount();
+    const std::string name = reading.nameFor(interaction, nameOf(interaction), names);
+    ScenarioReader reader(interaction, reading);
+    imported.text += reader.read(name);
+    if (reader.hasAssert()) requirements.emplace_back(name, reading.leftOutCount() > before);
+  }
+  if (only.empty()) {
+    // Such as a configuration that some scenario was meant to use.
+    const std::string strays = reading.leaveOutUnread(reading.model.elements().front());
+    allLack = allLack || !strays.empty();
+    imported.text += strays;
+  }
+  for (const auto& [name, lacks] : requirements) {
+    if (lacks || allLack) imported.weakened.push_back(name);
+  }
+  imported.findings = std::move(reading.findings);
+  return imported;
+}
+
+}  // namespace termos::uml
