@@ -31,14 +31,6 @@ struct Demo {
   bool fixed = false;
 };
 
-/// The shorter of the path and its way from the current folder, for the user to type.
-std::string typed(const fs::path& path) {
-  const std::string whole = fs::weakly_canonical(path);
-  std::string shorter = fs::proximate(path);
-  if (shorter.starts_with("..")) shorter = whole;
-  return printable(shorter.find('/') == std::string::npos ? "./" + shorter : shorter);
-}
-
 std::string unusedRecordingName() {
   std::string name = "termos-demo.mcap";
   for (int number = 2; fs::exists(name); ++number) name = fmt::format("termos-demo-{}.mcap", number);
@@ -61,10 +53,10 @@ Copy the scenarios and change them: {scenarios}
 )",
       fmt::arg("cache", fixed ? "The stations' cache is mended, so stale_details has nothing to find."
                               : "stale_details fails when a station answers from its cache after an update."),
-      fmt::arg("termos", typed(programFolder() / "termos")), fmt::arg("recording", printable(recording)),
+      fmt::arg("termos", printable(typedPath(programFolder() / "termos"))), fmt::arg("recording", printable(recording)),
       fmt::arg("other", fixed ? "with the defect in the cache" : "with the cache mended"),
       fmt::arg("flag", fixed ? "" : " --fixed"),
-      fmt::arg("scenarios", typed(dataFolder() / "scenarios/demo/roadside.termos")));
+      fmt::arg("scenarios", printable(typedPath(dataFolder() / "scenarios/demo/roadside.termos"))));
 }
 
 ExitStatus run(Demo& demo) {

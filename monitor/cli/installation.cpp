@@ -6,4 +6,10 @@ std::filesystem::path programFolder() { return std::filesystem::read_symlink("/p
 
 std::filesystem::path dataFolder() { return programFolder().parent_path() / "share" / "termos"; }
 
+std::string typedPath(const std::filesystem::path& path) {
+  const std::string way = std::filesystem::proximate(path);
+  if (way.starts_with("..")) return std::filesystem::weakly_canonical(path);
+  return way.find('/') == std::string::npos ? "./" + way : way;
+}
+
 }  // namespace termos

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace termos {
 
@@ -9,5 +10,8 @@ std::filesystem::path programFolder();
 
 /// ../share/termos from there, in the build tree as when installed. The shipped packs are in its scenarios/.
 std::filesystem::path dataFolder();
+
+/// The way to it from the current folder if it lies below that, or else its whole path: for the user to type.
+std::string typedPath(const std::filesystem::path& path);
 
 }  // namespace termos

@@ -1,12 +1,9 @@
 #include "cli/launched_command.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <charconv>
 #include <chrono>
 #include <csignal>
@@ -17,7 +14,7 @@
 #include <sstream>
 #include <thread>
 
-#include "core/error.h"
+#include "io/process.h"
 
 namespace termos {
 namespace {
@@ -53,54 +50,20 @@ std::vector<std::string> environmentWith(const std::string& endpoint) {
   return variables;
 }
 
-std::vector<char*> pointersTo(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// Gives the new process's id, or minus the errno.
-pid_t start(std::vector<std::string> words, std::vector<std::string> environment, bool outputToStandardError) {
-  const std::vector<char*> arguments = pointersTo(words);
-  const std::vector<char*> variables = pointersTo(environment);
-  std::array<int, 2> report{};
-  if (pipe2(report.data(), O_CLOEXEC) != 0) return -errno;
-  const pid_t id = fork();
-  if (id == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);  // For a monitor that is killed outright.
-    if (outputToStandardError) dup2(STDERR_FILENO, STDOUT_FILENO);
-    execvpe(arguments.front(), arguments.data(), variables.data());
-    const int error = errno;
-    _exit(write(report[1], &error, sizeof error) < 0 ? 126 : 127);
-  }
-  int error = id < 0 ? errno : 0;
-  close(report[1]);
-  if (read(report[0], &error, sizeof error) > 0) waitpid(id, nullptr, 0);
-  close(report[0]);
-  return error != 0 ? -error : id;
-}
-
 }  // namespace
 
 LaunchedCommand::LaunchedCommand(const std::vector<std::string>& words, const std::string& endpoint,
                                  bool outputToStandardError) {
   inherited_ = running();
-  std::signal(SIGCHLD, SIG_DFL);     // If it came to us ignored, the exit status would be lost.
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // What the command leaves behind stays among our descendants.
-  id_ = start(words, environmentWith(endpoint), outputToStandardError);
-  if (id_ < 0) throw Error(fmt::format("cannot start {}: {}", words.front(), std::generic_category().message(-id_)));
+  id_ = startProcess(words, {.environment = environmentWith(endpoint),
+                             .output = outputToStandardError ? STDERR_FILENO : STDOUT_FILENO});
 }
 
 bool LaunchedCommand::exited() {
   int status = 0;
   if (exited_ || waitpid(id_, &status, WNOHANG) != id_) return exited_;
-  if (WIFSIGNALED(status)) {
-    failure_ = fmt::format("the command was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
-  } else if (WEXITSTATUS(status) != 0) {
-    failure_ = fmt::format("the command exited with status {}", WEXITSTATUS(status));
-  }
+  failure_ = exitFailure("the command", status);
   return exited_ = true;
 }
 

@@ -116,21 +116,25 @@ std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
   };
 }
 
-ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet) {
-  if (choice.places.empty()) {
+std::vector<SourceFile> readScenarioFiles(const std::vector<std::string>& places) {
+  if (places.empty()) {
     throw Error(fmt::format("name at least one SCENARIO: a .termos file, a folder of them, or a pack ({})",
                             fmt::join(packNames(), ", ")));
   }
   std::vector<SourceFile> files;
   std::set<fs::path> seen;
-  for (const std::string& place : choice.places) {
+  for (const std::string& place : places) {
     for (const fs::path& path : filesAt(place)) {
       std::error_code error;
       const fs::path identity = fs::canonical(path, error);
       if (error || seen.insert(identity).second) files.push_back(readSourceFile(path));
     }
   }
-  return loadScenarioSet(std::move(files), choice, quiet);
+  return files;
+}
+
+ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet) {
+  return loadScenarioSet(readScenarioFiles(choice.places), choice, quiet);
 }
 
 ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, bool quiet) {

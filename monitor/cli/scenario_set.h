@@ -32,6 +32,9 @@ struct ScenarioSet {
   std::size_t warnings = 0;  ///< Of the static checks.
 };
 
+/// Each file once. Throws Error.
+std::vector<SourceFile> readScenarioFiles(const std::vector<std::string>& places);
+
 /// Prints the static checks' errors and, unless `quiet`, warnings. Throws Error if a scenario is refused.
 ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet);
 

@@ -4,22 +4,15 @@
 
 #include <algorithm>
 
-#include "dashboard/json_object.h"
 #include "draw/automaton_view.h"
 #include "draw/run_chart.h"
+#include "io/json_object.h"
+#include "io/process.h"
 #include "io/text.h"
 #include "report/result_lines.h"
 
 namespace termos {
 namespace {
-
-std::string shellWord(std::string_view word) {
-  constexpr std::string_view kHarmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:,+";
-  if (!word.empty() && word.find_first_not_of(kHarmless) == std::string_view::npos) return std::string(word);
-  std::string quoted = "'";
-  for (const char character : printable(word)) quoted += character == '\'' ? "'\\''" : std::string(1, character);
-  return quoted + '\'';
-}
 
 std::string commandToCut(std::span<const std::string> opening, const Verdict& verdict, const Scenario& scenario,
                          const Symbols& symbols) {
@@ -32,8 +25,7 @@ std::string commandToCut(std::span<const std::string> opening, const Verdict& ve
     words.insert(words.end(), {"--role", scenario.roles[role] + '=' + formatNodeId(symbols.node(verdict.roles[role]))});
   }
   words.insert(words.end(), {"-o", "case.jsonl"});
-  std::ranges::transform(words, words.begin(), shellWord);
-  return fmt::to_string(fmt::join(words, " "));
+  return shellCommand(words);
 }
 
 std::string quoteJson(const Quote& quote) {

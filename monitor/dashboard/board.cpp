@@ -4,7 +4,7 @@
 
 #include "dashboard/analysis.h"
 #include "dashboard/frame.h"
-#include "dashboard/json_object.h"
+#include "io/json_object.h"
 
 namespace termos {
 namespace {

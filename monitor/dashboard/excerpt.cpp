@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 #include "dashboard/frame.h"
-#include "dashboard/json_object.h"
+#include "io/json_object.h"
 #include "io/text.h"
 
 namespace termos {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "dashboard/json_object.h"
+#include "io/json_object.h"
 
 namespace termos {
 namespace {

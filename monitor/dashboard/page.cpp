@@ -6,8 +6,8 @@
 #include <map>
 #include <random>
 
-#include "dashboard/json_object.h"
 #include "draw/svg.h"
+#include "io/json_object.h"
 
 namespace termos {
 namespace {

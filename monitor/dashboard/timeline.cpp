@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "dashboard/json_object.h"
+#include "io/json_object.h"
 
 namespace termos {
 

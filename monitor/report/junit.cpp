@@ -2,37 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <pugixml.hpp>
-#include <sstream>
-
 #include "io/text.h"
 #include "report/alert.h"
+#include "report/junit_xml.h"
 
 namespace termos {
 namespace {
 
-std::string linesOf(const std::vector<std::string>& lines) {
-  std::string text;
-  for (const std::string& line : lines) text.append(printable(line)).append("\n");
-  return text;
-}
-
-void set(pugi::xml_node node, const char* attribute, std::string_view value) {
-  node.append_attribute(attribute) = printable(value).c_str();
-}
-
-pugi::xml_node addCase(pugi::xml_node suite, std::string_view group, std::string_view name) {
-  const pugi::xml_node test = suite.append_child("testcase");
-  set(test, "classname", group);
-  set(test, "name", name);
-  return test;
-}
-
-void addResult(pugi::xml_node test, const char* kind, std::string_view message, const std::string& details = {}) {
-  const pugi::xml_node result = test.append_child(kind);
-  set(result, "message", message);
-  if (!details.empty()) result.text() = details.c_str();
-}
+using namespace junit;
 
 void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& tally, const std::string& alerts) {
   const pugi::xml_node test = addCase(suite, fmt::format("termos.{}", spelling(scenario.kind)), scenario.name);
@@ -54,14 +31,6 @@ void addRun(pugi::xml_node suite, const Summary& summary) {
   if (summary.error) reasons.insert(reasons.begin(), *summary.error);
   const pugi::xml_node test = addCase(suite, "termos", "the whole input was checked");
   if (!reasons.empty()) addResult(test, "error", reasons.front(), linesOf(reasons));
-}
-
-void addCounts(pugi::xml_node node, pugi::xml_node suite) {
-  const auto count = [&](const char* path) { return std::to_string(suite.select_nodes(path).size()); };
-  set(node, "name", "termos");
-  set(node, "tests", count("testcase"));
-  set(node, "failures", count("testcase/failure"));
-  set(node, "errors", count("testcase/error"));
 }
 
 }  // namespace
@@ -86,15 +55,12 @@ std::string JunitReport::xml(const Summary& summary) const {
     addScenario(suite, scenarios_[i], summary.tallies[i], alerts_[i].text);
   }
   addRun(suite, summary);
-  addCounts(suites, suite);
-  addCounts(suite, suite);
+  addCounts(suites, "termos");
+  addCounts(suite, "termos");
   set(suite, "skipped", std::to_string(suite.select_nodes("testcase/skipped").size()));
   suite.append_child("system-out").text() = linesOf(summaryTable(summary)).c_str();
   if (!summary.warnings.empty()) suite.append_child("system-err").text() = linesOf(summary.warnings).c_str();
-
-  std::ostringstream text;
-  document.save(text, "  ");
-  return text.str();
+  return textOf(document);
 }
 
 }  // namespace termos

@@ -7,6 +7,7 @@
 
 #include "io/json.h"
 #include "io/text.h"
+#include "report/table.h"
 #include "report/unseen_names.h"
 
 namespace termos {
@@ -74,20 +75,6 @@ std::vector<std::string> cellsOf(const Scenario& scenario, const Tally& tally) {
           bounded(count(tally, Outcome::Inconclusive)),
           withCommas(count(tally, Outcome::Pending)),
           withCommas(count(tally, Outcome::Error))};
-}
-
-std::vector<std::string> aligned(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns) {
-  std::vector<std::string> lines(rows.size());
-  for (std::size_t column = 0; column < rows.front().size(); ++column) {
-    std::size_t width = 0;
-    for (const auto& row : rows) width = std::max(width, displayWidth(row[column]));
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      const std::string& cell = rows[row][column];
-      const std::string padding(width - displayWidth(cell), ' ');
-      lines[row].append(column == 0 ? "" : "  ").append(column < textColumns ? cell + padding : padding + cell);
-    }
-  }
-  return lines;
 }
 
 }  // namespace

@@ -1,8 +1,5 @@
 #pragma once
 
-// What the page is sent. page/model.ts has the types. Times and values travel as text, because JavaScript's numbers
-// would lose their last digits.
-
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +21,7 @@ class JsonObject {
   JsonObject& place(std::string_view key, std::optional<std::size_t> place) {
     return place ? number(key, *place) : json(key, "null");
   }
+  /// As text, because JavaScript's numbers would lose its last digits.
   JsonObject& time(std::string_view key, std::optional<Time> time) {
     return time ? text(key, formatSeconds(*time)) : json(key, "null");
   }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <sys/types.h>
+#include <unistd.h>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace termos {
+
+struct ProcessSetup {
+  std::optional<std::vector<std::string>> environment;  ///< NAME=VALUE, in place of ours.
+  std::string directory;                                ///< If not ours.
+  int input = STDIN_FILENO;
+  int output = STDOUT_FILENO;
+  int errors = STDERR_FILENO;
+  bool ownGroup = false;  ///< Then a terminal's Ctrl-C does not reach it.
+};
+
+/// No shell reads the words. The process gets SIGTERM if this one is killed. Throws Error.
+pid_t startProcess(std::vector<std::string> words, ProcessSetup setup);
+
+/// "WHO exited with status 1" or "WHO was ended by signal …", unless waitpid's status says that all went well.
+std::optional<std::string> exitFailure(std::string_view who, int status);
+bool isExitFailure(std::string_view who, std::string_view text);
+
+/// One printable line that a shell reads as exactly these words.
+std::string shellCommand(std::span<const std::string> words);
+
+}  // namespace termos
