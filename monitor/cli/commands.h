@@ -19,5 +19,6 @@ Command cutCommand();
 Command infoCommand();
 Command keysCommand();
 Command demoCommand();
+Command campaignCommand();
 
 }  // namespace termos

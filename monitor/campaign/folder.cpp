@@ -1,0 +1,72 @@
+#include "campaign/folder.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/error.h"
+#include "io/input.h"
+#include "io/output_file.h"
+
+namespace termos::campaign {
+namespace {
+
+[[noreturn]] void failOn(const fs::path& path, std::string_view action, int error) {
+  throw Error(fmt::format("{}: cannot {}: {}", path.string(), action, std::generic_category().message(error)));
+}
+
+}  // namespace
+
+fs::path recordingOf(const Plan& plan, const PlannedRun& run, const fs::path& folder) {
+  return RunFiles(plan.isRecheck() ? folder / plan.source : folder, run).recording;
+}
+
+bool isFile(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+std::string readWhole(const fs::path& file) {
+  Input input(file);
+  while (input.read(Input::kPatience) != Input::Arrival::End) {
+  }
+  return std::string(input.bytes());
+}
+
+void writeAtomically(const fs::path& file, std::string_view contents) {
+  makeFolder(file.parent_path());
+  const fs::path draft = file.string() + ".part";
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
+  if (descriptor < 0) failOn(file, "write", errno);
+  int error = writeFully(descriptor, contents);
+  if (error == 0 && fsync(descriptor) != 0) error = errno;
+  close(descriptor);
+  if (error == 0 && rename(draft.c_str(), file.c_str()) != 0) error = errno;
+  if (error == 0) return;
+  unlink(draft.c_str());
+  failOn(file, "write", error);
+}
+
+void makeFolder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) failOn(folder, "make the folder", error.value());
+}
+
+FolderLock::FolderLock(const fs::path& folder) : file_(folder / kFile) {
+  makeFolder(folder);
+  descriptor_ = open(file_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+  if (descriptor_ < 0) failOn(folder, "write", errno);
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+bool FolderLock::take() const {
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) failOn(file_, "lock", errno);
+  return false;
+}
+
+}  // namespace termos::campaign

@@ -1,0 +1,180 @@
+#include "campaign/results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "campaign/folder.h"
+#include "io/process.h"
+#include "io/text.h"
+
+namespace termos::campaign {
+namespace {
+
+ScenarioRow overAllRuns(const PlannedScenario& scenario, const std::vector<RunRow>& runs) {
+  ScenarioRow total{scenario};
+  for (const RunRow& row : runs) {
+    const Counts counts = row.counts(scenario);
+    total.counts.pass += counts.pass;
+    total.counts.fail += counts.fail;
+    total.counts.pending += counts.pending;
+    total.counts.error += counts.error;
+    total.counts.reachedAssert += counts.reachedAssert;
+    total.passingRuns += counts.pass > 0 ? 1 : 0;
+    total.failingRuns += counts.fail > 0 ? 1 : 0;
+  }
+  return total;
+}
+
+/// One run's warning may be chance. One that all give, such as of a misspelt name, is about the campaign.
+Words sharedWarnings(const std::vector<RunRow>& runs) {
+  std::optional<Words> shared;
+  for (const RunRow& row : runs) {
+    if (row.result.events == 0) continue;
+    if (!shared) shared = row.result.warnings;
+    std::erase_if(*shared, [&](const std::string& text) { return std::ranges::count(row.result.warnings, text) == 0; });
+  }
+  return shared.value_or(Words());
+}
+
+/// With these in place of its own --only options, if there are any.
+Words withOnly(Words arguments, const Words& only) {
+  if (only.empty()) return arguments;
+  for (auto option = arguments.begin(); (option = std::find(option, arguments.end(), "--only")) != arguments.end();) {
+    option = arguments.erase(option, option + 2);
+  }
+  for (const std::string& name : only) arguments += {"--only", name};
+  return arguments;
+}
+
+}  // namespace
+
+std::string_view keyOf(Mark mark) {
+  constexpr std::array<std::string_view, 9> kKeys = {"pass",    "fail",      "error",  "unseen", "untested",
+                                                     "covered", "uncovered", "unsure", "none"};
+  return kKeys[static_cast<std::size_t>(mark)];
+}
+
+std::string_view wordFor(RunState state) {
+  constexpr std::array<std::string_view, kRunStateCount> kWords = {"clean",     "violating", "crashed",   "timed out",
+                                                                   "untrusted", "in error",  "unfinished"};
+  return kWords[static_cast<std::size_t>(state)];
+}
+
+std::string describe(const RunResult& result) {
+  const std::string violations = counted(result.violations(), "violation");
+  std::string text = result.state == RunState::Violation ? violations : std::string(wordFor(result.state));
+  if (result.state != RunState::Violation && result.violations() > 0) text += ", with " + violations;
+  if (result.doubts.empty()) return text;
+  return text + (result.state == RunState::Violation ? ", and a doubt: " : ": ") + result.doubts.front();
+}
+
+Counts RunRow::counts(const PlannedScenario& scenario) const {
+  const auto found = result.scenarios.find(scenario.name);
+  return found == result.scenarios.end() ? Counts() : found->second;
+}
+
+Mark RunRow::mark(const PlannedScenario& scenario) const {
+  if (!result.scenarios.contains(scenario.name)) return Mark::None;
+  const Counts own = counts(scenario);
+  if (own.fail > 0) return Mark::Fail;
+  if (own.error > 0 || own.stopped) return Mark::Error;
+  if (scenario.kind == "purpose") return own.pass > 0 ? Mark::Covered : Mark::Uncovered;
+  if (!result.doubts.empty()) return Mark::Unsure;
+  if (scenario.kind == "negative") return Mark::Unseen;
+  return own.pass > 0 ? Mark::Pass : Mark::Untested;
+}
+
+std::string RunRow::cell(const PlannedScenario& scenario) const {
+  const Mark own = mark(scenario);
+  return own == Mark::Fail ? fmt::format("fail ({})", withCommas(counts(scenario).fail)) : std::string(keyOf(own));
+}
+
+std::optional<std::string> ScenarioRow::gap() const {
+  if (isPurpose() && counts.pass == 0) return "not covered by any run";
+  if (scenario.kind == "positive" && counts.reachedAssert == 0) return "not tested by any run";
+  return std::nullopt;
+}
+
+std::string ScenarioRow::finding(std::size_t runs) const {
+  const auto share = [&](std::string_view what, std::size_t some) {
+    return fmt::format("{} {} of {}", what, withCommas(some), counted(runs, "run"));
+  };
+  if (failingRuns > 0) return share("violated in", failingRuns);
+  if (counts.error > 0) return counted(counts.error, "error verdict");
+  if (scenario.kind == "negative") return "not seen";
+  return gap().value_or(share(isPurpose() ? "covered by" : "passes seen in", passingRuns));
+}
+
+ExitStatus Results::status() const {
+  if (states[static_cast<std::size_t>(RunState::Error)] > 0) return ExitStatus::Refused;
+  if (std::ranges::any_of(scenarios, [](const ScenarioRow& row) { return row.counts.fail > 0; }))
+    return ExitStatus::Violation;
+  const bool allClean = states[static_cast<std::size_t>(RunState::Clean)] == runs.size();
+  return allClean && doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;
+}
+
+std::string Results::conclusion() const {
+  Words parts;
+  for (std::size_t state = 0; state < states.size(); ++state) {
+    if (states[state] > 0)
+      parts.push_back(fmt::format("{} {}", withCommas(states[state]), wordFor(static_cast<RunState>(state))));
+  }
+  std::string text = fmt::format("{}: {}.", counted(runs.size(), "run"), fmt::join(parts, ", "));
+  if (const auto purposes = std::ranges::count_if(scenarios, &ScenarioRow::isPurpose); purposes > 0) {
+    const auto covered =
+        std::ranges::count_if(scenarios, [](const ScenarioRow& row) { return row.isPurpose() && !row.gap(); });
+    text += fmt::format(" {} of {} covered.", covered, counted(purposes, "purpose"));
+  }
+  const auto untested =
+      std::ranges::count_if(scenarios, [](const ScenarioRow& row) { return !row.isPurpose() && row.gap(); });
+  if (untested > 0) text += fmt::format(" {} never tested.", counted(untested, "requirement"));
+  return status() == ExitStatus::Untrusted ? text + " No violation seen, but don't trust that." : text;
+}
+
+Results collect(const Campaign& campaign) {
+  const Plan& plan = campaign.plan;
+  Results results{campaign};
+  for (const PlannedRun& run : plan.runs) {
+    const RunFiles files(campaign.folder, run);
+    RunRow row{run, resultOf(plan, run, campaign.folder)};
+    row.hasRecording = isFile(recordingOf(plan, run, campaign.folder));
+    row.hasReport = row.result.state != RunState::Unfinished && isFile(files.report);
+    row.hasLog = isFile(files.log);
+    ++results.states[static_cast<std::size_t>(row.result.state)];
+    if (row.result.state != RunState::Unfinished && !row.result.doubts.empty()) {
+      results.doubts.push_back(run.name + ": " + describe(row.result));
+    }
+    results.runs.push_back(std::move(row));
+  }
+  if (const std::size_t unfinished = results.states[static_cast<std::size_t>(RunState::Unfinished)]; unfinished > 0) {
+    results.doubts.insert(results.doubts.begin(), counted(unfinished, "run") + " did not finish");
+  }
+  for (const PlannedScenario& scenario : plan.scenarios) {
+    const ScenarioRow& row = results.scenarios.emplace_back(overAllRuns(scenario, results.runs));
+    if (plan.requireCoverage && row.gap()) results.doubts.push_back(scenario.name + ": " + row.gap().value_or(""));
+  }
+  results.warnings = sharedWarnings(results.runs);
+  return results;
+}
+
+std::string reproduction(const Results& results, const RunRow& row, const PlannedScenario& scenario,
+                         const Viewpoint& from) {
+  const Plan& plan = results.campaign.plan;
+  if (!row.hasRecording && !plan.isRecheck()) return simulation(results, row, from, {scenario.name});
+  Words words = {from.termos, "replay", "--trace", recordingOf(plan, row.run, from.folder).lexically_normal()};
+  // A recording holds the scenarios, params and options of its own run.
+  if (plan.isRecheck()) words += checkingArguments(plan, row.run, from.folder);
+  return shellCommand(withOnly(words, {scenario.name}));
+}
+
+std::string simulation(const Results& results, const RunRow& row, const Viewpoint& from, const Words& only) {
+  const Plan& plan = results.campaign.plan;
+  if (plan.isRecheck()) return {};
+  Words words = {from.termos, "watch"};
+  words += withOnly(watchArguments(plan, row.run, from.folder), only);
+  words += {"--", "env", "-C", plan.directory};
+  return shellCommand(words += commandOf(plan, row.run, ".", results.campaign.termos));
+}
+
+}  // namespace termos::campaign

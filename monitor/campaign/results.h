@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+
+#include "campaign/campaign.h"
+#include "report/exit_status.h"
+
+namespace termos::campaign {
+
+/// What one run says of one scenario.
+enum class Mark : std::uint8_t {
+  Pass,
+  Fail,
+  Error,
+  Unseen,    ///< What a negative requirement forbids did not happen.
+  Untested,  ///< No run of a positive requirement came to a verdict.
+  Covered,
+  Uncovered,
+  Unsure,  ///< No violation, in a run that can't be trusted.
+  None,    ///< The run has no verdicts.
+};
+
+std::string_view keyOf(Mark mark);
+
+struct RunRow {
+  const PlannedRun& run;
+  RunResult result;
+  bool hasRecording = false;
+  bool hasReport = false;
+  bool hasLog = false;
+
+  Counts counts(const PlannedScenario& scenario) const;
+  Mark mark(const PlannedScenario& scenario) const;
+  /// "pass", or "fail (3)".
+  std::string cell(const PlannedScenario& scenario) const;
+};
+
+/// A scenario over the whole campaign.
+struct ScenarioRow {
+  const PlannedScenario& scenario;
+  Counts counts;
+  std::size_t passingRuns = 0;  ///< With a `pass` verdict: for a purpose, those that cover it.
+  std::size_t failingRuns = 0;
+
+  bool isPurpose() const { return scenario.kind == "purpose"; }
+  /// If no run covers a purpose, or reaches a positive requirement's assert.
+  std::optional<std::string> gap() const;
+  /// "violated in 2 of 8 runs"
+  std::string finding(std::size_t runs) const;
+};
+
+struct Results {
+  const Campaign& campaign;
+  std::vector<RunRow> runs;
+  std::vector<ScenarioRow> scenarios;
+  std::array<std::size_t, kRunStateCount> states{};
+  Words doubts;    ///< The reasons for exit status 2 or 3.
+  Words warnings;  ///< Those that every run gave.
+
+  ExitStatus status() const;
+  /// "8 runs: 5 clean, 2 violating, 1 crashed. 1 of 2 purposes covered."
+  std::string conclusion() const;
+};
+
+/// What the folder holds now.
+Results collect(const Campaign& campaign);
+
+/// "timed out"
+std::string_view wordFor(RunState state);
+/// "crashed, with 2 violations: the command exited with status 1"
+std::string describe(const RunResult& result);
+
+/// How the reader of a result reaches the program and the campaign's folder.
+struct Viewpoint {
+  std::string termos = "termos";
+  fs::path folder;  ///< Empty from within.
+};
+
+/// Replays the run's recording to this scenario's violations or, if that is gone, simulates again.
+std::string reproduction(const Results& results, const RunRow& row, const PlannedScenario& scenario,
+                         const Viewpoint& from);
+/// Simulates the run again, under `watch`. Empty in a recheck.
+std::string simulation(const Results& results, const RunRow& row, const Viewpoint& from, const Words& only = {});
+
+}  // namespace termos::campaign

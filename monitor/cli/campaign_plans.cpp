@@ -1,0 +1,54 @@
+#include "cli/campaign_plans.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+
+#include "campaign/campaign.h"
+#include "core/error.h"
+#include "language/load.h"
+
+namespace termos {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With every run's params, so that none is refused after hours of the others.
+PreparedCampaign withScenarios(campaign::Plan plan, const std::vector<std::string>& places, bool quiet) {
+  ScenarioChoice choice{places, settingsOf(plan, plan.runs.front()), plan.only};
+  ScenarioSet set = loadScenarioSet(choice, quiet);
+  std::set<std::vector<std::string>> tried = {choice.settings};
+  for (const campaign::PlannedRun& run : plan.runs) {
+    choice.settings = settingsOf(plan, run);
+    if (tried.insert(choice.settings).second) loadScenarioSet(set.files, choice, true);
+  }
+  addScenarios(plan, set.files, set.scenarios);
+  return {std::move(plan), std::move(set.files)};
+}
+
+}  // namespace
+
+PreparedCampaign prepareCampaign(const campaign::Definition& definition, bool quiet) {
+  const absl::Cleanup goBack = [before = fs::current_path()] { fs::current_path(before); };
+  fs::current_path(definition.plan.directory);
+  return withScenarios(definition.plan, definition.scenarios, quiet);
+}
+
+PreparedCampaign prepareRecheck(const fs::path& source, const fs::path& folder, const ScenarioChoice& choice,
+                                bool quiet) {
+  campaign::Plan plan = campaign::readPlan(source);
+  if (plan.isRecheck()) throw Error(source.string() + ": this is a recheck; name the campaign that has the recordings");
+  plan.source = fs::relative(fs::absolute(source), fs::absolute(folder));
+  plan.only = choice.only;
+  // The campaign's params apply to the new scenarios too, where those declare them.
+  const std::vector<Param> declared = loadScenarios(readScenarioFiles(choice.places)).params;
+  std::erase_if(plan.settings,
+                [&](const auto& setting) { return std::ranges::count(declared, setting.first, &Param::name) == 0; });
+  for (const std::string& setting : choice.settings) {
+    const auto [name, value] = splitSetting(setting);
+    plan.settings[name] = value;
+  }
+  return withScenarios(std::move(plan), choice.places, quiet);
+}
+
+}  // namespace termos
