@@ -25,6 +25,8 @@ class Encoder {
   std::size_t bytes() const { return columns_.bytes(); }
   /// The message with all that was added since the last one. It lives until the next call.
   std::string_view finish();
+  /// The same, as a part of another message.
+  flatbuffers::Offset<wire::Events> finish(flatbuffers::FlatBufferBuilder& out) { return columns_.finish(out); }
 
  private:
   std::uint32_t number(NodeId node) {

@@ -1,0 +1,79 @@
+// Input that never ends, given to a monitor with little memory and time.
+
+#include <doctest/doctest.h>
+
+#include "support/process.h"
+
+namespace termos::testing {
+namespace {
+
+struct Confined {
+  /// Runs `termos replay` on what the shell command prints.
+  Finished replay(const std::string& scenarios, const std::string& source, const Words& flags = {}) const {
+    Words words{"bash",
+                "-c",
+                source + R"( | (ulimit -v 1000000 && exec timeout 60 "$@"))",
+                "confined",
+                program(),
+                "replay",
+                folder.write("rules.termos", kBystander + scenarios),
+                "--trace",
+                "-",
+                "--summary",
+                "-"};
+    words.insert(words.end(), flags.begin(), flags.end());
+    return run(words);
+  }
+
+  void checkStopped(const std::string& scenario, const std::string& source, const std::string& flag) const {
+    const Finished finished = replay(scenario, source + " | head -n 50000", {flag, "1000"});
+    CHECK_MESSAGE(finished.status == 3, finished.err);
+    CHECK_CONTAINS(query(finished.out, ".scenarios.greedy.stopped"), flag);
+    CHECK(query(finished.out, ".scenarios.bystander.pass") == "50000");
+  }
+
+  static inline const std::string kBystander = "scenario bystander { roles a  a does ask  assert true }\n";
+  static inline const std::string kEverNewKeys =
+      R"(seq inf | sed 's/.*/{"t":&,"event":"action","node":"n","name":"ask","fields":{"k":&}}/')";
+  static inline const std::string kHoarder =
+      "scenario greedy { roles a  a does ask(k = $k)  assert { a does answer(k = $k) } }";
+  TemporaryFolder folder;
+};
+
+TEST_CASE_FIXTURE(Confined, "a line without an end is refused by its flag") {
+  const Finished finished = replay("", R"((printf '{"t":0,"x":"'; tr '\0' x </dev/zero))");
+  CHECK(finished.status == 2);
+  CHECK_CONTAINS(finished.err, "--max-line-size");
+}
+
+TEST_CASE_FIXTURE(Confined, "an instant without an end is refused by its flag") {
+  const Finished finished =
+      replay("", R"(yes '{"t":0,"event":"node","node":"n"}')", {"--max-instant-events", "100000"});
+  CHECK(finished.status == 2);
+  CHECK_CONTAINS(finished.err, "--max-instant-events");
+}
+
+TEST_CASE_FIXTURE(Confined, "a scenario that outgrows its runs or keys or matches is stopped alone") {
+  checkStopped(kHoarder, kEverNewKeys, "--max-runs");
+  checkStopped("scenario greedy { roles a  once per $k  a does ask(k = $k)  assert true }", kEverNewKeys, "--max-keys");
+  checkStopped("scenario greedy { roles a  wait 1s  assert { a does answer } }",
+               R"(seq inf | sed 's/.*/{"t":&,"event":"action","node":&,"name":"ask"}/')", "--max-matches");
+}
+
+TEST_CASE_FIXTURE(Confined, "running out of memory before a limit is an error that points to the limits") {
+  const Finished finished = replay(kHoarder, kEverNewKeys);
+  CHECK(finished.status == 2);
+  CHECK_CONTAINS(finished.err, "out of memory; the --max-");
+}
+
+TEST_CASE_FIXTURE(Confined, "a scenario that is too deep or too large is refused") {
+  const Finished deep = replay("scenario s { roles a  assert " + std::string(100'000, '(') + "true }", kEverNewKeys);
+  CHECK(deep.status == 2);
+  CHECK_CONTAINS(deep.err, "nested");
+  const Finished large = replay(std::string(2 << 20, ' '), kEverNewKeys);
+  CHECK(large.status == 2);
+  CHECK_CONTAINS(large.err, "1 MiB");
+}
+
+}  // namespace
+}  // namespace termos::testing

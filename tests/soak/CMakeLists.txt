@@ -1,0 +1,2 @@
+termos_test(soak termos_client)
+add_dependencies(test_soak termos)
