@@ -8,11 +8,17 @@
 namespace termos {
 namespace {
 
-/// The checking options that are not at their defaults.
+std::vector<Option> recordedOptions(SessionOptions& options) {
+  Command table{.options = checkingOptions(options)};
+  table.add(scenarioLimitOptions(options.scenarios.limits));
+  return table.options;
+}
+
+/// The recorded options that are not at their defaults.
 std::vector<NamedText> changedOptions(SessionOptions options) {
   SessionOptions defaults;
-  const std::vector<Option> table = checkingOptions(options);
-  const std::vector<Option> defaultTable = checkingOptions(defaults);
+  const std::vector<Option> table = recordedOptions(options);
+  const std::vector<Option> defaultTable = recordedOptions(defaults);
   std::vector<NamedText> changed;
   for (std::size_t i = 0; i < table.size(); ++i) {
     if (table[i].values() == defaultTable[i].values()) continue;
@@ -37,7 +43,7 @@ RunSetup describeRun(const SessionOptions& options, const ScenarioSet& scenarios
 ScenarioSet repeatRun(const RunSetup& setup, SessionOptions& options) {
   ScenarioChoice choice = options.scenarios;
   const std::vector<NamedText> given = changedOptions(options);
-  const std::vector<Option> table = checkingOptions(options);
+  const std::vector<Option> table = recordedOptions(options);
   for (const NamedText& recorded : setup.options) {
     const auto option = std::ranges::find(table, "--" + recorded.name, &Option::names);
     if (recorded.name == "only") {
@@ -48,6 +54,7 @@ ScenarioSet repeatRun(const RunSetup& setup, SessionOptions& options) {
       option->assign(recorded.text);
     }
   }
+  choice.limits = options.scenarios.limits;
   choice.settings.clear();
   for (const NamedText& parameter : setup.parameters) choice.settings.push_back(parameter.name + "=" + parameter.text);
   choice.settings.insert(choice.settings.end(), options.scenarios.settings.begin(), options.scenarios.settings.end());

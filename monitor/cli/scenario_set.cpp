@@ -108,12 +108,20 @@ Overrides overridesOf(const std::vector<std::string>& settings) {
   return overrides;
 }
 
+std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits) {
+  return grouped("Limits", {{"--max-scenario-size", &limits.fileBytes, "Bytes in a scenario file", "N"},
+                            {"--max-nesting", &limits.nesting, "Depth of blocks, brackets and operators", "N"}});
+}
+
 std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
-  return {
+  Command table;
+  table.add({
       {"SCENARIO", &choice.places, "A .termos file, a folder of them, or the name of a shipped pack"},
       {"--set", &choice.settings, "Replace a param's value, such as T=500ms; may be repeated", "PARAM=VALUE"},
       {"--only", &choice.only, "Keep only this scenario; may be repeated", "NAME"},
-  };
+  });
+  table.add(scenarioLimitOptions(choice.limits));
+  return table.options;
 }
 
 std::vector<SourceFile> readScenarioFiles(const std::vector<std::string>& places) {
@@ -127,7 +135,7 @@ std::vector<SourceFile> readScenarioFiles(const std::vector<std::string>& places
     for (const fs::path& path : filesAt(place)) {
       std::error_code error;
       const fs::path identity = fs::canonical(path, error);
-      if (error || seen.insert(identity).second) files.push_back(readSourceFile(path));
+      if (error || seen.insert(identity).second) files.push_back(readSourceFile(path, choice.limits));
     }
   }
   return files;
@@ -139,7 +147,7 @@ ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet) {
 
 ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, bool quiet) {
   const Overrides overrides = overridesOf(choice.settings);
-  LoadedScenarios loaded = loadScenarios(files, overrides);
+  LoadedScenarios loaded = loadScenarios(files, overrides, choice.limits);
   std::size_t errors = 0;
   for (const Diagnostic& diagnostic : loaded.diagnostics) {
     errors += diagnostic.severity == Severity::Error ? 1 : 0;

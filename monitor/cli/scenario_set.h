@@ -14,14 +14,16 @@ struct ScenarioChoice {
   std::vector<std::string> places;    ///< Files, folders or names of shipped packs.
   std::vector<std::string> settings;  ///< PARAM=VALUE
   std::vector<std::string> only;
+  ScenarioLimits limits;
 };
 
 /// PARAM=VALUE as its two parts. Throws Error.
 std::pair<std::string, std::string> splitSetting(const std::string& setting);
 Overrides overridesOf(const std::vector<std::string>& settings);
 
-/// SCENARIO…, --set and --only.
+/// SCENARIO…, --set, --only and the limits.
 std::vector<Option> scenarioOptions(ScenarioChoice& choice);
+std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits);
 
 /// The scenarios of a run, with all that is needed to load them again.
 struct ScenarioSet {

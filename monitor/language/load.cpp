@@ -36,9 +36,9 @@ class Loader {
  public:
   explicit Loader(const Overrides& overrides) : overrides_(overrides) {}
 
-  void add(SourceFile source) {
+  void add(SourceFile source, const ScenarioLimits& limits) {
     std::vector<Diagnostic> diagnostics;
-    const syntax::File file = parse(std::move(source), diagnostics);
+    const syntax::File file = parse(std::move(source), diagnostics, limits);
     loaded_.files.push_back(file.source);
     try {
       resolveFile(file, diagnostics);
@@ -93,12 +93,12 @@ class Loader {
 
 }  // namespace
 
-SourceFile readSourceFile(const std::filesystem::path& path) {
+SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimits& limits) {
   std::ifstream stream(path, std::ios::binary);
   std::string text;
   std::array<char, 1 << 14> chunk{};
   // Just enough of a file that is too large for the parser to refuse it.
-  while (stream && text.size() <= kMaxScenarioFileBytes) {
+  while (stream && text.size() <= limits.fileBytes) {
     stream.read(chunk.data(), chunk.size());
     text.append(chunk.data(), static_cast<std::size_t>(stream.gcount()));
   }
@@ -108,9 +108,12 @@ SourceFile readSourceFile(const std::filesystem::path& path) {
   return {path.string(), std::move(text)};
 }
 
-LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides) {
+LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides, const ScenarioLimits& limits) {
+  if (limits.nesting > ScenarioLimits::kDeepestNesting) {
+    throw Error(fmt::format("--max-nesting can be at most {}", ScenarioLimits::kDeepestNesting));
+  }
   Loader loader(overrides);
-  for (SourceFile& file : files) loader.add(std::move(file));
+  for (SourceFile& file : files) loader.add(std::move(file), limits);
   return std::move(loader).finish();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "language/diagnostic.h"
+#include "language/limits.h"
 #include "language/scenario.h"
 
 namespace termos {
@@ -33,10 +34,11 @@ struct LoadedScenarios {
 };
 
 /// Throws Error if the file cannot be read.
-SourceFile readSourceFile(const std::filesystem::path& path);
+SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimits& limits = {});
 
 /// Parses, resolves and checks. An override that names no param is passed over: compare with the result's `params`.
-LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides = {});
+LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides = {},
+                              const ScenarioLimits& limits = {});
 LoadedScenarios loadScenarioFiles(std::span<const std::filesystem::path> paths, const Overrides& overrides = {});
 
 /// The scenarios of one text, without their warnings. Throws Error with the rendered diagnostics if it is refused.

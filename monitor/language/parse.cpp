@@ -95,10 +95,11 @@ class Recovery : public antlr4::DefaultErrorStrategy {
 /// Gives up before its recursion can overflow the stack.
 class BoundedParser : public Parser {
  public:
-  BoundedParser(Tokens& tokens, Reporter& reporter)
+  BoundedParser(Tokens& tokens, Reporter& reporter, std::size_t nesting)
       : TermosParser(&tokens.stream()),
         tokens_(tokens),
         reporter_(reporter),
+        nesting_(nesting),
         recovery_(std::make_shared<Recovery>(tokens, reporter)) {
     removeErrorListeners();
     setErrorHandler(recovery_);
@@ -123,18 +124,19 @@ class BoundedParser : public Parser {
  private:
   void checkDepth(antlr4::ParserRuleContext* context) {
     // A level is at most two rules, and a few more lead to the first. The tree builder counts exactly.
-    constexpr int kMaxRules = 2 * static_cast<int>(kMaxNesting) + 8;
-    if (context->depth() > kMaxRules) refuseNesting(tokens_.span(getCurrentToken()), reporter_);
+    const int mostRules = 2 * static_cast<int>(nesting_) + 8;
+    if (context->depth() > mostRules) refuseNesting(tokens_.span(getCurrentToken()), reporter_, nesting_);
   }
 
   Tokens& tokens_;
   Reporter& reporter_;
+  std::size_t nesting_;
   std::shared_ptr<Recovery> recovery_;
 };
 
-void checkSize(const SourceFile& source, Reporter& reporter) {
-  if (source.text.size() <= kMaxScenarioFileBytes) return;
-  reporter.giveUp({}, fmt::format("the file is larger than the limit of {} MiB", kMaxScenarioFileBytes >> 20),
+void checkSize(const SourceFile& source, Reporter& reporter, std::size_t limit) {
+  if (source.text.size() <= limit) return;
+  reporter.giveUp({}, fmt::format("the file is larger than the limit of {} bytes (--max-scenario-size)", limit),
                   "is it a scenario file? If so, split it into several");
 }
 
@@ -145,10 +147,10 @@ bool swallowedKeyword(const Token* last, const Tokens& tokens) {
   return next != Token::EOF && !isDeclarationKeyword(next);
 }
 
-void readDeclarations(syntax::File& file, Reporter& reporter) {
+void readDeclarations(syntax::File& file, Reporter& reporter, std::size_t nesting) {
   Tokens tokens(file.source->text, reporter);
-  BoundedParser parser(tokens, reporter);
-  TreeBuilder builder(tokens, reporter);
+  BoundedParser parser(tokens, reporter, nesting);
+  TreeBuilder builder(tokens, reporter, nesting);
   while (!parser.atEnd()) {
     const std::size_t errorsBefore = parser.errors();
     Parser::DeclarationContext* context = parser.declaration();
@@ -174,16 +176,16 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics) {
+syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics, const ScenarioLimits& limits) {
   // A file that is too large may have been read only in part, and must stay too large.
-  if (source.text.starts_with(kByteOrderMark) && source.text.size() <= kMaxScenarioFileBytes) {
+  if (source.text.starts_with(kByteOrderMark) && source.text.size() <= limits.fileBytes) {
     source.text.erase(0, kByteOrderMark.size());
   }
   syntax::File file{std::make_shared<const SourceFile>(std::move(source))};
   try {
     Reporter reporter(*file.source, diagnostics);
-    checkSize(*file.source, reporter);
-    readDeclarations(file, reporter);
+    checkSize(*file.source, reporter, limits.fileBytes);
+    readDeclarations(file, reporter, limits.nesting);
   } catch (const GaveUp&) {
     return {file.source};
   }
@@ -193,12 +195,13 @@ syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics) {
 std::optional<syntax::Expression> parseExpression(const SourceFile& source, std::vector<Diagnostic>& diagnostics) {
   try {
     Reporter reporter(source, diagnostics);
-    checkSize(source, reporter);
+    const ScenarioLimits limits;
+    checkSize(source, reporter, limits.fileBytes);
     Tokens tokens(source.text, reporter);
-    BoundedParser parser(tokens, reporter);
+    BoundedParser parser(tokens, reporter, limits.nesting);
     Parser::ValueContext* context = parser.value();
     if (reporter.errorCount() > 0) return std::nullopt;
-    syntax::Expression expression = TreeBuilder(tokens, reporter).expression(context->expression());
+    syntax::Expression expression = TreeBuilder(tokens, reporter, limits.nesting).expression(context->expression());
     if (reporter.errorCount() > 0) return std::nullopt;
     return expression;
   } catch (const GaveUp&) {

@@ -40,8 +40,8 @@ const antlr4::Token* numberIn(Parser::ExpressionContext* context) {
 
 }  // namespace
 
-void refuseNesting(Span span, Reporter& reporter) {
-  reporter.giveUp(span, fmt::format("this is nested more than {} levels deep", kMaxNesting),
+void refuseNesting(Span span, Reporter& reporter, std::size_t limit) {
+  reporter.giveUp(span, fmt::format("this is nested more than {} levels deep (--max-nesting)", limit),
                   "blocks, brackets and each operator of a chain count; split it, or test a set with 'includes'");
 }
 
@@ -49,7 +49,7 @@ void refuseNesting(Span span, Reporter& reporter) {
 class TreeBuilder::Level {
  public:
   Level(TreeBuilder& builder, const antlr4::Token* token) : depth_(builder.depth_) {
-    if (++depth_ > kMaxNesting) refuseNesting(builder.tokens_.span(token), builder.reporter_);
+    if (++depth_ > builder.nesting_) refuseNesting(builder.tokens_.span(token), builder.reporter_, builder.nesting_);
   }
   Level(const Level&) = delete;
   Level& operator=(const Level&) = delete;

@@ -5,13 +5,14 @@
 
 namespace termos {
 
-[[noreturn]] void refuseNesting(Span span, Reporter& reporter);
+[[noreturn]] void refuseNesting(Span span, Reporter& reporter, std::size_t limit);
 
 /// Turns ANTLR's contexts, which must hold no syntax error, into the syntax tree. It refuses the few things that the
 /// grammar lets through for the sake of a better message.
 class TreeBuilder {
  public:
-  TreeBuilder(const Tokens& tokens, Reporter& reporter) : tokens_(tokens), reporter_(reporter) {}
+  TreeBuilder(const Tokens& tokens, Reporter& reporter, std::size_t nesting)
+      : tokens_(tokens), reporter_(reporter), nesting_(nesting) {}
 
   syntax::Scenario scenario(Parser::ScenarioContext* context);
   syntax::Expression expression(Parser::ExpressionContext* context);
@@ -37,6 +38,7 @@ class TreeBuilder {
 
   const Tokens& tokens_;
   Reporter& reporter_;
+  std::size_t nesting_;
   std::size_t depth_ = 0;
 };
 

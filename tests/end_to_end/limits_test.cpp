@@ -69,10 +69,22 @@ TEST_CASE_FIXTURE(Confined, "running out of memory before a limit is an error th
 TEST_CASE_FIXTURE(Confined, "a scenario that is too deep or too large is refused") {
   const Finished deep = replay("scenario s { roles a  assert " + std::string(100'000, '(') + "true }", kEverNewKeys);
   CHECK(deep.status == 2);
-  CHECK_CONTAINS(deep.err, "nested");
+  CHECK_CONTAINS(deep.err, "--max-nesting");
   const Finished large = replay(std::string(2 << 20, ' '), kEverNewKeys);
   CHECK(large.status == 2);
-  CHECK_CONTAINS(large.err, "1 MiB");
+  CHECK_CONTAINS(large.err, "--max-scenario-size");
+}
+
+TEST_CASE_FIXTURE(Confined, "the limits on a scenario can be raised and a recording keeps them") {
+  const std::string rules =
+      folder.write("deep.termos", "scenario s { roles a  a does ask  assert " + std::string(1000, '(') + "true" +
+                                      std::string(1000, ')') + "}" + std::string(2 << 20, ' '));
+  const std::string trace = folder.write("trace.jsonl", R"({"t":1,"event":"action","node":"n","name":"ask"})");
+  const Finished live = runTermos({"watch", rules, "--max-nesting=1024", "--max-scenario-size=3000000", "--record",
+                                   folder / "run.mcap", "--", program(), "publish", trace});
+  CHECK_MESSAGE(live.status == 0, live.err);
+  CHECK(runTermos({"replay", "--trace", folder / "run.mcap"}).status == 0);
+  CHECK_CONTAINS(runTermos({"lint", rules, "--max-nesting=1025"}).err, "at most 1024");
 }
 
 }  // namespace

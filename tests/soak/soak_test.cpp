@@ -44,7 +44,7 @@ scenario once {
   roles a
   once per $topic for 3s
   any -> a : req(topic = $topic)
-  assert without any -> a : req(topic = $topic) { wait 1s }
+  assert { without any -> a : req(topic = $topic) { wait 1s } }
 })";
 
 constexpr std::int64_t kNodes = 200;

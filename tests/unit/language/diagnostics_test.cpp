@@ -124,15 +124,15 @@ TEST_CASE("every way of nesting is refused past the limit") {
         repeated("within 1s { ", kDeep) + repeated("}", kDeep)}) {
     CHECK_CONTAINS(asserting(body), "nested more than 256 levels deep");
   }
-  constexpr std::size_t kAllowed = kMaxNesting - 2;
+  constexpr std::size_t kAllowed = ScenarioLimits().nesting - 2;
   CHECK(asserting(repeated("(", kAllowed) + "m.k" + repeated(")", kAllowed)).empty());
   CHECK(asserting(repeated("m.k or ", kAllowed) + "m.k").empty());
   CHECK(asserting(repeated("within 1s { ", kAllowed) + repeated("}", kAllowed)).empty());
 }
 
 TEST_CASE("sizes are refused past their limits") {
-  CHECK(told(repeated(" ", kMaxScenarioFileBytes)).empty());
-  CHECK_CONTAINS(told(repeated(" ", kMaxScenarioFileBytes + 1)), "larger than the limit of 1 MiB");
+  CHECK(told(repeated(" ", ScenarioLimits().fileBytes)).empty());
+  CHECK_CONTAINS(told(repeated(" ", ScenarioLimits().fileBytes + 1)), "larger than the limit of 1048576 bytes");
   CHECK_FALSE(contains(told("scenario s { roles " + numbered("r", ", ", 15) + "a assert true }"), "error"));
   CHECK_CONTAINS(told("scenario s { roles " + numbered("r", ", ", 16) + "a assert true }"), "at most 16 roles");
   CHECK_CONTAINS(told("scenario s { roles a " + numbered("m", " = a does x ", 4097) + "assert true }"),
