@@ -15,7 +15,7 @@ namespace termos::uml {
 namespace {
 
 /// The readers recurse over fragments, each of which is two levels.
-constexpr int kMaxXmlDepth = 2 * kMaxNesting + 32;
+constexpr int kMaxXmlDepth = 2 * ScenarioLimits().nesting + 32;
 
 std::string localPart(std::string_view name) { return std::string(name.substr(name.find(':') + 1)); }
 

@@ -3,20 +3,6 @@
 #include "automata/witness.h"
 
 namespace termos {
-namespace {
-
-/// The tenant that counts the subject's inconclusive runs in this match. Those stand first.
-Run* findBareCount(const Match& match, const Subject& subject) {
-  for (Tenant* tenant = match.firstTenant; tenant != nullptr && tenant->kind == Tenant::Kind::Run;
-       tenant = tenant->next) {
-    auto* run = static_cast<Run*>(tenant);
-    if (run->bareCount == 0) break;
-    if (run->subject == &subject) return run;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 Outcome Judge::outcomeOf(const Run& run, Reason reason) const {
   if (reason == Reason::Done) return Outcome::Pass;
@@ -38,33 +24,31 @@ void Judge::end(Run& run, const Stop& stop) {
 }
 
 void Judge::hold(Run& run, const Stop& stop) {
-  Match& match = *run.match;
   const bool inconclusive = outcomeOf(run, stop.reason) == Outcome::Inconclusive;
-  const bool bound = match.assignment.free == 0;
   const bool raised = options_.raised[indexOf(Outcome::Inconclusive)];
+  const bool bound = run.match->assignment.free == 0;
   if (inconclusive && !run.subject->tally.exact && !(bound && raised)) return store_.destroy(run);
-  if (inconclusive && !raised && bound) {
-    if (Run* counter = findBareCount(match, *run.subject)) {
-      ++counter->bareCount;
-      return store_.destroy(run);
-    }
-    run.bareCount = 1;
-    match.remove(run);
-    match.prepend(run);
-  } else {
-    run.held = std::make_shared<const HeldStop>(stop);
+  if (inconclusive && !raised) {
+    if (!bareCounts_.add(run)) return;
+    // A sample rides on a count, so that sampling changes neither what is stored nor the order of verdicts.
+    if (!wantsSample(*run.subject, Outcome::Inconclusive)) return run.forgetTrail();
   }
-  if (inconclusive && !raised) run.forgetTrail();
+  run.held = std::make_shared<const HeldStop>(stop);
   store_.index().remove(run);
 }
 
 void Judge::release(Run& run) {
-  if (run.held) {
+  Subject& subject = *run.subject;
+  const Assignment& assignment = run.match->assignment;
+  if (run.bareCount == 0) {
     run.count();
     pronounce(run, run.held->stop);
-  } else if (!run.subject->isStopped()) {
-    run.subject->tally.runs += run.bareCount;
-    run.subject->tally.outcomes[indexOf(Outcome::Inconclusive)] += run.bareCount;
+  } else if (!subject.isStopped() && assignment.free == 0) {
+    subject.tally.runs += run.bareCount;
+    subject.tally.outcomes[indexOf(Outcome::Inconclusive)] += run.bareCount;
+    if (run.held && wantsSample(subject, Outcome::Inconclusive)) {
+      raise(run, run.held->stop, Outcome::Inconclusive, assignment, kBeforeAll);
+    }
   }
   store_.destroy(run);
 }
@@ -87,12 +71,11 @@ void Judge::tally(Run& run, const Stop& stop, Outcome outcome, const Assignment&
   Subject& subject = *run.subject;
   ++subject.tally.outcomes[indexOf(outcome)];
   anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
-  if (options_.raised[indexOf(outcome)]) raise(run, stop, outcome, assignment, since);
+  if (options_.raised[indexOf(outcome)] || wantsSample(subject, outcome)) raise(run, stop, outcome, assignment, since);
 }
 
 void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since) {
   Subject& subject = *run.subject;
-
   verdict_.scenario = subject.number;
   verdict_.outcome = outcome;
   verdict_.reason = stop.reason;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "automata/run_store.h"
+#include "automata/bare_counts.h"
 #include "core/engine_options.h"
 
 namespace termos {
@@ -15,6 +15,8 @@ class Judge {
   void end(Run& run, const Stop& stop);
   /// For a run that has ended, when its match completes.
   void release(Run& run);
+  /// Between instants.
+  void tidy() { bareCounts_.merge(); }
   void listMatch(const Subject& subject, Match& match, std::optional<Time> end);
 
   /// From now on, a run that the input ends inside its assert fails.
@@ -23,6 +25,9 @@ class Judge {
 
  private:
   Outcome outcomeOf(const Run& run, Reason reason) const;
+  bool wantsSample(const Subject& subject, Outcome outcome) const {
+    return options_.raisesSamples && subject.witnesses[indexOf(outcome)] < options_.sampledWitnesses;
+  }
   void hold(Run& run, const Stop& stop);
   void pronounce(Run& run, const Stop& stop);
   void tally(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);
@@ -32,6 +37,7 @@ class Judge {
   const EngineOptions& options_;
   RunStore& store_;
   ResultSink& sink_;
+  BareCounts bareCounts_{store_};
   Verdict verdict_;  ///< Reused, for its buffers.
   bool strict_ = false;
   bool anyFailed_ = false;

@@ -94,7 +94,7 @@ struct Run : Tenant, RunMemory {
 
   /// Set if it has ended, and waits to hear whether its match completes.
   std::shared_ptr<const HeldStop> held;
-  /// If not 0, it is only this many inconclusive runs that wait likewise.
+  /// If not 0, it is only this many inconclusive runs that wait likewise, and `held` is a sample of them.
   std::uint64_t bareCount = 0;
 
   bool isOpen() const { return subject != nullptr && !held && bareCount == 0; }

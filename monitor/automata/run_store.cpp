@@ -45,8 +45,9 @@ Run* RunStore::copy(const Run& original, Match& match) {
   static_cast<RunMemory&>(*run) = original;
   if (match.assignment.free == 0) run->departed.clear();
   lend(*run);
-  if (original.held) {
+  if (!original.isOpen()) {
     run->held = original.held;
+    run->bareCount = original.bareCount;
   } else {
     run->count();
     for (const Step* timer : run->state->timers) timers_.set(*run, run->registers[timer->slot]);

@@ -21,6 +21,8 @@ class Runs {
   void dismiss(Subject& subject);
 
   void setTime(Time now) { stepper_.setTime(now); }
+  /// Before each instant.
+  void tidy() { judge_.tidy(); }
   void route(const Event& event, Node node) { router_.route(event, node); }
   /// Between Topology::apply and Topology::commit.
   void lookAtAwaits(const Topology& topology);

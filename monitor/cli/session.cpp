@@ -21,9 +21,10 @@ OutputOptions checkedOutputs(const SessionOptions& options, const ScenarioSet& s
 }
 
 EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup& setup, const Outputs& outputs) {
-  std::bitset<kOutcomeCount> raised = outputs.wanted() | setup.outcomes;
+  std::bitset<kOutcomeCount> raised = outputs.wanted();
   return {.raised = raised.set(indexOf(Outcome::Fail)).set(indexOf(Outcome::Error)),
           .sampledWitnesses = setup.sampledWitnesses,
+          .raisesSamples = true,
           .strictEnd = options.strictEnd,
           .failFast = options.failFast,
           .limits = options.limits};

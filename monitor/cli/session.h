@@ -44,7 +44,7 @@ class SessionObserver {
   virtual void begin() {}
   /// Before the engine handles the batch.
   virtual void receive(const Batch& /*batch*/) {}
-  /// Each verdict with an outcome in SessionSetup::outcomes, and maybe others.
+  /// Each fail and error, the samples, and maybe others.
   virtual void raise(const Verdict& /*verdict*/) {}
   /// After every batch, empty ones too. The last observer may take the batch's contents.
   virtual void handled(Batch& /*batch*/, const Engine& /*engine*/) {}
@@ -56,8 +56,7 @@ class SessionObserver {
 struct SessionSetup {
   std::vector<std::string> inputs;        ///< Files that no output may overwrite, besides the scenarios'.
   std::vector<std::string> otherOutputs;  ///< Files that observers write, which must differ from all the others.
-  std::bitset<kOutcomeCount> outcomes;    ///< What observers need raised, besides fails and errors.
-  std::size_t sampledWitnesses = 0;
+  std::size_t sampledWitnesses = 0;       ///< How many of each other outcome observers get, besides fails and errors.
 };
 
 /// One run of the monitor: scenarios, engine, outputs and terminal.

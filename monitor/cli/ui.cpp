@@ -41,7 +41,6 @@ std::vector<std::string> wordsToCut(const TraceInput& traces, const SessionOptio
 }  // namespace
 
 SessionSetup AnalysisOptions::sampling(SessionSetup setup) const {
-  setup.outcomes.set();
   setup.sampledWitnesses = samples;
   return setup;
 }

@@ -19,6 +19,8 @@ struct EngineOptions {
   std::bitset<kOutcomeCount> raised = 0b11011;
   /// Every fail and error has a witness; so have this many of each other outcome that is raised, per scenario.
   std::size_t sampledWitnesses = 0;
+  /// Those samples are raised even of an outcome that is only counted.
+  bool raisesSamples = false;
   bool strictEnd = false;
   /// GraphSeq alone: every match is enumerated and reported, and no run starts.
   bool listMatches = false;

@@ -83,6 +83,7 @@ class Engine::Implementation {
     progress_.events += events.size();
     runs_.setTime(time);
     for (Team& team : roster_.teams) team.graphSeq->tidy(time);
+    runs_.tidy();
 
     if (topology_.apply(events)) {
       for (Team& team : roster_.teams) team.graphSeq->update(time);

@@ -60,6 +60,27 @@ Match* GraphSeq::narrow(const Match& match, const Assignment& assignment, Time s
   return part;
 }
 
+const Match* GraphSeq::findTwin(const Match& like, const Assignment& assignment,
+                                absl::FunctionRef<bool(const Match&)> fits) const {
+  const MatchesByNode& lists = store_.bound();
+  const Node rarest = std::ranges::min(assignment.roles(), {}, [&](Node node) { return lists.at(node).size(); });
+  const std::uint32_t wanted = MatchesByNode::bitsOf(assignment);
+  for (const auto& [match, role, bits] : lists.at(rarest)) {
+    if (bits != wanted || match == &like || match->stage != like.stage || match->inGap()) continue;
+    const Assignment& other = match->assignment;
+    if (other.nodes == assignment.nodes && other.values == assignment.values && fits(*match)) return match;
+  }
+  return nullptr;
+}
+
+bool GraphSeq::isWorthFilling(const Match& match, std::size_t runs) const {
+  constexpr std::size_t kWorthASearch = 16;
+  if (runs < kWorthASearch) return false;
+  const RoleSet free = match.assignment.free;
+  const RoleSet loose = free & ~sequence_.stages[match.stage].tiedTo(firstRoles(sequence_.roleCount) & ~free);
+  return loose == 0 || (std::has_single_bit(loose) && runs >= nodes_.presentCount());
+}
+
 void GraphSeq::findStarts(const Assignment& hint, std::uint64_t visit, std::vector<Match*>& starts) {
   const auto add = [&](Match& match) {
     if (std::exchange(match.startVisit, visit) != visit) starts.push_back(&match);

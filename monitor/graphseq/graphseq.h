@@ -63,6 +63,11 @@ class GraphSeq {
   void complete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given, Completed found);
   /// A match to hold runs, for an assignment that `complete` gave. It must get one at once. Null at the limit.
   Match* narrow(const Match& match, const Assignment& assignment, Time since);
+  /// A stored match other than `like`, but in its stage, with this assignment, which has no free role.
+  const Match* findTwin(const Match& like, const Assignment& assignment,
+                        absl::FunctionRef<bool(const Match&)> fits) const;
+  /// Whether filling its free roles in every way costs no more than keeping this many runs for them.
+  bool isWorthFilling(const Match& match, std::size_t runs) const;
   void evict(Tenant& tenant) {
     Match& match = *tenant.match;
     match.remove(tenant);

@@ -33,6 +33,7 @@ struct Match {
   /// GraphSeq found it and counts it. The others only follow the fate of the runs that they hold, so several may
   /// stand for the same match.
   bool primary = false;
+  std::uint32_t looseCounts = 0;  ///< Bare counts that have piled up in it while it has free roles.
 
   Tenant* firstTenant = nullptr;
   Tenant* lastTenant = nullptr;

@@ -34,6 +34,7 @@ Match& MatchStore::create(const Assignment& assignment) {
   match.searches = nullptr;
   match.gapFrom = Match::kUnknown;
   match.primary = false;
+  match.looseCounts = 0;
   match.inUse = true;
   return match;
 }

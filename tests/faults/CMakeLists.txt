@@ -43,5 +43,7 @@ fault(mod_takes_sign_of_dividend long core/operations.cpp
 # Housekeeping that only a large input would set off, done at every chance.
 harmless(forgetting_lost_links_at_once long topology/links.cpp
   "losses_.size() < 2 * lossesKept_ + kWorthAPass" "false")
+harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
+  "runs < kWorthASearch) return false" "runs > 0) return true")
 harmless(forgetting_states_at_once long engine/engine.cpp
   "subject.automaton.stateCount() > care.stateBudget" "true")

@@ -69,6 +69,29 @@ TEST_CASE("a scenario that outgrows a limit is stopped and the others go on") {
             .ends_with("(--max-matches)"));
 }
 
+TEST_CASE("runs that end in a long window take no room, and each pair counts its own") {
+  const auto endedRuns = [](const std::string& from, const std::string& to, bool linkedFirst) {
+    Rig rig(fmt::format("scenario s {{ roles a, b  config C {{ a {} b }}  config D {{ a {} b }}"
+                        "  a does ask  within 500ms {{ change D }}  assert true }}",
+                        from, to),
+            {.sampledWitnesses = 1, .raisesSamples = true, .limits = {.runs = 40}});
+    const auto join = [&](int node) { linkedFirst ? rig.link(0, node) : rig.node(node); };
+    rig.node(0);
+    join(1);
+    for (int second = 0; second < 1000; ++second) {
+      if (second == 700) join(2);
+      rig.does(0, "ask").at(second);
+    }
+    (linkedFirst ? rig.unlink(0, 1).unlink(0, 2) : rig.link(0, 1).link(0, 2)).at(1000);
+    CHECK(!rig.tally().stopped);
+    REQUIRE(rig.verdicts.size() == 1);
+    CHECK(rig.verdicts.front().witness.value_or(Witness()).taken.size() == 1);
+    return rig.count(Outcome::Inconclusive);
+  };
+  CHECK(endedRuns("--", "-/-", true) == 1000 + 300);
+  CHECK(endedRuns("-/-", "--", false) == 1000 + 300);
+}
+
 TEST_CASE("runs go on when the automaton's unused states are forgotten") {
   constexpr int kWidth = 40;
   std::string par = "{ a does m0 }";
