@@ -23,6 +23,7 @@ if(TERMOS_SIMULATORS)
   add_subdirectory(adapters/examples)
 endif()
 add_subdirectory(tools/case_study)
+include(Install)
 
 if(TERMOS_TESTS OR TERMOS_FUZZ)
   add_subdirectory(tools/fuzz)

@@ -41,7 +41,7 @@ PreparedCampaign prepareRecheck(const fs::path& source, const fs::path& folder, 
   plan.source = fs::relative(fs::absolute(source), fs::absolute(folder));
   plan.only = choice.only;
   // The campaign's params apply to the new scenarios too, where those declare them.
-  const std::vector<Param> declared = loadScenarios(readScenarioFiles(choice.places)).params;
+  const std::vector<Param> declared = loadScenarios(readScenarioFiles(choice), {}, choice.limits).params;
   std::erase_if(plan.settings,
                 [&](const auto& setting) { return std::ranges::count(declared, setting.first, &Param::name) == 0; });
   for (const std::string& setting : choice.settings) {

@@ -14,6 +14,13 @@
 
 namespace termos {
 
+inline constexpr const char* kProgramDescription =
+    "termos checks a simulation of a mobile system against scenarios, live or from a trace.";
+inline constexpr const char* kExitStatuses = R"(  0  no violation, and the whole input was checked
+  1  at least one violation
+  2  wrong usage, a refused scenario, unreadable input or unwritable output
+  3  no violation seen, but don't trust that: the reason is printed)";
+
 struct Option {
   /// A bool is a flag. A vector takes one value each time the option is given or, if positional, all that are left.
   /// Numbers must be above 0. What a string or number holds beforehand is shown as the default.

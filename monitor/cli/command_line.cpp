@@ -12,16 +12,6 @@
 namespace termos {
 namespace {
 
-constexpr const char* kDescription =
-    "termos checks a simulation of a mobile system against scenarios, live or from a trace.";
-constexpr const char* kFooter = R"(`termos COMMAND --help` describes a command.
-
-Exit status:
-  0  no violation, and the whole input was checked
-  1  at least one violation
-  2  wrong usage, a refused scenario, unreadable input or unwritable output
-  3  no violation seen, but don't trust that: the reason is printed)";
-
 void declare(CLI::App& app, const Option& option) {
   if (auto* const* flag = std::get_if<bool*>(&option.target)) {
     app.add_flag(option.names, **flag, option.help)->group(option.group);
@@ -105,11 +95,11 @@ void describeProgram(CLI::App& app, std::span<const Command> commands) {
   for (const Command& command : commands) {
     app.add_subcommand(command.name, command.summary)->group("Commands")->footer(command.details);
   }
-  app.footer(kFooter);
+  app.footer(std::string("`termos COMMAND --help` describes a command.\n\nExit status:\n") + kExitStatuses);
 }
 
 ExitStatus parseAndRun(std::span<const Command> commands, std::vector<std::string> arguments) {
-  CLI::App app(kDescription, "termos");
+  CLI::App app(kProgramDescription, "termos");
   describeProgram(app, commands);
   if (arguments.empty()) {
     printLines(Stream::Err, app.help());

@@ -4,7 +4,10 @@
 
 namespace termos {
 
-// Each is defined in the file of its name, and listed in main.cpp.
+/// In the order of --help.
+std::vector<Command> allCommands();
+
+// Each is defined in the file of its name.
 Command watchCommand();
 Command replayCommand();
 Command publishCommand();
@@ -19,6 +22,7 @@ Command cutCommand();
 Command infoCommand();
 Command keysCommand();
 Command demoCommand();
+Command generateCommand();
 Command campaignCommand();
 
 }  // namespace termos

@@ -45,6 +45,8 @@ details_delivered fails when a car drives out of range before its answer is read
 
 Replay the recording, to the same verdicts:
   {termos} replay demo --trace {recording}
+See each violation explained, in a browser:
+  {termos} replay --trace {recording} --ui
 Ask more of the same run:
   {termos} replay demo --trace {recording} --set ANSWER_TIME=500ms
 Run it again {other}:
@@ -97,6 +99,7 @@ Command demoCommand() {
   for (const Option& option : sessionOptions(demo->watch.session)) {
     if (option.names != "SCENARIO") command.options.push_back(option);
   }
+  command.add(uiOptions(demo->watch.ui));
   return command;
 }
 

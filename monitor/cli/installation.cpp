@@ -1,6 +1,10 @@
 #include "cli/installation.h"
 
+#include <algorithm>
+
 namespace termos {
+
+namespace fs = std::filesystem;
 
 std::filesystem::path programFolder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 
@@ -10,6 +14,16 @@ std::string typedPath(const std::filesystem::path& path) {
   const std::string way = std::filesystem::proximate(path);
   if (way.starts_with("..")) return std::filesystem::weakly_canonical(path);
   return way.find('/') == std::string::npos ? "./" + way : way;
+}
+
+std::vector<std::string> packNames() {
+  std::vector<std::string> names;
+  std::error_code none;
+  for (const fs::directory_entry& entry : fs::directory_iterator(dataFolder() / "scenarios", none)) {
+    if (entry.is_directory()) names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 }  // namespace termos

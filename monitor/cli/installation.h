@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace termos {
 
@@ -13,5 +14,7 @@ std::filesystem::path dataFolder();
 
 /// The way to it from the current folder if it lies below that, or else its whole path: for the user to type.
 std::string typedPath(const std::filesystem::path& path);
+
+std::vector<std::string> packNames();
 
 }  // namespace termos

@@ -25,16 +25,6 @@ std::string hint(const std::string& name, const std::vector<std::string>& known,
   return known.empty() ? "" : fmt::format("; the {} are {}", plural, fmt::join(known, ", "));
 }
 
-std::vector<std::string> packNames() {
-  std::vector<std::string> names;
-  std::error_code none;
-  for (const fs::directory_entry& entry : fs::directory_iterator(dataFolder() / "scenarios", none)) {
-    if (entry.is_directory()) names.push_back(entry.path().filename());
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
 /// In it and below it. Hidden files are editors' locks and the like.
 std::vector<fs::path> filesInFolder(const fs::path& folder) {
   std::vector<fs::path> files;
@@ -124,14 +114,14 @@ std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
   return table.options;
 }
 
-std::vector<SourceFile> readScenarioFiles(const std::vector<std::string>& places) {
-  if (places.empty()) {
+std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice) {
+  if (choice.places.empty()) {
     throw Error(fmt::format("name at least one SCENARIO: a .termos file, a folder of them, or a pack ({})",
                             fmt::join(packNames(), ", ")));
   }
   std::vector<SourceFile> files;
   std::set<fs::path> seen;
-  for (const std::string& place : places) {
+  for (const std::string& place : choice.places) {
     for (const fs::path& path : filesAt(place)) {
       std::error_code error;
       const fs::path identity = fs::canonical(path, error);
@@ -142,7 +132,7 @@ std::vector<SourceFile> readScenarioFiles(const std::vector<std::string>& places
 }
 
 ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet) {
-  return loadScenarioSet(readScenarioFiles(choice.places), choice, quiet);
+  return loadScenarioSet(readScenarioFiles(choice), choice, quiet);
 }
 
 ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, bool quiet) {

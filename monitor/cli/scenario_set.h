@@ -35,7 +35,7 @@ struct ScenarioSet {
 };
 
 /// Each file once. Throws Error.
-std::vector<SourceFile> readScenarioFiles(const std::vector<std::string>& places);
+std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice);
 
 /// Prints the static checks' errors and, unless `quiet`, warnings. Throws Error if a scenario is refused.
 ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet);

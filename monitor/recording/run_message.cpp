@@ -83,7 +83,7 @@ RunMessage decodeRunMessage(std::string_view bytes) {
     message.writer = copy(setup->writer());
   }
   if (const wire::Result* result = run->result()) {
-    message.result = {{result->cut_off(), copy(result->doubts()), copy(result->warnings())}};
+    message.result = RunResult{.ending = {result->cut_off(), copy(result->doubts()), copy(result->warnings())}};
     if (result->exit_status() >= 0) message.result->exitStatus = result->exit_status();
   }
   return message;
