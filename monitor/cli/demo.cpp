@@ -7,6 +7,7 @@
 #include "cli/installation.h"
 #include "cli/watch.h"
 #include "core/error.h"
+#include "io/process.h"
 #include "io/text.h"
 #include "report/console.h"
 
@@ -37,6 +38,8 @@ std::string unusedRecordingName() {
   return name;
 }
 
+std::string forShell(const std::string& word) { return shellCommand({&word, 1}); }
+
 std::string epilogue(const std::string& recording, bool fixed) {
   return fmt::format(
       R"(
@@ -44,18 +47,18 @@ details_delivered fails when a car drives out of range before its answer is read
 {cache}
 
 Replay the recording, to the same verdicts:
-  {termos} replay demo --trace {recording}
+  {termos} replay --trace {recording}
 See each violation explained, in a browser:
   {termos} replay --trace {recording} --ui
 Ask more of the same run:
-  {termos} replay demo --trace {recording} --set ANSWER_TIME=500ms
+  {termos} replay --trace {recording} --set ANSWER_TIME=500ms
 Run it again {other}:
   {termos} demo{flag} --speed 20
 Copy the scenarios and change them: {scenarios}
 )",
       fmt::arg("cache", fixed ? "The stations' cache is mended, so stale_details has nothing to find."
                               : "stale_details fails when a station answers from its cache after an update."),
-      fmt::arg("termos", printable(typedPath(programFolder() / "termos"))), fmt::arg("recording", printable(recording)),
+      fmt::arg("termos", forShell(typedPath(programFolder() / "termos"))), fmt::arg("recording", forShell(recording)),
       fmt::arg("other", fixed ? "with the defect in the cache" : "with the cache mended"),
       fmt::arg("flag", fixed ? "" : " --fixed"),
       fmt::arg("scenarios", printable(typedPath(dataFolder() / "scenarios/demo/roadside.termos"))));
@@ -75,10 +78,10 @@ ExitStatus run(Demo& demo) {
   // On standard error, since --verdicts - may have taken standard output.
   const bool quiet = demo.watch.session.quiet;
   if (!quiet) printLines(Stream::Err, kIntroduction);
-  const ExitStatus status = watch(demo.watch);
+  const auto [status, doubted] = watch(demo.watch);
   if (status != ExitStatus::Clean && status != ExitStatus::Violation) return status;
   if (!quiet) printLines(Stream::Err, epilogue(recording, demo.fixed));
-  return ExitStatus::Clean;
+  return doubted ? ExitStatus::Untrusted : ExitStatus::Clean;
 }
 
 }  // namespace
@@ -90,7 +93,7 @@ Command demoCommand() {
       .summary = "Watch a SUMO + ns-3 simulation that has violations to find",
       .details =
           "It is `termos watch demo -- termos-roadside`, recorded to termos-demo.mcap. Violations are what it "
-          "is for,\nso it exits with 0 where `watch` would exit with 1.",
+          "is for,\nso they don't count for its exit status.",
       .options = {{"--speed", &demo->speed, "Simulated seconds a second", "X"},
                   {"--fixed", &demo->fixed, "Mend the defect in the stations' cache"},
                   {"--record", &demo->watch.record, "Where to record, if not to a new termos-demo.mcap", "FILE"},

@@ -25,14 +25,18 @@ std::string hint(const std::string& name, const std::vector<std::string>& known,
   return known.empty() ? "" : fmt::format("; the {} are {}", plural, fmt::join(known, ", "));
 }
 
-/// In it and below it. Hidden files are editors' locks and the like.
+/// In it and below it. Hidden files are editors' locks and the like. Links to folders are followed, each folder once.
 std::vector<fs::path> filesInFolder(const fs::path& folder) {
   std::vector<fs::path> files;
   try {
-    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+    std::set<fs::path> entered = {fs::canonical(folder)};
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
+         entry != fs::end(entry); ++entry) {
       if (entry->path().filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (entry->path().extension() == ".termos" && !entry->is_directory()) {
+      } else if (entry->is_directory()) {
+        if (!entered.insert(fs::canonical(entry->path())).second) entry.disable_recursion_pending();
+      } else if (entry->path().extension() == ".termos") {
         files.push_back(entry->path());
       }
     }

@@ -116,13 +116,14 @@ class Watch final : public EventSource, public SessionObserver {
   std::optional<Clock::time_point> streamEnd_;
 };
 
-ExitStatus runWatched(const WatchOptions& options, Session& session, Ui& ui) {
+Watched runWatched(const WatchOptions& options, Session& session, Ui& ui) {
   Watch watched(options, session);
   session.observe(watched);
   session.showInStatus([&] { return watched.note(); });
   ui.followSources([&] { return watched.status(); });
   const absl::Cleanup leave = [&] { ui.followSources([last = watched.status()] { return last; }); };
-  return session.run(watched).status();
+  const Summary summary = session.run(watched);
+  return {summary.status(), !summary.doubts.empty()};
 }
 
 std::vector<Option> liveOptions(WatchOptions& options) {
@@ -156,7 +157,7 @@ std::vector<Option> keyOptions(LiveOptions& live) {
 
 }  // namespace
 
-ExitStatus watch(const WatchOptions& options) {
+Watched watch(const WatchOptions& options) {
   Session session(options.session, loadScenarioSet(options.session.scenarios, options.session.quiet),
                   options.ui.sampling({.inputs = {options.live.keyFile}, .otherOutputs = {options.record}}));
   TraceInput recording;
@@ -164,9 +165,9 @@ ExitStatus watch(const WatchOptions& options) {
   BoardOptions board = boardOptionsFor(recording, options.session, options.ui.analysis);
   board.traces.clear();
   Ui ui(options.ui, session, std::move(board));
-  const ExitStatus status = runWatched(options, session, ui);
+  const Watched result = runWatched(options, session, ui);
   ui.linger();
-  return status;
+  return result;
 }
 
 Command watchCommand() {
@@ -183,7 +184,7 @@ Examples:
   termos watch rules/ --sources 2 --fail-fast      # then start two sources yourself)",
       .options = liveOptions(*options),
       .trailing = &options->command,
-      .run = [options] { return watch(*options); }};
+      .run = [options] { return watch(*options).status; }};
   command.add(sessionOptions(options->session));
   command.add(uiOptions(options->ui));
   command.add(grouped("Limits", limitOptions(options->live.limits)));

@@ -20,7 +20,12 @@ struct WatchOptions {
   UiOptions ui;
 };
 
+struct Watched {
+  ExitStatus status;
+  bool doubted;  ///< The status alone does not say, since a violation outranks a doubt.
+};
+
 /// `termos watch`, for the commands that build on it.
-ExitStatus watch(const WatchOptions& options);
+Watched watch(const WatchOptions& options);
 
 }  // namespace termos

@@ -67,6 +67,7 @@ void Hub::accept(Source& source, const wire::Data& data, std::size_t bytes) {
   if (data.events() != nullptr) {
     source.decoder.decode(*data.events(), bytes, piece_);
     source.events += piece_.events.size();
+    source.reached = source.decoder.reached();
     // A piece may sit in the memory of a larger one before it.
     const std::size_t weight = std::max({piece_.events.capacity() / 2, piece_.events.size(), bytes / kBytesPerCredit});
     merger_.add(source.lane, piece_, weight + 16);
@@ -156,10 +157,8 @@ void Hub::lose(Source& source, std::string_view why) {
   if (wasFinished) return;
   merger_.close(source.lane, true);
   gaveUp_ = !started_;
-  const Time promise = merger_.promise(source.lane);
-  // An event at t vouches for t less a nanosecond, which is no figure to show.
-  const std::string when =
-      promise == kBeforeAll ? "" : fmt::format(" at {} s", formatSeconds(source.decoder.reached()));
+  // Not its promise: an event at t vouches for t less a nanosecond, which is no figure to show.
+  const std::string when = source.reached == kBeforeAll ? "" : fmt::format(" at {} s", formatSeconds(source.reached));
   doubt(fmt::format("source {} was lost{}: {}", source.name, when, why));
 }
 
@@ -188,6 +187,12 @@ Ending Hub::ending() const {
   Ending ending = merger_.ending();
   ending.cutOff = ending.cutOff || !started_ || !merger_.finished();
   ending.doubts = doubts_;
+  for (const auto& [name, source] : sources_) {
+    // Among others, nobody else would notice.
+    if (sources_.size() > 1 && source.state == SourceState::Ended && source.events == 0) {
+      ending.doubts.push_back(fmt::format("source {} had no events", name));
+    }
+  }
   if (strangers_ > 0) {
     ending.warnings.push_back(fmt::format("refused {}{}", firstStranger_,
                                           strangers_ > 1 ? fmt::format(", and {} more", strangers_ - 1) : ""));

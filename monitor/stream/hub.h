@@ -55,6 +55,7 @@ class Hub {
     std::uint64_t received = 0;
     std::uint64_t limit = kWindow;
     std::uint64_t events = 0;
+    Time reached = kBeforeAll;  ///< By the messages that were accepted.
     bool holdsTimeBack = false;
     bool reportedAhead = false;
     Elapsed heard{};    ///< Its last Data.

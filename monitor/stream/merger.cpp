@@ -155,11 +155,6 @@ bool Merger::isLast(std::size_t lane) const {
 
 Ending Merger::ending() const {
   Ending ending{.cutOff = stoppedAtCut() && !stoppedAtFirstEnd()};
-  for (const Lane& lane : lanes_) {
-    if (lanes_.size() > 1 && lane.state == State::Ended && lane.lastEvent == kBeforeAll) {
-      ending.warnings.push_back(fmt::format("source {} had no events", lane.name));
-    }
-  }
   if (marked_) {
     ending.warnings.push_back(
         fmt::format("source {} ended at {} s, well before the others; deadlines went on firing, so later verdicts are "

@@ -66,6 +66,10 @@ TEST_CASE_FIXTURE(ReplyExample, "scenarios come from files and folders and packs
   folder.write("rules/notes.txt", "not a scenario");
   CHECK(termos({"lint", "rules", "reply.termos", "./reply.termos"}).out ==
         "2 scenarios in 2 files: no errors, no warnings.\n");
+  std::filesystem::create_directory(folder / "linked");
+  std::filesystem::create_directory_symlink("../rules", folder / "linked/common");
+  std::filesystem::create_directory_symlink(".", folder / "linked/loop");
+  CHECK(termos({"lint", "linked", "reply.termos"}).out == "2 scenarios in 2 files: no errors, no warnings.\n");
   folder.write("tutorial/results.txt", "a folder with the name of a pack");
   CHECK(termos({"lint", "tutorial"}).status == 0);
   checkRefused(termos({"lint", "tutorail"}), "did you mean tutorial?");

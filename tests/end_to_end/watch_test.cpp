@@ -96,6 +96,10 @@ TEST_CASE_FIXTURE(WatchTest, "a run is clean only if its command joins and exits
   SUBCASE("a second source comes too late") {
     check(run(launch(R"("$0" publish "$1"; "$0" publish "$2"; true)")), 3, "refused source bad.jsonl");
   }
+  SUBCASE("one of its two sources has no events") {
+    const std::string script = R"("$0" publish "$1"; false | "$0" publish - --name mute; true)";
+    check(run(launch(script, {"--sources", "2"})), 3, "doubt: source mute had no events");
+  }
   SUBCASE("its source goes back in time") {
     folder.write("good.jsonl", act(1, "ask") + act(2, "answer") + act(3, "other") + act(1, "ask"));
     check(run(launch(R"("$0" publish "$1"; true)")), 3, "source good.jsonl was lost");

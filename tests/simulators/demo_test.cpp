@@ -14,7 +14,7 @@ TEST_CASE("the demo finds violations, and the replay that it suggests gives the 
   const Finished live = runTermos({"demo", "--speed", "1000", "--all", "--verdicts", "-"}, {}, inFolder);
   REQUIRE_MESSAGE(live.status == 0, live.err);
   CHECK(readFile(folder / "termos-demo.mcap") == "an earlier recording");
-  CHECK_CONTAINS(live.err, "replay demo --trace termos-demo-2.mcap\n");
+  CHECK_CONTAINS(live.err, "replay --trace termos-demo-2.mcap\n");
   CHECK_FALSE(contains(live.err, "warning"));
   for (const char* verdict :
        {R"("details_delivered","verdict":"pass")", R"("details_delivered","verdict":"fail","reason":"change")",
@@ -23,7 +23,7 @@ TEST_CASE("the demo finds violations, and the replay that it suggests gives the 
   }
 
   const Finished replay =
-      runTermos({"replay", "demo", "--trace", "termos-demo-2.mcap", "--all", "--verdicts", "-"}, {}, inFolder);
+      runTermos({"replay", "--trace", "termos-demo-2.mcap", "--all", "--verdicts", "-"}, {}, inFolder);
   CHECK(replay.status == 1);
   CHECK(replay.out == live.out);
 }
@@ -42,6 +42,7 @@ TEST_CASE("the demo's first alert arrives while its simulators still run") {
   demo.awaitOut(R"("verdict":"fail")");
   demo.signal(SIGINT);
   const Finished stopped = demo.wait();
+  CHECK(stopped.status == 3);
   const Finished whole = runTermos({"demo", "--speed", "1000", "--verdicts", "-"}, {}, {.folder = folder.path()});
   CHECK(splitLines(stopped.out).size() < splitLines(whole.out).size());
 }

@@ -100,6 +100,16 @@ TEST_CASE("a person with a vehicle's id is a node of its own, and words after --
   CHECK(select(events, {{"event", "position"}, {"t", 10}}).empty());
 }
 
+TEST_CASE("without a monitor SUMO stops or goes on as chosen") {
+  const TemporaryFolder folder;
+  const Words command = {program("termos-sumo"), writeConfiguration(folder), "--to", "ipc://" + folder / "nobody"};
+  for (const std::string choice : {"stop", "continue"}) {
+    const Finished done = run(command, {}, {.environment = {"TERMOS_TIMEOUT=0.2", "TERMOS_ON_LOSS=" + choice}});
+    CHECK(done.status == (choice == "stop" ? 1 : 0));
+    CHECK_CONTAINS(done.err, "no monitor answered");
+  }
+}
+
 TEST_CASE("termos-sumo says what is wrong with its input") {
   const TemporaryFolder folder;
   CHECK(run({program("termos-sumo")}).status == 2);

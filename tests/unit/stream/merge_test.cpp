@@ -80,10 +80,10 @@ TEST_CASE("time never passes a source that was cut off") {
   CHECK(result.ending.doubts == Lines{"why"});
 }
 
-TEST_CASE("a source without events is named, and ends nothing") {
+TEST_CASE("a source without events ends nothing") {
   const Drained result = merged(ticks("empty", {}), ticks("full", {1, 5}), true);
   CHECK(result.lines.size() == 2);
-  CHECK(result.ending.warnings == Lines{"source empty had no events"});
+  CHECK(!result.ending.cutOff);
 }
 
 TEST_CASE("reading ahead passes an error on after the batches before it") {
