@@ -40,6 +40,18 @@ struct Confined {
   TemporaryFolder folder;
 };
 
+TEST_CASE_FIXTURE(Confined, "a chunk that unpacks to too much is refused by its flag") {
+  const std::string recording = folder / "run.mcap";
+  const Finished made =
+      run({"bash", "-c", kEverNewKeys + R"( | head -n 5000 | "$0" convert - -o "$1")", program(), recording});
+  REQUIRE_MESSAGE(made.status == 0, made.err);
+  const std::string source = "cat '" + recording + "'";
+  CHECK(replay("", source).status == 0);
+  const Finished finished = replay("", source, {"--max-chunk-size", "20000"});
+  CHECK(finished.status == 3);
+  CHECK_CONTAINS(finished.err, "over the limit of 20000 (--max-chunk-size)");
+}
+
 TEST_CASE_FIXTURE(Confined, "a line without an end is refused by its flag") {
   const Finished finished = replay("", R"((printf '{"t":0,"x":"'; tr '\0' x </dev/zero))");
   CHECK(finished.status == 2);
