@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <charconv>
 #include <cmath>
 #include <optional>
 
@@ -20,35 +22,55 @@ std::uint64_t magnitude(std::int64_t number) {
   return number < 0 ? 0 - static_cast<std::uint64_t>(number) : static_cast<std::uint64_t>(number);
 }
 
-/// A finite number's size, exactly: mantissa × 2^exponent.
-struct Binary {
-  std::uint64_t mantissa;
-  int exponent;
+/// A finite number's size: mantissa × 10^exponent.
+struct Decimal {
+  std::uint64_t mantissa = 0;
+  int exponent = 0;
 };
 
-Binary split(Value number) {
+/// A real is taken as it is written, by the shortest decimal that gives it. The double nearest to 1700000000.1 is 95 ns
+/// away, and the one nearest to 0.3 would turn a tie into none.
+Decimal decimalOf(Value number) {
   if (number.kind() == Kind::Integer) return {magnitude(number.asInteger()), 0};
-  int exponent = 0;
-  const double fraction = std::frexp(std::abs(number.asReal()), &exponent);
-  return {static_cast<std::uint64_t>(std::ldexp(fraction, 53)), exponent - 53};
+  const double size = std::abs(number.asReal());
+  if (size < 0x1p63 && size == std::trunc(size)) return {static_cast<std::uint64_t>(size), 0};
+  std::array<char, 32> text{};
+  const char* end = std::to_chars(text.begin(), text.end(), size, std::chars_format::scientific).ptr;
+  Decimal decimal;
+  int digits = 0;
+  const char* next = text.data();
+  for (; *next != 'e'; ++next) {
+    if (*next == '.') continue;
+    decimal.mantissa = decimal.mantissa * 10 + static_cast<std::uint64_t>(*next - '0');
+    ++digits;
+  }
+  std::from_chars(next + (next[1] == '+' ? 2 : 1), end, decimal.exponent);
+  decimal.exponent -= digits - 1;
+  return decimal;
 }
 
-int bitWidth(Wide number) {
-  const auto high = static_cast<std::uint64_t>(number >> 64);
-  return static_cast<int>(high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(number)));
-}
-
-/// numerator × 2^exponent / denominator, with ties rounded up. Empty when it is far beyond 64 bits.
+/// numerator × 10^exponent / denominator, with ties rounded up. Empty when it is far beyond 64 bits.
 std::optional<Wide> roundedQuotient(Wide numerator, Wide denominator, int exponent) {
-  if (numerator == 0) return 0;
-  if (exponent >= 0) {
-    if (bitWidth(numerator) + exponent > 127) return std::nullopt;
-    numerator <<= exponent;
-  } else {
-    if (bitWidth(denominator) - exponent > 127) return 0;
-    denominator <<= -exponent;
+  for (; exponent > 0; --exponent) {
+    if (__builtin_mul_overflow(numerator, 10, &numerator)) return std::nullopt;
+  }
+  for (; exponent < 0; ++exponent) {
+    if (__builtin_mul_overflow(denominator, 10, &denominator)) return 0;
   }
   return numerator / denominator + (numerator % denominator >= denominator - numerator % denominator ? 1 : 0);
+}
+
+/// The double nearest to the quotient. Converting an epoch-sized operand first would round twice.
+double nearestQuotient(std::int64_t dividend, std::int64_t divisor) {
+  if ((magnitude(dividend) | magnitude(divisor)) >> 53 == 0) {
+    return static_cast<double>(dividend) / static_cast<double>(divisor);
+  }
+  const int shift = 63 + std::countl_zero(magnitude(dividend));
+  const Wide widened = static_cast<Wide>(magnitude(dividend)) << shift;
+  // The lowest bit stands for the remainder, so that what is just above a tie is not rounded as one.
+  const Wide quotient = (widened / magnitude(divisor)) | (widened % magnitude(divisor) != 0 ? 1 : 0);
+  const double size = std::ldexp(static_cast<double>(quotient), -shift);
+  return (dividend < 0) != (divisor < 0) ? -size : size;
 }
 
 }  // namespace
@@ -102,7 +124,7 @@ Value Calculator::apply(Operation operation, Value left, Value right) {
     case Operation::Divide:
     case Operation::Modulo:
       if (!left.isNumber() || !right.isNumber()) return applyToDurations(operation, left, right);
-      if (left.kind() == Kind::Real || right.kind() == Kind::Real || operation == Operation::Divide) {
+      if (left.kind() == Kind::Real || right.kind() == Kind::Real) {
         return applyToReals(operation, left.asReal(), right.asReal());
       }
       return applyToIntegers(operation, left.asInteger(), right.asInteger());
@@ -179,6 +201,8 @@ Value Calculator::applyToIntegers(Operation operation, std::int64_t left, std::i
     overflows = __builtin_mul_overflow(left, right, &result);
   } else if (right == 0) {
     return fail(std::string(kDivisionByZero));
+  } else if (operation == Operation::Divide) {
+    return Value::real(nearestQuotient(left, right));
   } else if (right != -1) {  // The processor traps on the smallest integer modulo -1.
     result = left % right;
     if (result != 0 && (result < 0) != (right < 0)) result += right;
@@ -214,15 +238,14 @@ Value Calculator::applyToDurations(Operation operation, Value left, Value right)
   if (left.kind() != Kind::Duration || right.kind() != Kind::Duration || operation == Operation::Multiply) {
     return wrongKinds(operation, left, right);
   }
-  if (operation == Operation::Divide) return applyToReals(operation, left.asReal(), right.asReal());
   const Value result = applyToIntegers(operation, left.asDuration(), right.asDuration());
-  return result.isMissing() ? result : Value::duration(result.asInteger());
+  return result.kind() == Kind::Integer ? Value::duration(result.asInteger()) : result;
 }
 
 // In integers throughout: a double holds an epoch-sized time only to about 200 ns.
 Value Calculator::scale(Operation operation, Duration duration, Value number) {
   if (!std::isfinite(number.asReal())) return fail("the result is not finite");
-  const auto [mantissa, exponent] = split(number);
+  const auto [mantissa, exponent] = decimalOf(number);
   if (operation == Operation::Divide && mantissa == 0) return fail(std::string(kDivisionByZero));
   const Wide size = magnitude(duration);
   const std::optional<Wide> result = operation == Operation::Multiply ? roundedQuotient(size * mantissa, 1, exponent)

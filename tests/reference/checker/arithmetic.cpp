@@ -2,9 +2,11 @@
 
 #include "checker/arithmetic.h"
 
+#include <array>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <charconv>
 #include <cmath>
-#include <limits>
+#include <string>
 
 namespace termos::reference {
 namespace {
@@ -16,15 +18,27 @@ struct Fraction {
   Big below = 1;
 };
 
+/// A real counts as the shortest decimal that gives it.
 Fraction exactly(const Value& number) {
   if (number.kind == Value::Kind::Integer) return {number.whole};
-  constexpr int kDigits = std::numeric_limits<double>::digits;
-  int exponent = 0;
-  const double mantissa = std::frexp(static_cast<double>(asNumber(number)), &exponent);
-  const Big digits = static_cast<std::int64_t>(std::ldexp(mantissa, kDigits));
-  exponent -= kDigits;
-  const Big scale = pow(Big(2), static_cast<unsigned>(std::abs(exponent)));
-  return exponent >= 0 ? Fraction{digits * scale} : Fraction{digits, scale};
+  const auto real = static_cast<double>(asNumber(number));
+  std::array<char, 400> text{};
+  const char* end = std::to_chars(text.begin(), text.end(), std::abs(real), std::chars_format::fixed).ptr;
+  Fraction fraction;
+  bool afterPoint = false;
+  for (const char digit : std::string_view(text.data(), end)) {
+    if (afterPoint) fraction.below *= 10;
+    if (digit != '.') fraction.above = fraction.above * 10 + (digit - '0');
+    afterPoint = afterPoint || digit == '.';
+  }
+  if (real < 0) fraction.above = -fraction.above;
+  return fraction;
+}
+
+/// With so many decimals that cutting off the rest cannot change which real is nearest.
+Value quotientOf(const Big& left, const Big& right) {
+  if (right == 0) throw EvaluationError();
+  return makeReal(std::stod((left * pow(Big(10), 150) / right).str() + "e-150"));
 }
 
 /// To the nearest, ties away from zero.
@@ -56,7 +70,7 @@ Value calculateReal(char sign, double left, double right) {
 
 Value calculateDuration(char sign, Nanoseconds left, const Value& right) {
   if (right.kind == Value::Kind::Duration && sign != '*') {
-    if (sign == '/') return calculateReal(sign, static_cast<double>(left), static_cast<double>(right.whole));
+    if (sign == '/') return quotientOf(left, right.whole);
     return makeDuration(calculateWhole(sign, left, right.whole));
   }
   const Fraction factor = exactly(right);
@@ -70,7 +84,8 @@ Value calculateDuration(char sign, Nanoseconds left, const Value& right) {
 Value calculate(char sign, const Value& left, const Value& right) {
   if (left.kind == Value::Kind::Duration) return calculateDuration(sign, left.whole, right);
   if (right.kind == Value::Kind::Duration && sign == '*') return calculateDuration(sign, right.whole, left);
-  if (left.kind == Value::Kind::Integer && right.kind == Value::Kind::Integer && sign != '/') {
+  if (left.kind == Value::Kind::Integer && right.kind == Value::Kind::Integer) {
+    if (sign == '/') return quotientOf(left.whole, right.whole);
     return makeInteger(calculateWhole(sign, left.whole, right.whole));
   }
   return calculateReal(sign, static_cast<double>(asNumber(left)), static_cast<double>(asNumber(right)));

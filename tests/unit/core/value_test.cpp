@@ -50,6 +50,31 @@ TEST_CASE("scaling a duration loses no digits") {
   CHECK(calculator.apply(Operation::Multiply, epoch, Value::real(1e-300)).asDuration() == 0);
 }
 
+TEST_CASE("a real scales a duration as it is written") {
+  Calculator calculator;
+  const auto scaled = [&](Operation operation, Duration duration, double real) {
+    return calculator.apply(operation, Value::duration(duration), Value::real(real)).asDuration();
+  };
+  CHECK(scaled(Operation::Multiply, kSecond, 1700000000.1) == 1'700'000'000'100'000'000);
+  CHECK(scaled(Operation::Multiply, kSecond, -1700000000.123456) == -1'700'000'000'123'456'000);
+  CHECK(scaled(Operation::Multiply, 1'700'000'000'123'456'789, 0.1) == 170'000'000'012'345'679);
+  CHECK(scaled(Operation::Multiply, 5, 0.3) == 2);
+  CHECK(scaled(Operation::Divide, -1, 0.4) == -3);
+  CHECK(scaled(Operation::Divide, 6'000'000'000'000'000'000, 1.2e19) == 1);
+  CHECK(scaled(Operation::Multiply, 1, 0x1p60) == Duration{1} << 60);
+  CHECK(calculator.apply(Operation::Multiply, Value::duration(0), Value::real(1e300)) == Value::duration(0));
+}
+
+TEST_CASE("a quotient of durations or integers is the nearest real") {
+  Calculator calculator;
+  const auto quotient = [&](Value left, Value right) { return calculator.apply(Operation::Divide, left, right); };
+  CHECK(quotient(Value::duration(1'700'000'000'123'000'000), Value::duration(kSecond)) == Value::real(1700000000.123));
+  CHECK(quotient(Value::integer(1'700'000'000'123'000'000), Value::integer(-kSecond)) == Value::real(-1700000000.123));
+  CHECK(quotient(Value::integer(INT64_MIN), Value::integer(-1)) == Value::real(0x1p63));
+  CHECK(quotient(Value::integer(0), Value::integer(INT64_MAX)) == Value::real(0));
+  CHECK(quotient(Value::duration(1), Value::duration(0)).isMissing());
+}
+
 TEST_CASE("overflow, division by zero and wrong kinds are evaluation errors") {
   Calculator calculator;
   CHECK(calculator.apply(Operation::Add, Value::integer(INT64_MAX), Value::integer(1)).isMissing());
