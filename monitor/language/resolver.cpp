@@ -191,6 +191,21 @@ class Resolver {
     return form;
   }
 
+  /// It binds nothing, so it leaves behind neither its label nor a kind for its variables.
+  EventForm forbiddenEvent(const syntax::Event& written) {
+    std::map<Variable, Kinds> kindsBefore;
+    for (const syntax::Pattern& pattern : written.patterns) {
+      if (pattern.value.kind != syntax::Expression::Kind::Variable) continue;
+      const Variable variable = scope_.variable(pattern.value.name);
+      kindsBefore.emplace(variable, scope_.kindsOf(variable));
+    }
+    const std::size_t firstLabel = scope_.labels().size();
+    EventForm form = event(written);
+    scope_.closeLabels(firstLabel, "its event of a 'without'");
+    for (const auto& [variable, kinds] : kindsBefore) scope_.kindsOf(variable) = kinds;
+    return form;
+  }
+
   Block block(const syntax::Block& written, RoleSet roles) {
     Block result;
     result.reserve(written.size());
@@ -222,9 +237,7 @@ class Resolver {
     const std::string keyword = fmt::format("'{}'", keywordOf(result.kind));
     for (const syntax::Name& name : written.names) result.names.push_back(name.text);
     for (const syntax::Event& each : written.events) {
-      const std::size_t firstLabel = scope_.labels().size();
-      result.events.push_back(event(each));
-      if (result.kind == StatementKind::Without) scope_.closeLabels(firstLabel, "its event of a 'without'");
+      result.events.push_back(result.kind == StatementKind::Without ? forbiddenEvent(each) : event(each));
     }
     if (result.kind == StatementKind::Receives) {
       result.role = scope_.role(written.role);

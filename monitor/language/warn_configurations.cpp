@@ -17,25 +17,46 @@ std::size_t changingLinks(const Picture& from, const Picture& to) {
   }));
 }
 
-/// Whether a condition of one may rule out one of the other. Only constants are compared; the rest get the benefit of
-/// the doubt.
-bool conditionsMayConflict(const Picture& from, const Picture& to) {
-  std::map<std::pair<Role, std::string>, const Pattern*> patterns;
-  bool fromHasWhere = false;
-  bool fromHasOwn = false;
-  for (const auto& [key, constraint] : from.conditions) {
-    if (to.conditions.contains(key)) continue;
-    fromHasOwn = true;
-    fromHasWhere = fromHasWhere || constraint->kind == Constraint::Kind::Where;
-    patterns[{constraint->role, constraint->pattern.name}] = &constraint->pattern;
+/// What some conditions depend on.
+struct Subjects {
+  std::set<std::pair<Role, std::string>> attributes;
+  bool hasWhere = false;
+  bool unclear = false;  ///< A `where` reads more than the attributes of roles.
+
+  void add(const Constraint& constraint) {
+    using Part = Expression::Kind;
+    const bool isWhere = constraint.kind == Constraint::Kind::Where;
+    hasWhere = hasWhere || isWhere;
+    if (!isWhere) attributes.emplace(constraint.role, constraint.pattern.name);
+    forEachPart(isWhere ? constraint.condition : constraint.pattern.value, [&](const Expression& part) {
+      const bool reads = part.kind == Part::Attribute || part.kind == Part::HasAttribute;
+      if (reads && part.operands[0].kind == Part::RoleId) {
+        attributes.emplace(part.operands[0].index, part.name);
+      } else if (reads || part.kind == Part::Distance || part.kind == Part::Neighbours || part.kind == Part::Variable) {
+        unclear = unclear || isWhere;
+      }
+    });
   }
-  return std::ranges::any_of(to.conditions, [&](const auto& entry) {
-    const Constraint& constraint = *entry.second;
-    if (from.conditions.contains(entry.first)) return false;
-    return fromHasWhere ||
-           (constraint.kind == Constraint::Kind::Where ? fromHasOwn
-                                                       : patterns.contains({constraint.role, constraint.pattern.name}));
-  });
+
+  bool mayShareWith(const Subjects& other) const {
+    if ((unclear && other.any()) || (other.unclear && any())) return true;
+    return std::ranges::any_of(attributes, [&](const auto& attribute) { return other.attributes.contains(attribute); });
+  }
+  bool any() const { return hasWhere || !attributes.empty(); }
+};
+
+/// Of the conditions that `other` lacks.
+Subjects ownSubjects(const Picture& picture, const Picture& other) {
+  Subjects subjects;
+  for (const auto& [key, constraint] : picture.conditions) {
+    if (!other.conditions.contains(key)) subjects.add(*constraint);
+  }
+  return subjects;
+}
+
+/// Conditions that depend on the same thing get the benefit of the doubt.
+bool conditionsMayConflict(const Picture& from, const Picture& to) {
+  return ownSubjects(from, to).mayShareWith(ownSubjects(to, from));
 }
 
 void warnOfChanges(const Scenario& scenario, const std::vector<Picture>& pictures, Reporter& reporter) {

@@ -30,6 +30,27 @@ TEST_CASE("a step's constant that cannot be computed is left to the run") {
   CHECK(scenario.body[1].blocks[0][0].expressions[0].kind == Expression::Kind::Exists);
 }
 
+TEST_CASE("a without gives its variables no kind") {
+  const auto refused = [](const std::string& body) { return loadScenarios({{"f", withRoles(body)}}).refused(); };
+  CHECK_FALSE(refused("a does x  without a does y(k = $v) { a does z }  let $v = 1s  wait $v  assert true"));
+  CHECK(refused("a does x  let $v = 1s  without a does y(k = $v) { a does z }  assert true"));
+}
+
+TEST_CASE("configurations can hold at once unless their conditions read something in common") {
+  const auto warned = [](const std::string& first, const std::string& second) {
+    const std::string body = "config A { a -- b  " + first + " }  config B { a -- b  " + second + " }";
+    return render(loadScenarios({{"f", withRoles(body + "change B  assert true")}}).diagnostics).find("hold at once") !=
+           std::string::npos;
+  };
+  CHECK(warned("where a.speed > 1", "where a.load > 1"));
+  CHECK(warned("where a.speed > 1", "b(speed = 0)"));
+  CHECK(warned("a(lane = 1)", "a(speed = 0)"));
+  CHECK_FALSE(warned("where a.speed > 1", "a(speed = 0)"));
+  CHECK_FALSE(warned("a(lane = 1)", "where not has(a.lane)"));
+  CHECK_FALSE(warned("where a.x > b.x", "where distance(a, b) < 1"));
+  CHECK_FALSE(warned("a(lane = $l)", "where b.lane <> $l"));
+}
+
 TEST_CASE("overrides reach the params that use them, in any order") {
   const std::string text = "param B = A * 2  param A = 1s  link far <= R * 2  link near <= R  param R = 5 " +
                            withRoles("wait B  assert true");
