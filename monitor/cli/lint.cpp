@@ -28,6 +28,7 @@ ExitStatus lint(const LintOptions& options) {
 
 Command lintCommand() {
   const auto options = std::make_shared<LintOptions>();
+  options->scenarios.mayBeEmpty = true;
   Command command{.name = "lint",
                   .summary = "Run the static checks on scenarios",
                   .details = R"(Exits with 2 if a scenario is refused. Warnings leave the exit status at 0.

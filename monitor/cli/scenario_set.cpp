@@ -149,7 +149,7 @@ ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice&
   }
   if (errors > 0) throw Error("the scenarios were refused, with " + counted(errors, "error"));
   checkOverrides(overrides, loaded.params);
-  if (loaded.scenarios.empty()) {
+  if (loaded.scenarios.empty() && !choice.mayBeEmpty) {
     throw Error(fmt::format("{}: there is no scenario in it", files.size() == 1 ? files.front().path : "the input"));
   }
   keepOnly(choice.only, loaded.scenarios);

@@ -15,6 +15,7 @@ struct ScenarioChoice {
   std::vector<std::string> settings;  ///< PARAM=VALUE
   std::vector<std::string> only;
   ScenarioLimits limits;
+  bool mayBeEmpty = false;  ///< A file with no scenario is valid, but a run without one would check nothing.
 };
 
 /// PARAM=VALUE as its two parts. Throws Error.

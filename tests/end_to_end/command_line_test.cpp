@@ -74,7 +74,10 @@ TEST_CASE_FIXTURE(ReplyExample, "scenarios come from files and folders and packs
   CHECK(termos({"lint", "tutorial"}).status == 0);
   checkRefused(termos({"lint", "tutorail"}), "did you mean tutorial?");
   checkRefused(termos({"lint", "./tutorial"}), "the folder has no .termos file");
-  checkRefused(termos({"lint", folder.write("empty.termos", "# nothing yet\n")}), "there is no scenario");
+  folder.write("empty.termos", "# nothing yet\n");
+  CHECK(termos({"lint", "empty.termos"}).out == "0 scenarios in 1 file: no errors, no warnings.\n");
+  checkRefused(termos({"replay", "empty.termos", "--trace", folder.write("late.jsonl", kLate)}),
+               "there is no scenario");
 }
 
 TEST_CASE_FIXTURE(ReplyExample, "a refused run changes no file") {
