@@ -151,7 +151,7 @@ class RunChartBuilder {
   const Symbols& symbols_;
   const AutomatonGraph& graph_;
   const Scenario& scenario_ = graph_.scenario();
-  RoleSet everyone_ = ~RoleSet{0} >> (kMaxRoles - scenario_.roles.size());
+  RoleSet everyone_ = (RoleSet{1} << scenario_.roles.size()) - 1;
   SequenceChart chart_;
   std::map<Label, std::size_t> sends_;  ///< Their rows.
   bool asserting_ = false;

@@ -3,11 +3,13 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <bit>
 #include <nlohmann/json.hpp>
 
 #include "dashboard/analysis.h"
 #include "differential/feed.h"
 #include "draw/automaton_graph.h"
+#include "draw/run_chart.h"
 #include "engine/engine.h"
 #include "generator/generator.h"
 #include "history/cut.h"
@@ -78,6 +80,26 @@ TEST_CASE("a witness leads through the automaton to the state in which its run e
     checked += sample.verdicts.size();
   }
   CHECK(checked > 500);
+}
+
+TEST_CASE("a run's diagram has its assert across all its lifelines and nothing beyond them") {
+  using Row = SequenceChart::Row;
+  std::size_t spans = 0;
+  for (std::uint64_t seed = 1; seed <= kSeeds / 3; ++seed) {
+    CAPTURE(seed);
+    const Sample sample(seed);
+    for (const Verdict& verdict : sample.verdicts) {
+      AutomatonGraph graph(sample.scenarios[verdict.scenario], 8);
+      const SequenceChart chart = chartOf(verdict, sample.symbols, graph, graph.follow(verdict));
+      for (const Row& row : chart.rows) {
+        CHECK(std::bit_width(row.roles) <= chart.lifelines.size());
+        if (row.kind != Row::Kind::Open) continue;
+        CHECK(std::popcount(row.roles) == chart.lifelines.size());
+        ++spans;
+      }
+    }
+  }
+  CHECK(spans > 50);
 }
 
 TEST_CASE("an analysis finds each of the run's events in the sub-trace") {
