@@ -18,6 +18,7 @@ std::size_t detach(Witness& witness) {
   std::size_t bytes = detach(witness.event);
   for (Witness::TakenStep& step : witness.taken)
     bytes += sizeof(step) + step.statement.text.size() + detach(step.event);
+  for (const Witness::Window& window : witness.windows) bytes += sizeof(window) + window.configuration.size();
   for (const Quote& quote : witness.awaited) bytes += sizeof(quote) + quote.text.size();
   for (const auto* values : {&witness.values, &witness.parts}) {
     for (const NamedValue& named : *values) bytes += sizeof(named) + named.name.size() + named.value->borrowedSize();
@@ -25,10 +26,16 @@ std::size_t detach(Witness& witness) {
   return bytes;
 }
 
+/// Of a scenario's budget, for the first or for the latest. Fails get most, since they are what the page is for.
+std::size_t rowBudget(std::size_t scenarioBudget, Outcome outcome) {
+  constexpr std::size_t kFailShares = 8;
+  return scenarioBudget / (2 * (kFailShares + kOutcomeCount - 1)) * (outcome == Outcome::Fail ? kFailShares : 1);
+}
+
 }  // namespace
 
 Shelf::Shelf(std::size_t scenarioCount, std::size_t budgetBytes)
-    : rowBudget_(budgetBytes / std::max<std::size_t>(1, 2 * scenarioCount * kOutcomeCount)),
+    : scenarioBudget_(budgetBytes / std::max<std::size_t>(1, scenarioCount)),
       rows_(2 * scenarioCount * kOutcomeCount) {}
 
 void Shelf::add(const Verdict& verdict, KeptVerdict kept) {
@@ -39,11 +46,12 @@ void Shelf::add(const Verdict& verdict, KeptVerdict kept) {
 
   const std::scoped_lock lock(mutex_);
   const std::size_t first = 2 * (verdict.scenario * kOutcomeCount + indexOf(verdict.outcome));
-  const bool full = rows_[first].verdicts.size() == kRowLength || rows_[first].bytes >= rowBudget_;
+  const std::size_t budget = rowBudget(scenarioBudget_, verdict.outcome);
+  const bool full = rows_[first].bytes >= budget;
   Row& row = rows_[full ? first + 1 : first];
   row.verdicts.push_back(added);
   row.bytes += added->bytes;
-  while (full && row.verdicts.size() > 1 && (row.verdicts.size() > kRowLength || row.bytes > rowBudget_)) {
+  while (full && row.verdicts.size() > 1 && row.bytes > budget) {
     row.bytes -= row.verdicts.front()->bytes;
     row.verdicts.pop_front();
   }

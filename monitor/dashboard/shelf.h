@@ -24,8 +24,6 @@ using KeptVerdicts = std::vector<std::shared_ptr<const KeptVerdict>>;
 /// no scenario can take from another. One thread adds; any may read.
 class Shelf {
  public:
-  static constexpr std::size_t kRowLength = 500;
-
   Shelf(std::size_t scenarioCount, std::size_t budgetBytes);
 
   /// `kept.verdict` is ignored: it gets a copy of `verdict`.
@@ -42,7 +40,7 @@ class Shelf {
     std::size_t bytes = 0;
   };
 
-  std::size_t rowBudget_;
+  std::size_t scenarioBudget_;
   std::uint64_t count_ = 0;
   mutable std::mutex mutex_;
   std::vector<Row> rows_;  ///< For each scenario and outcome, the first and then the latest.

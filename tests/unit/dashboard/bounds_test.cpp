@@ -61,18 +61,24 @@ TEST_CASE("a long sub-trace keeps its end and counts the rest") {
 }
 
 TEST_CASE("a flood of fails keeps the first and the latest, and takes no other scenario's room") {
-  for (const std::size_t budget : {std::size_t{1} << 30, std::size_t{200'000}}) {
+  for (const std::size_t budget : {std::size_t{2'000'000}, std::size_t{200'000}}) {
     Shelf shelf(2, budget);
     Verdict verdict = failAt(0, 0);
     for (verdict.time = 1; verdict.time <= 20'000; ++verdict.time) {
       verdict.scenario = verdict.time == 7000 ? 1 : 0;
       shelf.add(verdict, {});
     }
-    CHECK(shelf.size() <= std::min(2 * Shelf::kRowLength + 1, budget / sizeof(KeptVerdict)));
+    CHECK(shelf.size() <= budget / 2 / sizeof(KeptVerdict));
     for (const Time time : {1, 7000, 20'000}) CHECK(shelf.find(time)->verdict.time == time);
     CHECK(shelf.find(9000) == nullptr);
     CHECK(shelf.after(19'998).size() == 2);
   }
+}
+
+TEST_CASE("every fail is kept while there is room") {
+  Shelf shelf(1, 32 << 20);
+  for (Time time = 1; time <= 20'000; ++time) shelf.add(failAt(0, time), {});
+  CHECK(shelf.size() == 20'000);
 }
 
 }  // namespace
