@@ -72,7 +72,7 @@ async function followsALiveRun(t: TestContext, browser: Browser): Promise<void> 
   send({ t: 8, event: "tick" });
   await shows(page, "#list .entry", ["reply ✕ fail a = car, b = rsu t = 6.25 · deadline"]);
   await shows(page, "#phase", /Running/);
-  assert.equal(await page.locator("#marks .mark").count(), 1);
+  await eventually(async () => assert.equal(await page.locator("#marks .mark").count(), 1));
 
   await page.locator("#list .entry").press("Enter");
   const line = await eventually(() => monitor.out.split("\n").find((text) => text.includes('"fail"')) ?? assert.fail());
@@ -110,6 +110,7 @@ async function followsALiveRun(t: TestContext, browser: Browser): Promise<void> 
     witness.awaited.map((step) => String(step.line)),
   );
   await shows(page, "#topology .caption", ["t = 6.25 · 3 nodes · 1 link"]);
+  await shows(page, "#role-states div", ["a to b 50 m", "a at (0, 0, 0)", "b at (50, 0, 0)"]);
 
   source.process.stdin.end();
   await shows(page, "#phase", /Violations/);
@@ -139,6 +140,7 @@ async function opensAReport(t: TestContext, browser: Browser): Promise<void> {
 
   await page.locator("#list .entry").first().click();
   await shows(page, "#trace .culprit", ["20.5 ✕ forbidden b does wake"]);
+  await shows(page, "#story .why", /^b does wake, which is forbidden by/);
   await page.locator("#list .entry").nth(1).click();
   await shows(page, "#story .parts div", ["i.version + 1 4", "i.version 3", "i.floor 9"]);
   await shows(page, "#story .roles", [`a = ${odd}`]);
@@ -155,6 +157,28 @@ async function opensAReport(t: TestContext, browser: Browser): Promise<void> {
   await page.getByLabel("From time").fill("3.5");
   await shows(page, "#list .entry", []);
   assert.doesNotMatch(readFileSync(join(folder, "report.html"), "utf8"), /(src|href)="http/);
+}
+
+async function listsAnalysedVerdictsFirst(t: TestContext, browser: Browser): Promise<void> {
+  const trace = ["x", "y", "z"].map((node, second) => does(second, node, "install", { version: 3, floor: 9 }));
+  const folder = folderWith(t, { "rules.termos": rules, "run.jsonl": jsonLines(trace) });
+  const words = ["report", "rules.termos", "--trace", "run.jsonl", "--max-analyses", "1"];
+  assert.equal(await new Termos(t, folder, words).status, 1);
+  const page = await visit(t, browser, pathToFileURL(join(folder, "report.html")).href);
+  await shows(page, "#list .when", ["t = 0 · check", "t = 2 · check · not analysed", "t = 1 · check · not analysed"]);
+
+  await page.getByLabel("To time").press("Tab");
+  await page.keyboard.press("ArrowDown");
+  await shows(page, "#list :focus .roles", ["a = z"]);
+  await page.keyboard.press("Tab");
+  await shows(page, "nav :focus", ["Overview"]);
+
+  await page.setViewportSize({ width: 390, height: 500 });
+  await page.locator("#list .entry").first().click();
+  await shows(page, "#story .roles", ["a = x"]);
+  const headline = (await page.locator("#story .headline").boundingBox()) ?? assert.fail();
+  assert.ok(headline.y >= 0 && headline.y < 500);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
 }
 
 async function travelsInARecording(t: TestContext, browser: Browser): Promise<void> {
@@ -175,7 +199,7 @@ async function travelsInARecording(t: TestContext, browser: Browser): Promise<vo
   await shows(page, "#map .caption", ["t = 9.5 · 10 nodes · 9 links"]);
   await page.locator("#marks .mark").click();
   await shows(page, "#topology .caption", ["t = 42.25 · 43 nodes · 42 links"]);
-  await shows(page, "#trace-note", ["from t = 30"]);
+  await shows(page, "#trace-note", ["events from t = 30"]);
 
   await page.getByRole("button", { name: "Overview" }).click();
   const map = page.locator("#map canvas");
@@ -201,5 +225,8 @@ test("the dashboard", async (t) => {
   t.after(() => browser.close());
   await t.test("follows a live run, and explains its alert", (inner) => followsALiveRun(inner, browser));
   await t.test("opens as a report from disk", (inner) => opensAReport(inner, browser));
+  await t.test("lists first what a report analyses, by keyboard and on a phone", (inner) =>
+    listsAnalysedVerdictsFirst(inner, browser),
+  );
   await t.test("travels in a recording", (inner) => travelsInARecording(inner, browser));
 });

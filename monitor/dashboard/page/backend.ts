@@ -3,6 +3,7 @@ import type { Analysis, Frame, Seconds, Snapshot, State } from "./model";
 /** Where the page gets its answers. A promise that fails has a message for the user. */
 export interface Backend {
   state(after: number): Promise<State>;
+  hasAnalysis: (id: number) => boolean;
   analysis(id: number): Promise<Analysis>;
   frame(time: Seconds): Promise<Frame>;
 }
@@ -17,6 +18,7 @@ async function ask<Answer>(path: string): Promise<Answer> {
 
 export const server: Backend = {
   state: (after) => ask(`state?after=${after}`),
+  hasAnalysis: () => true,
   analysis: (id) => ask(`verdict?id=${id}`),
   frame: (time) => ask(`frame?t=${encodeURIComponent(time)}`),
 };
@@ -26,11 +28,13 @@ function found<Answer>(answer: Answer | undefined, otherwise: string): Promise<A
 }
 
 export function report(snapshot: Snapshot): Backend {
+  const analyses = new Map(snapshot.analyses.map((analysis) => [analysis.entry.id, analysis]));
   return {
     state: () => Promise.resolve(snapshot.state),
+    hasAnalysis: (id) => analyses.has(id),
     analysis: (id) =>
       found(
-        snapshot.analyses.find((analysis) => analysis.entry.id === id),
+        analyses.get(id),
         `this report analyses ${snapshot.analyses.length} of its verdicts; termos report --max-analyses gives more`,
       ),
     frame: (time) =>

@@ -77,7 +77,8 @@ export function arrowKeys(container: HTMLElement, items: string): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step === undefined) return;
     const all = Array.from(container.querySelectorAll<HTMLElement>(items));
-    all[all.findIndex((item) => item === document.activeElement) + step]?.focus();
+    const here = all.findIndex((item) => item.closest("li, tr")?.contains(document.activeElement));
+    all[here + step]?.focus();
     event.preventDefault();
   });
 }

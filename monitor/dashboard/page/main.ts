@@ -15,13 +15,13 @@ const { setup, snapshot } = JSON.parse(part("data").textContent ?? "") as PageDa
 const backend = snapshot ? report(snapshot) : server;
 const map = new MapView(part("map"));
 const verdictView = new VerdictView();
-const list = new VerdictList(setup.scenarios, (id) => void open(id));
+const list = new VerdictList(setup.scenarios, backend.hasAnalysis, (id) => void open(id));
 const overview = new Overview(setup, (scenario, outcome) => list.filter(scenario, outcome));
 const player = new Player(backend, map, {
   travel: () => showView("overview"),
   mark: (time) => {
     const entry = list.failAt(time);
-    if (entry) void open(entry.id);
+    if (entry && backend.hasAnalysis(entry.id)) void open(entry.id);
     else showView("overview");
   },
 });
@@ -47,6 +47,8 @@ async function open(id: number): Promise<void> {
     const scenario = setup.scenarios[analysis.entry.scenario];
     if (id !== opened || !scenario) return;
     verdictView.show(analysis, scenario);
+    // On a narrow screen the view is below the list.
+    part("story").scrollIntoView({ block: "nearest" });
     useRangesOf(analysis.entry.scenario);
     map.mark(rolesByNode(analysis.entry, scenario));
     player.jump(analysis.entry.t);

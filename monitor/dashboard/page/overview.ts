@@ -69,6 +69,7 @@ export class Overview {
         " ",
         element("span", "muted", scenario.description),
       );
+      name.title = scenario.description;
       part("tallies").append(tableRow("td", [name, kind, matches, runs, ...buttons.map(({ cell }) => cell)], classes));
       return (tally) => {
         const atLeast = tally.exact ? "" : "+";

@@ -13,6 +13,8 @@ export interface Dot extends Point {
   from: Point;
   movedAt: number;
   glideMs: number;
+  /** In pixels, for the picture being drawn. Kept here since each of many thousand links looks it up. */
+  spot: Point & { seen: boolean; marked: boolean };
 }
 
 export type Link = [Dot, Dot];
@@ -24,20 +26,22 @@ const spacing = 60;
 
 /** Visits each pair that is at most `range` apart in the plane, and some others. False if there are too many. */
 function forNearPairs(dots: Dot[], range: number, visit: (first: Dot, second: Dot) => void): boolean {
-  const cells = new Map<string, Dot[]>();
+  const cells = new Map<number, Dot[]>();
   const size = Math.max(range, 1e-6);
+  // Distant cells may share a key, which only adds pairs.
+  const keyOf = (column: number, row: number): number => ((column & 0x7fff) << 15) | (row & 0x7fff);
   let pairs = 0;
   for (const dot of dots) {
     const [column, row] = [Math.floor(dot.x / size), Math.floor(dot.y / size)];
     for (let near = 0; near < 9; near++) {
-      const others = cells.get(`${column + (near % 3) - 1} ${row + Math.floor(near / 3) - 1}`) ?? [];
+      const others = cells.get(keyOf(column + (near % 3) - 1, row + Math.floor(near / 3) - 1)) ?? [];
       for (const other of others) visit(dot, other);
       pairs += others.length;
     }
     if (pairs > mostPairs) return false;
-    const cell = cells.get(`${column} ${row}`) ?? [];
+    const cell = cells.get(keyOf(column, row)) ?? [];
     cell.push(dot);
-    cells.set(`${column} ${row}`, cell);
+    cells.set(keyOf(column, row), cell);
   }
   return true;
 }
@@ -62,7 +66,18 @@ export class Scene {
       // Without a position, it starts on a spiral.
       const [radius, angle] = [spacing * 0.6 * Math.sqrt(place + 0.5), place * 2.4];
       const start = { x: x ?? radius * Math.cos(angle), y: y ?? radius * Math.sin(angle) };
-      const dot = known.get(id) ?? { id, ...start, z: 0, positioned: false, from: start, movedAt: now, glideMs: 0 };
+      const spot = { x: 0, y: 0, seen: false, marked: false };
+      const dot = known.get(id) ?? {
+        id,
+        x: start.x,
+        y: start.y,
+        z: 0,
+        positioned: false,
+        from: start,
+        movedAt: now,
+        glideMs: 0,
+        spot,
+      };
       if (!glide) dot.glideMs = 0;
       if (x !== undefined && y !== undefined) this.moveTo(dot, { x, y }, glide, now);
       return Object.assign(dot, { z: z ?? 0, positioned: x !== undefined });
@@ -88,18 +103,18 @@ export class Scene {
   private moveTo(dot: Dot, to: Point, glide: boolean, now: number): void {
     if (dot.x === to.x && dot.y === to.y) return;
     const glideMs = glide ? Math.min(now - dot.movedAt, longestGlideMs) : 0;
-    Object.assign(dot, { from: this.placeOf(dot, now), ...to, movedAt: now, glideMs });
+    Object.assign(dot, { from: this.placeOf(dot, now), x: to.x, y: to.y, movedAt: now, glideMs });
   }
 
   private findLinks(frame: Frame, ranges: LinkRange[]): void {
     this.links = new Map(ranges.map(({ label }) => [label, []]));
     const longest = ranges[ranges.length - 1];
     if (longest) {
+      const lists = ranges.map(({ label, metres }) => ({ metres, links: this.links.get(label) ?? [] }));
       const positioned = this.dots.filter((dot) => dot.positioned);
       this.allLinks = forNearPairs(positioned, longest.metres, (first, second) => {
-        const [dx, dy, dz] = [first.x - second.x, first.y - second.y, first.z - second.z];
-        const range = ranges.find(({ metres }) => dx * dx + dy * dy + dz * dz <= metres * metres);
-        if (range) this.links.get(range.label)?.push([first, second]);
+        const squared = (first.x - second.x) ** 2 + (first.y - second.y) ** 2 + (first.z - second.z) ** 2;
+        for (const { metres, links } of lists) if (squared <= metres * metres) return void links.push([first, second]);
       });
       return;
     }

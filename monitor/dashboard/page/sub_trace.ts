@@ -1,6 +1,6 @@
 import { type Child, definitions, element, tableRow } from "./dom";
-import type { Analysis, Hop, Row, Seconds } from "./model";
-import { describe, outcomeBadge } from "./words";
+import type { Analysis, Hop, Row, Scenario, Seconds } from "./model";
+import { describe, ending, outcomeBadge } from "./words";
 
 /** A line of the sub-trace: an event, a transition, or an event with the transition that it caused. */
 export interface Line {
@@ -32,15 +32,17 @@ export function lineElement({ t, row, hop }: Line, { entry }: Analysis): HTMLTab
   const mark: Child = hop ? element("span", "badge step", `${hop.from} → ${hop.to}`) : row?.culprit ? culprit : "";
   const fields = row?.event.fields.map(({ name, value }) => `${name} = ${value}`).join(", ") ?? "";
   const what = row
-    ? element("div", "clip", describe(row.event), " ", element("span", "muted", fields))
+    ? element("div", "clip", describe(row.event), " ", element("span", "muted values", fields))
     : element("code", "", hop?.label ?? "");
-  const made = tableRow("td", [t, mark, what], ["number", "", "rest"]);
+  const made = tableRow("td", [t, mark, what], ["", "", "rest"]);
   made.className = `line ${hop ? "taken" : row?.culprit ? "culprit" : "passed"}`;
   return made;
 }
 
-export function endElement({ entry }: Analysis): HTMLTableRowElement {
-  const made = tableRow("td", [entry.t, outcomeBadge(entry.outcome), entry.reason], ["number", "", "rest"]);
+export function endElement(analysis: Analysis, scenario: Scenario): HTMLTableRowElement {
+  const { entry } = analysis;
+  const why = element("div", "clip", ...ending(analysis, scenario));
+  const made = tableRow("td", [entry.t, outcomeBadge(entry.outcome), why], ["", "", "rest"]);
   made.className = "end";
   return made;
 }

@@ -23,6 +23,7 @@ export class VerdictList {
 
   constructor(
     private readonly scenarios: Scenario[],
+    private readonly hasAnalysis: (id: number) => boolean,
     private readonly open: (id: number) => void,
   ) {
     this.scenario.append(...scenarios.map((scenario, place) => new Option(scenario.name, String(place))));
@@ -33,6 +34,7 @@ export class VerdictList {
       this.render();
     });
     arrowKeys(part("list"), ".entry");
+    part("list").addEventListener("focusin", () => this.placeTabStop());
     this.render();
   }
 
@@ -89,8 +91,13 @@ export class VerdictList {
       element("span", "name", scenario?.name ?? ""),
       outcomeBadge(entry.outcome),
       element("span", "roles", scenario ? rolesOf(entry, scenario) : ""),
-      element("span", "when muted", `t = ${entry.t} · ${entry.reason}`),
+      element(
+        "span",
+        "when muted",
+        `t = ${entry.t} · ${entry.reason}${this.hasAnalysis(entry.id) ? "" : " · not analysed"}`,
+      ),
     );
+    opener.title = scenario ? rolesOf(entry, scenario) : "";
     const repeats = button("repeats", () => {
       if (!this.unfolded.delete(entry.incident)) this.unfolded.add(entry.incident);
       this.render();
@@ -118,8 +125,11 @@ export class VerdictList {
       group.push(entry);
       groups.set(key, group);
     }
+    // A report analyses only some, which would be lost among the rest.
+    const rank = ([, [first]]: [number, Entry[]]): number => (first && this.hasAnalysis(first.id) ? 0 : 1);
     const visible = Array.from(groups)
       .reverse()
+      .sort((one, other) => rank(one) - rank(other))
       .flatMap(([key, group]) =>
         group
           .filter((entry, place) => place === 0 || this.unfolded.has(key) || entry.id === this.chosen)
@@ -130,6 +140,7 @@ export class VerdictList {
       part("list"),
       Array.from(this.items.values(), (item) => item.row),
     );
+    this.placeTabStop();
     part("more").hidden = visible.length <= this.shown;
     setText(
       part("list-count"),
@@ -138,9 +149,18 @@ export class VerdictList {
     setText(part("list-note"), this.note(matching.length));
   }
 
+  /** The Tab key stops at one verdict, so that the view beyond the list is within reach. */
+  private placeTabStop(): void {
+    const items = Array.from(this.items.values());
+    const stop =
+      items.find(({ row }) => row.contains(document.activeElement)) ?? this.items.get(this.chosen) ?? items[0];
+    for (const item of items) item.opener.tabIndex = item.repeats.tabIndex = item === stop ? 0 : -1;
+  }
+
   private note(matching: number): string {
     const kept = this.entries.filter((entry) => entry.incident !== 0).length;
-    if (kept < this.alerts) return `Of ${count(this.alerts)} fails and errors, the first and the latest are kept here.`;
+    if (kept < this.alerts)
+      return `Of ${count(this.alerts)} fails and errors, the first and the latest are kept. --ui-memory keeps more.`;
     if (matching > 0) return "";
     return this.alerts === 0 && this.outcome.selectedIndex === 0
       ? "No fails or errors."

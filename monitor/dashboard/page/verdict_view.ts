@@ -1,13 +1,14 @@
 import { arrowKeys, definitions, element, onActivate, part, picture, reveal, setText, tableRow } from "./dom";
 import { MapView } from "./map_view";
 import type { Analysis, Scenario } from "./model";
+import { roleStates } from "./role_states";
 import { detailsOf, endElement, type Line, lineElement, linesOf } from "./sub_trace";
 import { counted, ending, outcomeBadge, rolesByNode, rolesOf } from "./words";
 
 function showStory(analysis: Analysis, scenario: Scenario): void {
   const { entry, windows, values, parts, endedSource } = analysis;
   const facts: [string, string][] = [
-    ["run", `${entry.start} to ${entry.t} s`],
+    ["run", entry.start === entry.t ? `at ${entry.t} s` : `${entry.start} to ${entry.t} s`],
     ...windows
       .filter(({ config }) => config !== "")
       .map(({ config, from, to }): [string, string] => [config, to === null ? `from ${from} s` : `${from} to ${to} s`]),
@@ -37,7 +38,11 @@ function showSource({ cause, awaited, path, entry }: Analysis, scenario: Scenari
   const rows = scenario.text.split(/\r\n|\r|\n/).map((text, place) => {
     const line = scenario.firstLine + place;
     const marks = [
-      { mark: "culprit", word: `✕ ${entry.reason}`, applies: cause?.line === line },
+      {
+        mark: "culprit",
+        word: `${entry.outcome === "inconclusive" ? "–" : "✕"} ${entry.reason}`,
+        applies: cause?.line === line,
+      },
       { mark: "awaited", word: "awaited", applies: awaited.some((step) => step.line === line) },
       { mark: "taken", word: "✓ taken", applies: path.some((hop) => hop.line === line) },
     ];
@@ -54,8 +59,11 @@ function showTexts({ line, cut, from, leftOut, trouble }: Analysis): void {
   setText(part("json"), line);
   setText(part("cut"), cut);
   part("cut").hidden = part("cut-heading").hidden = cut === "";
-  const omitted = leftOut > 0 ? `, less ${counted(leftOut, "event")} that passed by` : "";
-  setText(part("trace-note"), trouble === "" ? `from t = ${from}${omitted}` : `only the run’s own events: ${trouble}`);
+  const omitted = leftOut > 0 ? ` · ${counted(leftOut, "other event")} not shown` : "";
+  setText(
+    part("trace-note"),
+    trouble === "" ? `events from t = ${from}${omitted}` : `only the run’s own events: ${trouble}`,
+  );
 }
 
 /** The papers' second and third areas, which are linked, and what else explains one verdict. */
@@ -69,32 +77,38 @@ export class VerdictView {
   }
 
   showMessage(text: string): void {
-    part("verdict").classList.add("empty");
+    part("verdict").className = "empty";
     part("story").replaceChildren(element("p", "muted", text));
   }
 
   show(analysis: Analysis, scenario: Scenario): void {
-    part("verdict").classList.remove("empty");
+    part("verdict").className = analysis.entry.outcome;
     showStory(analysis, scenario);
     showSource(analysis, scenario);
     showTexts(analysis);
-    this.showTrace(analysis);
+    this.showTrace(analysis, scenario);
     this.showPictures(analysis);
     this.showTopology(analysis, scenario);
+    part("trace-scroll").scrollTop = part("trace-scroll").scrollHeight;
     const telling = this.lines.filter(({ row, hop }) => row && (row.culprit || hop)).pop();
-    this.choose(telling ? this.lines.indexOf(telling) : -1);
+    this.choose(
+      telling ? this.lines.indexOf(telling) : this.lines.map(({ hop }) => hop !== undefined).lastIndexOf(true),
+    );
+    // A forbidden event has no transition to bring the end of the path into view.
+    const last = part("automaton").querySelector(".last");
+    if (last) reveal(part("automaton"), last);
   }
 
-  private showTrace(analysis: Analysis): void {
+  private showTrace(analysis: Analysis, scenario: Scenario): void {
     this.lines = linesOf(analysis).map((line, place) => {
       const made = lineElement(line, analysis);
       made.addEventListener("focus", () => this.choose(place));
       made.tabIndex = -1;
       return { ...line, element: made };
     });
-    part("trace").replaceChildren(tableRow("th", ["t", "transition", "event"], ["number"]));
+    part("trace").replaceChildren(tableRow("th", ["t", "transition", "event"]));
     for (const line of this.lines) part("trace").append(line.element);
-    part("trace").append(endElement(analysis));
+    part("trace").append(endElement(analysis, scenario));
   }
 
   private showPictures({ automaton, sequence }: Analysis): void {
@@ -116,20 +130,14 @@ export class VerdictView {
     }
   }
 
-  private showTopology({ entry, frame, roleStates, trouble }: Analysis, scenario: Scenario): void {
+  private showTopology(analysis: Analysis, scenario: Scenario): void {
+    const { entry, frame, trouble } = analysis;
     setText(part("topology-time"), "when the run ended");
     this.map.showNothing(trouble);
     this.map.useRanges(scenario.ranges);
     this.map.mark(rolesByNode(entry, scenario));
     if (frame) this.map.show(frame, false);
-    const states = roleStates.map(({ node, position, fields }): [string, string] => [
-      node,
-      [
-        ...(position === undefined ? [] : [`at (${position})`]),
-        ...fields.map(({ name, value }) => `${name} = ${value}`),
-      ].join(", "),
-    ]);
-    part("role-states").replaceChildren(...definitions(states));
+    part("role-states").replaceChildren(...roleStates(analysis, scenario));
   }
 
   private choose(place: number): void {

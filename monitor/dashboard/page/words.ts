@@ -33,7 +33,7 @@ export function describe({ kind, node, name = "", peer }: TraceEvent): string {
 }
 
 /** Why the run ended. */
-export function ending({ entry, cause, detail, awaited }: Analysis, scenario: Scenario): Child[] {
+export function ending({ entry, cause, detail, awaited, rows, path }: Analysis, scenario: Scenario): Child[] {
   const code = (text: string): Child => element("code", "", text);
   const why = code(cause?.text ?? "");
   const awaiting = [
@@ -43,14 +43,17 @@ export function ending({ entry, cause, detail, awaited }: Analysis, scenario: Sc
   switch (entry.reason) {
     case "done":
       return [scenario.kind === "purpose" ? "The run covered the purpose." : "The run got through its assert."];
-    case "check":
-      return scenario.kind === "negative" && entry.outcome === "fail"
-        ? ["This must never happen: the run reached ", code("assert false"), "."]
-        : [why, " was false."];
+    case "check": {
+      if (scenario.kind !== "negative" || entry.outcome !== "fail") return [why, " was false."];
+      const lastStep = path.slice(-1).flatMap(({ label }) => [" after ", code(label)]);
+      return ["This must never happen: the run reached ", code("assert false"), ...lastStep, "."];
+    }
     case "deadline":
       return [why, " ran out", ...awaiting];
-    case "forbidden":
-      return ["An event came that ", why, " forbids."];
+    case "forbidden": {
+      const culprit = rows.find((row) => row.culprit);
+      return [culprit ? describe(culprit.event) : "An event came", ", which is forbidden by ", why, "."];
+    }
     case "change":
       return [why, " stopped holding", ...awaiting];
     case "end":
