@@ -95,7 +95,9 @@ inline Stepper::Progress Stepper::move(Run& run, const Step& step, std::uint32_t
 }
 
 inline Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const Event* event) {
-  run.trail.push_back({step.id, operand, now_, event});
+  // Built in place: a copy from the stack would have to wait for its four stores.
+  Footprint& footprint = run.trail.emplace_back();
+  footprint = {step.id, operand, now_, event};
   return move(run, step, operand);
 }
 

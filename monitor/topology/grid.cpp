@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace termos {
-namespace {
-
-template <typename T>
-void fillFromBack(std::vector<T>& list, std::size_t index) {
-  list[index] = list.back();
-  list.pop_back();
-}
-
-}  // namespace
 
 // Slightly wider than the range, so that rounding never puts two linked nodes two cells apart.
 Grid::Grid(double range) : squaredRange_(range * range), width_(std::max(range * (1 + 1e-6), 1e-3)) {}
@@ -43,23 +34,20 @@ void Grid::place(Node node, const Position& position) {
   if (place.cell == nullptr || place.cell->column != column || place.cell->row != row) {
     remove(node);
     Cell& cell = findOrAdd(column, row);
-    place = {&cell, static_cast<std::uint32_t>(cell.nodes.size())};
-    cell.nodes.push_back(node);
-    for (std::vector<double>* axis : {&cell.x, &cell.y, &cell.z}) axis->emplace_back();
+    place = {&cell, static_cast<std::uint32_t>(cell.members.size())};
+    cell.members.emplace_back().node = node;
   }
-  place.cell->x[place.index] = position.x;
-  place.cell->y[place.index] = position.y;
-  place.cell->z[place.index] = position.z;
+  place.cell->members[place.index].position = position;
 }
 
 void Grid::remove(Node node) {
   if (places_.size() <= indexOf(node) || places_[indexOf(node)].cell == nullptr) return;
   const auto [cell, index] = places_[indexOf(node)];
-  places_[indexOf(cell->nodes.back())].index = index;
+  places_[indexOf(cell->members.back().node)].index = index;
   places_[indexOf(node)] = {};
-  fillFromBack(cell->nodes, index);
-  for (std::vector<double>* axis : {&cell->x, &cell->y, &cell->z}) fillFromBack(*axis, index);
-  if (!cell->nodes.empty()) return;
+  cell->members[index] = cell->members.back();
+  cell->members.pop_back();
+  if (!cell->members.empty()) return;
   for (int side = 0; side < 9; ++side) {
     if (cell->around[side] != nullptr) cell->around[side]->around[8 - side] = nullptr;
   }
@@ -67,17 +55,20 @@ void Grid::remove(Node node) {
   cells_.giveBack(*cell);
 }
 
-std::span<const Node> Grid::near(Node node) {
+std::span<const Grid::Near> Grid::near(Node node) {
   const auto [home, index] = places_[indexOf(node)];
-  const Position centre{home->x[index], home->y[index], home->z[index]};
+  const Position centre = home->members[index].position;
+  const double squaredRange = squaredRange_;
   std::size_t count = 0;
   for (const Cell* cell : home->around) {
     if (cell == nullptr) continue;
-    const std::size_t size = cell->nodes.size();
-    if (found_.size() < count + size) found_.resize(2 * (count + size));
-    for (std::size_t i = 0; i < size; ++i) {
-      found_[count] = cell->nodes[i];
-      count += squaredDistance(centre, {cell->x[i], cell->y[i], cell->z[i]}) <= squaredRange_ ? 1 : 0;
+    if (found_.size() < count + cell->members.size()) found_.resize(2 * (count + cell->members.size()));
+    Near* found = found_.data();
+    // No branch on the distance: a third of them would be mispredicted.
+    for (const Member& member : cell->members) {
+      const double squared = squaredDistance(centre, member.position);
+      found[count] = {member.node, squared};
+      count += squared <= squaredRange ? 1 : 0;
     }
   }
   return {found_.data(), count};

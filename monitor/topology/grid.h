@@ -18,18 +18,22 @@ class Grid {
   void place(Node node, const Position& position);
   void remove(Node node);
 
+  struct Near {
+    Node node;
+    double squaredDistance;
+  };
   /// The nodes within range of `node`, which has a place, itself included. Valid until the next call.
-  std::span<const Node> near(Node node);
+  std::span<const Near> near(Node node);
 
  private:
-  /// Coordinates lie side by side so that the distance loop can be vectorised.
+  struct Member {
+    Position position;
+    Node node;
+  };
   struct Cell {
     std::int32_t column = 0;
     std::int32_t row = 0;
-    std::vector<double> x;
-    std::vector<double> y;
-    std::vector<double> z;
-    std::vector<Node> nodes;
+    std::vector<Member> members;
     std::array<Cell*, 9> around{};  ///< Row by row, with the cell itself in the middle.
   };
   struct Place {
@@ -45,7 +49,7 @@ class Grid {
   Pool<Cell> cells_;
   absl::flat_hash_map<std::pair<std::int32_t, std::int32_t>, Cell*> byCorner_;
   std::vector<Place> places_;
-  std::vector<Node> found_;
+  std::vector<Near> found_;
 };
 
 }  // namespace termos

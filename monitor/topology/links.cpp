@@ -9,6 +9,17 @@ constexpr std::uint32_t kUnchanged = UINT32_MAX;
 
 std::uint64_t pairKey(Node a, Node b) { return indexOf(std::min(a, b)) << 32 | indexOf(std::max(a, b)); }
 
+/// As `condition ? one : other`, which compilers turn into a branch that would often be mispredicted.
+Time pick(bool condition, Time one, Time other) { return other ^ ((one ^ other) & -static_cast<Time>(condition)); }
+
+void commitTo(Adjacent& place, const Adjacent& link, Time time) {
+  place.linkedSince = pick(link.before == NameId::None, time, link.linkedSince);
+  place.labelSince = pick(link.before != link.now, time, link.labelSince);
+  place.peer = link.peer;
+  place.before = place.now = link.now;
+  place.change = kUnchanged;
+}
+
 }  // namespace
 
 Adjacent& Links::findOrAdd(Node a, Node b) {
@@ -33,17 +44,42 @@ void Links::dropAllOf(Node node) {
   for (const Adjacent& link : of(node)) set(node, link.peer, NameId::None);
 }
 
-void Links::commitEnd(Node a, Node b, Time time) {
+void Links::addEnds(Node node, std::span<const Node> peers, std::span<const NameId> labels) {
+  std::vector<Adjacent>& list = adjacent_[indexOf(node)];
+  std::size_t old = list.size();
+  list.resize(old + peers.size());
+  for (std::size_t left = peers.size(); left > 0; --left) {
+    const Node peer = peers[left - 1];
+    for (; old > 0 && list[old - 1].peer > peer; --old) list[old - 1 + left] = list[old - 1];
+    list[old + left - 1] = {.peer = peer, .now = labels[indexOf(peer)]};
+  }
+}
+
+void Links::commitList(Node node, Time time) {
+  std::vector<Adjacent>& list = adjacent_[indexOf(node)];
+  auto kept = list.begin();
+  for (const Adjacent& link : list) {
+    const std::ptrdiff_t stays = link.now != NameId::None ? 1 : 0;
+    commitTo(*kept, link, time);
+    kept += stays;
+  }
+  list.erase(kept, list.end());
+}
+
+inline void Links::commitEnd(Node a, Node b, Time time) {
+  constexpr std::size_t kWorthASearch = 256;
+  if (committedAt_[indexOf(a)] == time) return;
   std::vector<Adjacent>& list = adjacent_[indexOf(a)];
+  if (list.size() < kWorthASearch) {
+    committedAt_[indexOf(a)] = time;
+    return uncommitted_.push_back(a);
+  }
   const auto link = list.begin() + static_cast<std::ptrdiff_t>(placeOf(list, b));
   if (link->now == NameId::None) {
     list.erase(link);
-    return;
+  } else {
+    commitTo(*link, *link, time);
   }
-  if (link->before == NameId::None) link->linkedSince = time;
-  if (link->before != link->now) link->labelSince = time;
-  link->before = link->now;
-  link->change = kUnchanged;
 }
 
 void Links::commit(Time time, const Nodes& nodes) {
@@ -55,6 +91,11 @@ void Links::commit(Time time, const Nodes& nodes) {
     }
   }
   changes_.clear();
+  for (std::size_t i = 0; i < uncommitted_.size(); ++i) {
+    if (i + 1 < uncommitted_.size()) prefetch(uncommitted_[i + 1]);
+    commitList(uncommitted_[i], time);
+  }
+  uncommitted_.clear();
   for (const Node node : nodes.changed()) {
     if (!nodes.isPresent(node)) adjacent_[indexOf(node)].shrink_to_fit();
   }

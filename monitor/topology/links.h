@@ -35,12 +35,28 @@ class Links {
   void rememberLosses(Duration grace) { grace_ = std::max(grace, grace_.value_or(0)); }
 
   void grow(std::size_t nodeCount) {
-    if (adjacent_.size() < nodeCount) adjacent_.resize(nodeCount);
+    if (adjacent_.size() >= nodeCount) return;
+    adjacent_.resize(nodeCount);
+    committedAt_.resize(nodeCount, kBeforeAll);
   }
   void set(Node a, Node b, NameId label);
   void dropAllOf(Node node);
+  /// One end at a time. The caller makes the two ends agree, notes each change once, and sets the pair no more in
+  /// this instant.
+  std::span<Adjacent> endsOf(Node node) { return adjacent_[indexOf(node)]; }
+  void setEnd(Node node, Node peer, NameId label) { findOrAdd(node, peer).now = label; }
+  /// `peers` are sorted and not yet listed; `labels` is by node.
+  void addEnds(Node node, std::span<const Node> peers, std::span<const NameId> labels);
+  void noteChange(const LinkChange& change) { changes_.push_back(change); }
+
   /// Ends the instant: "before" becomes what is now.
   void commit(Time time, const Nodes& nodes);
+
+  /// The lists of a city do not fit the nearer caches.
+  void prefetch(Node node) const {
+    const std::span<const Adjacent> list = of(node);
+    for (std::size_t i = 0; i < list.size(); i += 2) __builtin_prefetch(&list[i]);
+  }
 
   /// Sorted by peer.
   std::span<const Adjacent> of(Node node) const { return adjacent_[indexOf(node)]; }
@@ -66,10 +82,13 @@ class Links {
 
   Adjacent& findOrAdd(Node a, Node b);
   void commitEnd(Node a, Node b, Time time);
+  void commitList(Node node, Time time);
   void forgetLosses(Time time, const Nodes& nodes);
 
   std::vector<std::vector<Adjacent>> adjacent_;
   std::vector<LinkChange> changes_;
+  std::vector<Time> committedAt_;  ///< By node: the last instant that went through its whole list.
+  std::vector<Node> uncommitted_;
 
   std::optional<Duration> grace_;
   absl::flat_hash_map<std::uint64_t, Time> losses_;

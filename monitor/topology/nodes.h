@@ -50,6 +50,7 @@ class Nodes {
 
   std::span<const Node> changed() const { return changed_; }
   unsigned changes(Node node) const { return records_[indexOf(node)].changes; }
+  bool moved(Node node) const { return (changes(node) & kPosition) != 0; }
 
  private:
   struct Record {

@@ -18,7 +18,7 @@ struct LabelledRange {
 class Proximity {
  public:
   /// `ranges` has the shortest first, and at least one.
-  explicit Proximity(std::vector<LabelledRange> ranges) : ranges_(std::move(ranges)), grid_(ranges_.back().metres) {}
+  explicit Proximity(std::vector<LabelledRange> ranges);
 
   /// Mends the links of the nodes that this instant moved.
   void update(const Nodes& nodes, Links& links);
@@ -28,9 +28,10 @@ class Proximity {
   void relink(Node node, const Nodes& nodes, Links& links);
 
   std::vector<LabelledRange> ranges_;
+  std::vector<double> shorterSquares_;  ///< Of all ranges but the longest.
   Grid grid_;
-  std::vector<std::uint64_t> seen_;  ///< By node: the last relink that found it among the links already listed.
-  std::uint64_t relinks_ = 0;
+  std::vector<NameId> labels_;  ///< By node: its label to the node in hand. All None between two of those.
+  std::vector<Node> gained_;
 };
 
 }  // namespace termos

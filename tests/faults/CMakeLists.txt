@@ -10,9 +10,9 @@ fault(lost_link_is_not_dated faults graphseq/search.cpp
   "links_->lostAt(node, assignment.nodes[atom.other])" "kBeforeAll")
 
 fault(range_excludes_its_edge long topology/proximity.cpp
-  "squaredDistance <= range" "squaredDistance < range")
+  "squaredDistance > shorter" "squaredDistance >= shorter")
 fault(new_label_keeps_old_date long topology/links.cpp
-  "if (link->before != link->now)" "if (link->before == NameId::None)")
+  "pick(link.before != link.now" "pick(link.before == NameId::None")
 fault(leave_keeps_attributes long topology/nodes.cpp
   "column[indexOf(node)] = {}" "(void)column")
 fault(several_labels_are_dated long plan/atoms.cpp
@@ -45,5 +45,7 @@ harmless(forgetting_lost_links_at_once long topology/links.cpp
   "losses_.size() < 2 * lossesKept_ + kWorthAPass" "false")
 harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
   "runs < kWorthASearch) return false" "runs > 0) return true")
+harmless(committing_links_one_by_one long topology/links.cpp
+  "list.size() < kWorthASearch" "list.size() < 3")
 harmless(forgetting_states_at_once long engine/engine.cpp
   "subject.automaton.stateCount() > care.stateBudget" "true")
