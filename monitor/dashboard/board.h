@@ -47,7 +47,7 @@ class Board {
   std::string stateJson(std::uint64_t after) const;
   /// Throws Error if that time is no longer kept.
   std::string frameJson(Time time, std::size_t mostNodes) const;
-  std::vector<std::string> analysesJson(const KeptVerdicts& verdicts) const;
+  std::vector<std::string> analysesJson(const KeptVerdicts& kept) const;
 
   const Shelf& shelf() const { return shelf_; }
   /// The first and the last time that a frame can show. Empty until there are events.

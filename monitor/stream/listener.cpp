@@ -160,12 +160,12 @@ std::optional<std::string> SocketListener::wait(const wire::Wakeup& wakeup, std:
 
 /// Answers one request of ZeroMQ's authentication protocol (ZAP, RFC 27).
 std::optional<std::string> SocketListener::checkKey() {
-  enum Part { Version, RequestId, Domain, Address, Identity, Mechanism, Key, PartCount };
+  enum Part { kVersion, kRequestId, kDomain, kAddress, kIdentity, kMechanism, kKey, kPartCount };
   zmq::multipart_t request;
   if (!request.recv(keyChecks_, ZMQ_DONTWAIT)) return std::nullopt;
   std::array<char, 41> key{};
-  const bool admitted = request.size() == PartCount && request[Key].size() == 32 &&
-                        zmq_z85_encode(key.data(), request[Key].data<std::uint8_t>(), 32) != nullptr &&
+  const bool admitted = request.size() == kPartCount && request[kKey].size() == 32 &&
+                        zmq_z85_encode(key.data(), request[kKey].data<std::uint8_t>(), 32) != nullptr &&
                         admitted_.contains(key.data());
   zmq::multipart_t reply;
   reply.addstr("1.0");

@@ -42,7 +42,7 @@ struct Installation {
 };
 
 TEST_CASE_FIXTURE(Installation, "the Debian package names its libraries and runs the demo and the packs") {
-  succeed({"cpack", "--config", TERMOS_BUILD_DIR "/CPackConfig.cmake", "-B", folder / "package"});
+  succeed({"cpack", "--config", std::string(TERMOS_BUILD_DIR) + "/CPackConfig.cmake", "-B", folder / "package"});
   const std::string depends = elsewhere("dpkg-deb -x package/termos_*.deb .; dpkg-deb -f package/termos_*.deb Depends");
   for (const char* package : {"libzmq5", "libantlr4-runtime", "libns3", "sumo"}) CHECK_CONTAINS(depends, package);
 

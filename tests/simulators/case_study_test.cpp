@@ -16,14 +16,10 @@ struct DefectCatch {
   const char* seed = "1";
 };
 constexpr DefectCatch kCatches[] = {
-    {"local_monotonicity", "merge-keeps-own-count"},
-    {"self_inclusion", "split-sends-own-part"},
-    {"change_justification", "split-on-any-break"},
-    {"membership_agreement", "partial-member-list"},
-    {"wrong_split", "split-by-leader-distance"},
-    {"concurrent_merge", "merge-while-asking"},
-    {"concurrent_split", "split-in-two", "2"},
-    {"split_and_merge", "silent-refusal"},
+    {"local_monotonicity", "merge-keeps-own-count"}, {"self_inclusion", "split-sends-own-part"},
+    {"change_justification", "split-on-any-break"},  {"membership_agreement", "partial-member-list"},
+    {"wrong_split", "split-by-leader-distance"},     {"concurrent_merge", "merge-while-asking"},
+    {"concurrent_split", "split-in-two", "2"},       {"split_and_merge", "silent-refusal"},
 };
 
 /// A run of tools/case_study/run.
@@ -86,7 +82,8 @@ TEST_CASE("each defect of the membership protocol is caught by its scenario") {
   for (const DefectCatch& row : kCatches) {
     const std::string defect = row.defect;
     CAPTURE(defect);
-    const Study study({"--defect", defect, "--only", row.scenario, "--fail-fast", "--seed", row.seed, "--duration=120"});
+    const Study study(
+        {"--defect", defect, "--only", row.scenario, "--fail-fast", "--seed", row.seed, "--duration=120"});
     CHECK(study.result.status == 1);
     CHECK(study.count(row.scenario, "fail") > 0);
   }

@@ -70,7 +70,9 @@ std::string timeAlerts(std::istream& verdicts) {
       },
       [&](int tick) {
         monitor.promise(tick * kPace);
-        if (!std::getline(verdicts, line)) throw std::runtime_error("no alert");
+        do {
+          if (!std::getline(verdicts, line)) throw std::runtime_error("no alert");
+        } while (line.find(R"("verdict":"fail")") == std::string::npos);
       });
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 using examples::ByteWriter;
 
-enum FrameType : std::uint8_t { HelloFrame, HopFrame, AckFrame };
+enum FrameType : std::uint8_t { kHelloFrame, kHopFrame, kAckFrame };
 constexpr std::array<std::string_view, 5> kKindNames{"Report", "Discovery", "MergeRequest", "MergeRefusal",
                                                      "GroupChange"};
 
@@ -55,7 +55,7 @@ Hello readHello(ByteReader& in) {
 
 ByteWriter encode(const Hello& hello) {
   ByteWriter out;
-  write(out.u8(HelloFrame).u8(hello.sender), hello.fix);
+  write(out.u8(kHelloFrame).u8(hello.sender), hello.fix);
   write(out, hello.view);
   for (const Sighting& sighting : hello.sightings) {
     write(out.u8(sighting.node), sighting.fix);
@@ -66,7 +66,7 @@ ByteWriter encode(const Hello& hello) {
 
 ByteWriter encode(const Packet& packet) {
   ByteWriter out;
-  writeNodes(out.u8(packet.isAck ? AckFrame : HopFrame), packet.route);
+  writeNodes(out.u8(packet.isAck ? kAckFrame : kHopFrame), packet.route);
   out.u32(packet.serial);
   if (packet.isAck) return out;
   const Message& message = packet.message;
@@ -79,14 +79,14 @@ ByteWriter encode(const Packet& packet) {
 
 std::optional<Frame> decode(ByteReader bytes) {
   const std::uint8_t type = bytes.u8();
-  if (type == HelloFrame) {
+  if (type == kHelloFrame) {
     Frame hello = readHello(bytes);
     return bytes.ok() ? std::optional(std::move(hello)) : std::nullopt;
   }
-  Packet packet{readNodes<std::vector<NodeId>>(bytes), bytes.u32(), type == AckFrame};
-  if (type == HopFrame)
+  Packet packet{readNodes<std::vector<NodeId>>(bytes), bytes.u32(), type == kAckFrame};
+  if (type == kHopFrame)
     packet.message = {Kind{bytes.u8()}, readFix(bytes), readView(bytes), readViewId(bytes), bytes.u8()};
-  const bool known = type <= AckFrame && packet.message.kind <= Kind::GroupChange;
+  const bool known = type <= kAckFrame && packet.message.kind <= Kind::GroupChange;
   if (!bytes.ok() || !known || packet.route.empty()) return std::nullopt;
   return packet;
 }

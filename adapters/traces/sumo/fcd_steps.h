@@ -29,7 +29,7 @@ class FcdSteps {
   static bool isName(std::string_view attribute);
 
   /// Ends the step before, if this is a later one. All of these throw Error without the place.
-  void beginStep(std::string_view time);
+  void beginStep(std::string_view text);
   void addTraveller(Kind kind, std::span<const Attribute> attributes, Arena& arena);
   /// Those who were not listed leave.
   void endStep();

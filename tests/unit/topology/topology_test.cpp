@@ -15,7 +15,10 @@ TEST_CASE("links from the spatial index are those of comparing all pairs") {
   const Nodes& nodes = topology.nodes();
   std::mt19937 dice(1);
   // Whole metres put many pairs exactly at a range, and many nodes on the edge of a cell.
-  const auto coordinate = [&](int span) { return static_cast<double>(static_cast<int>(dice() % span) - span / 2); };
+  const auto coordinate = [&](int span) {
+    const int whole = static_cast<int>(dice() % span) - span / 2;
+    return static_cast<double>(whole);
+  };
 
   int linked = 0;
   for (Time time = 0; time < 200; ++time) {
