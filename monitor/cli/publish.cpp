@@ -29,20 +29,27 @@ class Publisher {
   }
 
  private:
+  // Values are made in place: copying one that was just put together stalls the processor.
   void publish(const Event& event) {
-    fields_.clear();
     if (!sets_.empty()) sets_.clear();
-    for (const Field& field : event.fields) fields_.push_back({symbols_.name(field.name), convert(field.value)});
-    client::Event out{client::Time(event.time), static_cast<client::EventKind>(event.kind), convert(event.node),
-                      convert(event.peer)};
-    out.fields = fields_;
-    if (event.name != NameId::None) out.name = symbols_.name(event.name);
-    if (isStepEvent(event.kind)) out.id = convert(event.id);
-    if (event.kind == EventKind::Position) out.position = {event.position.x, event.position.y, event.position.z};
-    client_.publish(out);
+    if (fields_.size() < event.fields.size()) fields_.resize(event.fields.size());
+    for (std::size_t i = 0; i < event.fields.size(); ++i) {
+      fields_[i].name = symbols_.name(event.fields[i].name);
+      place(fields_[i].value, event.fields[i].value);
+    }
+    out_.time = client::Time(event.time);
+    out_.kind = static_cast<client::EventKind>(event.kind);
+    place(out_.node, idOf(event.node));
+    place(out_.peer, idOf(event.peer));
+    out_.name = event.name != NameId::None ? symbols_.name(event.name) : std::string_view();
+    out_.fields = {fields_.data(), event.fields.size()};
+    if (isStepEvent(event.kind)) place(out_.id, event.id);
+    if (event.kind == EventKind::Position) out_.position = {event.position.x, event.position.y, event.position.z};
+    client_.publish(out_);
   }
 
-  client::Value convert(NodeId node) { return node == NodeId::None ? client::Value() : convert(symbols_.node(node)); }
+  Value idOf(NodeId node) const { return node == NodeId::None ? Value() : symbols_.node(node); }
+  void place(client::Value& where, Value value) { new (&where) client::Value(convert(value)); }
 
   client::Value convert(Value value) {
     switch (value.kind()) {
@@ -67,6 +74,7 @@ class Publisher {
 
   Client& client_;
   const Symbols& symbols_;
+  client::Event out_;
   std::vector<client::Field> fields_;
   std::deque<std::vector<client::Value>> sets_;
 };

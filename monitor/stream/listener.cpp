@@ -169,10 +169,10 @@ std::optional<std::string> SocketListener::checkKey() {
                         admitted_.contains(key.data());
   zmq::multipart_t reply;
   reply.addstr("1.0");
-  reply.addstr(request.peekstr(RequestId));
+  reply.addstr(request.peekstr(kRequestId));
   for (const char* part : {admitted ? "200" : "400", "", "", ""}) reply.addstr(part);
   reply.send(keyChecks_);
-  return admitted ? std::nullopt : std::optional(request.peekstr(Address));
+  return admitted ? std::nullopt : std::optional(request.peekstr(kAddress));
 }
 
 bool SocketListener::receive(Received& message) {

@@ -41,11 +41,13 @@ def city(bench: Bench) -> Iterator[Row]:
     recording = bench.folder / "bologna.mcap"
     if not recording.exists():
         bench.run([TERMOS, "watch", scenario("city"), "--record", recording, "--", BIN / "termos-sumo", "--", *options])
-    [sumo] = bench.compare(["sumo", *options], rounds=1)
     [ours] = bench.compare(replay(scenario("city"), recording))
-    ratio = sumo.seconds / ours.seconds
-    yield Row("`city` on SUMO's Bologna",
-              f"{ours.seconds:.2f} s; SUMO, writing nothing, {sumo.seconds:.1f} s: {ratio:.1f}×", "20×", ratio >= 20)
+    for way, output in (("writing its positions", ["--fcd-output", bench.folder / "fcd.xml"]), ("writing nothing", [])):
+        [sumo] = bench.compare(["sumo", *options, *output], rounds=1)
+        (bench.folder / "fcd.xml").unlink(missing_ok=True)
+        ratio = sumo.seconds / ours.seconds
+        yield Row(f"`city` on Bologna, beside SUMO {way}", f"{ours.seconds:.2f} s; SUMO {sumo.seconds:.1f} s: {ratio:.1f}×",
+                  "20×", ratio >= 20)
 
 
 def ns3(bench: Bench) -> Iterator[Row]:
