@@ -26,6 +26,9 @@ class Router {
     if (!route.ears.empty()) follow(route, event, node);
   }
 
+  /// Prefetches what the events after the first of `coming` will need.
+  void anticipate(std::span<const Event> coming) const;
+
  private:
   /// The run that every starting event is tried on.
   struct Fresh {

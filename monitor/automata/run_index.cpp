@@ -86,8 +86,8 @@ void RunIndex::addAwait(Run& run, const Step& step) {
   }
 }
 
-void RunIndex::collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
-                       std::vector<Run*>& runs) const {
+template <typename Visit>
+void RunIndex::forEachKey(const Subject& subject, const Listener& listener, const Arrival& arrival, Visit visit) const {
   const std::size_t number = subject.firstListener + listener.number;
   for (const auto& [parts, waiters] : shapes_[number]) {
     if (waiters == 0 || (parts & (arrival.hasPeer() ? kNoPeer : kPeer)) != 0) continue;
@@ -98,8 +98,17 @@ void RunIndex::collect(const Subject& subject, const Listener& listener, const A
       hash = mixHash(hash, arrival.event.field(listener.filters[std::countr_zero(filters)].field).hash());
     }
     if ((parts & kPeer) != 0) hash = mixHash(hash, indexOf(arrival.peer));
-    waiters_.collect(mixHash(hash, parts), visit, runs);
+    visit(mixHash(hash, parts));
   }
+}
+
+void RunIndex::collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
+                       std::vector<Run*>& runs) const {
+  forEachKey(subject, listener, arrival, [&](std::uint64_t key) { waiters_.collect(key, visit, runs); });
+}
+
+void RunIndex::anticipate(const Subject& subject, const Listener& listener, const Arrival& arrival, int depth) const {
+  forEachKey(subject, listener, arrival, [&](std::uint64_t key) { waiters_.anticipate(key, depth); });
 }
 
 void RunIndex::collectAwaiting(Node node, std::uint64_t visit, std::vector<Run*>& runs) const {

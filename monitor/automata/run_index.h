@@ -30,6 +30,7 @@ class RunIndex {
                std::vector<Run*>& runs) const;
   /// Those with an `await` that reads `node`, or with None, those that may read any node.
   void collectAwaiting(Node node, std::uint64_t visit, std::vector<Run*>& runs) const;
+  void anticipate(const Subject& subject, const Listener& listener, const Arrival& arrival, int depth) const;
   bool anyAwaiting() const { return awaiting_ > 0; }
 
  private:
@@ -38,6 +39,8 @@ class RunIndex {
     std::uint32_t waiters = 0;
   };
 
+  template <typename Visit>
+  void forEachKey(const Subject& subject, const Listener& listener, const Arrival& arrival, Visit visit) const;
   void addListener(Run& run, const Listener& listener);
   void addKey(Run& run, std::size_t listener, std::uint32_t parts, std::uint64_t hash);
   void addAwait(Run& run, const Step& step);

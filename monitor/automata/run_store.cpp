@@ -58,7 +58,13 @@ Run* RunStore::copy(const Run& original, Match& match) {
 void RunStore::copyBorrowed(std::span<const Event> batch) {
   if (borrowers_.empty()) return;
   copies_.resize(batch.size());
-  for (Run* run : borrowers_) {
+  constexpr std::size_t kAhead = 4;
+  for (std::size_t i = 0; i < borrowers_.size(); ++i) {
+    if (i + 2 * kAhead < borrowers_.size()) {
+      prefetch<Run>(borrowers_[i + 2 * kAhead]);
+      prefetch(std::span<const Footprint>(borrowers_[i + kAhead]->trail));
+    }
+    Run* run = borrowers_[i];
     run->borrows = false;
     for (; run->copiedThrough < run->trail.size(); ++run->copiedThrough) {
       const Event*& event = run->trail[run->copiedThrough].event;

@@ -24,6 +24,9 @@ class Runs {
   /// Before each instant.
   void tidy() { judge_.tidy(); }
   void route(const Event& event, Node node) { router_.route(event, node); }
+  /// Whether they have outgrown the processor's caches.
+  bool areMany() const { return store_.count() > kManyRuns; }
+  void anticipate(std::span<const Event> coming) const { router_.anticipate(coming); }
   /// Between Topology::apply and Topology::commit.
   void lookAtAwaits(const Topology& topology);
   bool anyTimerDueBy(Time time) { return store_.timers().anyDueBy(time); }
@@ -40,6 +43,8 @@ class Runs {
   bool anyFailed() const { return judge_.anyFailed(); }
 
  private:
+  static constexpr std::size_t kManyRuns = 8192;
+
   class Observer final : public MatchObserver {
    public:
     Observer(Runs& runs, const std::vector<Subject*>& subjects) : runs_(runs), subjects_(subjects) {}

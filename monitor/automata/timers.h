@@ -30,7 +30,10 @@ class Timers {
       List& list = *queue_.top().list;
       queue_.pop();
       if (latest_ == &list) latest_ = nullptr;
-      for (const auto& [run, generation] : list) {
+      constexpr std::size_t kAhead = 16;
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        if (i + kAhead < list.size()) prefetchAt(&list[i + kAhead].first->generation);
+        const auto [run, generation] = list[i];
         if (run->generation == generation && run->isOpen()) wake(*run);
       }
       list.clear();

@@ -30,6 +30,8 @@ class Waiters {
     }
   }
 
+  void anticipate(std::uint64_t key, int depth) const;
+
  private:
   Waiter*& bucketOf(std::uint64_t key) { return buckets_[key & (buckets_.size() - 1)]; }
   void append(Waiter& waiter);

@@ -92,6 +92,7 @@ class Engine::Implementation {
       topology_.commit(time);
     }
     for (const Event& event : events) {
+      if (runs_.areMany()) runs_.anticipate({&event, std::to_address(events.end())});
       names_.note(event);
       if (!isStepEvent(event.kind)) continue;
       const Node node = topology_.nodes().find(event.node);

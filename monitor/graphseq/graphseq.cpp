@@ -177,7 +177,15 @@ void GraphSeq::dropStale(Time now) {
     const Gap& gap = gaps_.top();
     if (gap.match->generation == gap.generation && gap.match->stage == gap.stage) close(*gap.match);
   }
-  for (Match* match : idle_) {
+  constexpr std::size_t kAhead = 4;
+  const bool many = idle_.size() > 1024;
+  for (std::size_t i = 0; i < idle_.size(); ++i) {
+    if (many && i + 3 * kAhead < idle_.size()) {
+      prefetch<Match>(idle_[i + 3 * kAhead]);
+      for (const Node node : idle_[i + 2 * kAhead]->assignment.roles()) store_.bound().anticipate(node, 0);
+      for (const Node node : idle_[i + kAhead]->assignment.roles()) store_.bound().anticipate(node, 1);
+    }
+    Match* match = idle_[i];
     match->idle = false;
     if (match->inUse && !isNeeded(*match)) store_.destroy(*match);
   }

@@ -68,6 +68,11 @@ class GraphSeq {
                         absl::FunctionRef<bool(const Match&)> fits) const;
   /// Whether filling its free roles in every way costs no more than keeping this many runs for them.
   bool isWorthFilling(const Match& match, std::size_t runs) const;
+  /// Prefetches where the node's lists are (depth 0), or the lists.
+  void anticipate(Node node, int depth) const {
+    if (links_ != nullptr) links_->anticipate(node, depth);
+    store_.bound().anticipate(node, depth);
+  }
   void evict(Tenant& tenant) {
     Match& match = *tenant.match;
     match.remove(tenant);

@@ -34,6 +34,12 @@ class MatchesByNode {
     return indexOf(node) < lists_.size() ? std::span<const Entry>(lists_[indexOf(node)]) : std::span<const Entry>();
   }
 
+  void anticipate(Node node, int depth) const {
+    if (indexOf(node) >= lists_.size()) return;
+    const std::vector<Entry>& list = lists_[indexOf(node)];
+    prefetchAt(depth == 0 ? static_cast<const void*>(&list) : std::to_address(list.end()));
+  }
+
  private:
   Places places_;
   std::vector<std::vector<Entry>> lists_;

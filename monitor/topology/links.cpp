@@ -67,10 +67,9 @@ void Links::commitList(Node node, Time time) {
 }
 
 inline void Links::commitEnd(Node a, Node b, Time time) {
-  constexpr std::size_t kWorthASearch = 256;
   if (committedAt_[indexOf(a)] == time) return;
   std::vector<Adjacent>& list = adjacent_[indexOf(a)];
-  if (list.size() < kWorthASearch) {
+  if (list.size() < kHubDegree) {
     committedAt_[indexOf(a)] = time;
     return uncommitted_.push_back(a);
   }
@@ -92,7 +91,7 @@ void Links::commit(Time time, const Nodes& nodes) {
   }
   changes_.clear();
   for (std::size_t i = 0; i < uncommitted_.size(); ++i) {
-    if (i + 1 < uncommitted_.size()) prefetch(uncommitted_[i + 1]);
+    if (i + 2 < uncommitted_.size()) anticipate(uncommitted_[i + 2]);
     commitList(uncommitted_[i], time);
   }
   uncommitted_.clear();

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/prefetch.h"
 #include "topology/nodes.h"
 
 namespace termos {
@@ -52,10 +53,11 @@ class Links {
   /// Ends the instant: "before" becomes what is now.
   void commit(Time time, const Nodes& nodes);
 
-  /// The lists of a city do not fit the nearer caches.
-  void prefetch(Node node) const {
-    const std::span<const Adjacent> list = of(node);
-    for (std::size_t i = 0; i < list.size(); i += 2) __builtin_prefetch(&list[i]);
+  /// Prefetches where the node's list is (depth 0), or the list unless it is a hub's.
+  void anticipate(Node node, int depth = 1) const {
+    if (indexOf(node) >= adjacent_.size()) return;
+    if (depth == 0) return prefetch(&adjacent_[indexOf(node)]);
+    if (of(node).size() < kHubDegree) prefetch(of(node));
   }
 
   /// Sorted by peer.
@@ -70,6 +72,9 @@ class Links {
   Time lostAt(Node a, Node b) const;
 
  private:
+  /// From here on a list is searched, and not gone through.
+  static constexpr std::size_t kHubDegree = 256;
+
   /// A binary search without branches on the data, which a processor could not predict.
   static std::size_t placeOf(std::span<const Adjacent> list, Node peer) {
     if (list.empty()) return 0;

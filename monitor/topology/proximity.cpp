@@ -35,7 +35,7 @@ inline NameId Proximity::labelAt(double squaredDistance) const {
 
 // A pair is measured alike from both ends. So where both moved, each mends only its own list, which is at hand.
 void Proximity::relink(Node node, const Nodes& nodes, Links& links) {
-  links.prefetch(node);
+  links.anticipate(node);
   const std::span<const Grid::Near> near = grid_.near(node);
   NameId* labels = labels_.data();
   for (const auto& [peer, squaredDistance] : near) labels[indexOf(peer)] = labelAt(squaredDistance);

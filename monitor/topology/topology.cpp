@@ -36,10 +36,20 @@ void Topology::applyOne(const Event& event) {
   }
 }
 
+void Topology::anticipate(std::span<const Event> coming) const {
+  for (const auto& [distance, depth] : {std::pair(8U, 0), std::pair(4U, 1)}) {
+    if (distance >= coming.size() || coming[distance].peer == NodeId::None) continue;
+    declared_->anticipate(nodes_.find(coming[distance].node), depth);
+    declared_->anticipate(nodes_.find(coming[distance].peer), depth);
+  }
+}
+
 bool Topology::apply(std::span<const Event> instant) {
+  constexpr std::size_t kManyNodes = 8192;
   bool strangers = false;
   for (const Event& event : instant) {
     if (changesTopology(event.kind)) {
+      if (declared_ != nullptr && nodes_.count() > kManyNodes) anticipate({&event, std::to_address(instant.end())});
       applyOne(event);
     } else if (isStepEvent(event.kind) && nodes_.find(event.node) == Node::None) {
       strangers = true;

@@ -41,6 +41,8 @@ class Topology {
   };
 
   void applyOne(const Event& event);
+  /// Prefetches the lists that the next link events will change.
+  void anticipate(std::span<const Event> coming) const;
 
   Nodes nodes_;
   std::deque<Layer> layers_;

@@ -46,6 +46,8 @@ harmless(forgetting_lost_links_at_once long topology/links.cpp
 harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
   "runs < kWorthASearch) return false" "runs > 0) return true")
 harmless(committing_links_one_by_one long topology/links.cpp
-  "list.size() < kWorthASearch" "list.size() < 3")
+  "list.size() < kHubDegree" "list.size() < 3")
+harmless(anticipating_always long engine/engine.cpp
+  "if (runs_.areMany())" "")
 harmless(forgetting_states_at_once long engine/engine.cpp
   "subject.automaton.stateCount() > care.stateBudget" "true")
