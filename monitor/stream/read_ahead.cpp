@@ -35,10 +35,12 @@ class ReadAhead final : public EventSource {
       Batch batch;
       for (bool more = true; more;) {
         more = source_->next(batch);
+        {  // First, so that whoever gets the batch sees the progress that it made.
+          const std::lock_guard lock(mutex_);
+          progress_ = source_->progress();
+          if (!more) ending_ = source_->ending();
+        }
         if (more && !queue_.push(batch)) return;
-        const std::lock_guard lock(mutex_);
-        progress_ = source_->progress();
-        if (!more) ending_ = source_->ending();
       }
       queue_.close();
     } catch (...) {
