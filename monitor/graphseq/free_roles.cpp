@@ -42,6 +42,7 @@ Match* GraphSeq::createPart(const Match& whole, const Assignment& assignment, Ti
 }
 
 void GraphSeq::complete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given, Completed found) {
+  if (overflowed_) return;  // The facts are no longer kept up, and know nothing of new nodes.
   searcher_.search(questions_.completion(match.stage, match.assignment.free, wanted, given), draft, [&] {
     if (const std::optional<Time> since = fittedSince(match, draft)) found(draft, *since);
   });

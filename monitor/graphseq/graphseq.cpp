@@ -41,6 +41,13 @@ void GraphSeq::update(Time now) {
   begin();
 }
 
+void GraphSeq::commit(Time now) {
+  searcher_.commit(now);
+  for (const Node node : nodes_.changed()) {
+    if (!nodes_.isPresent(node)) store_.trim(node);
+  }
+}
+
 void GraphSeq::begin() {
   const bool onlyCounts = sequence_.onDemand;
   if (onlyCounts && (sequence_.lastStage() > 0 || !sequence_.connected)) return;

@@ -47,7 +47,7 @@ class GraphSeq {
 
   /// Closes, advances and opens windows, between Topology::apply and Topology::commit.
   void update(Time now);
-  void commit(Time now) { searcher_.commit(now); }
+  void commit(Time now);
   /// Before each instant: drops the matches whose gap has run out, and those that have lost their purpose.
   void tidy(Time now) {
     if (!idle_.empty() || !gaps_.empty()) dropStale(now);

@@ -30,6 +30,9 @@ class MatchesByNode {
 
   void add(Match& match);
   void remove(Match& match);
+  void trim(Node node) {
+    if (indexOf(node) < lists_.size()) lists_[indexOf(node)].shrink_to_fit();
+  }
   std::span<const Entry> at(Node node) const {
     return indexOf(node) < lists_.size() ? std::span<const Entry>(lists_[indexOf(node)]) : std::span<const Entry>();
   }
@@ -57,6 +60,10 @@ class MatchStore {
   /// Lists it where changes will find it, and where starting events will if `startsRuns`.
   void store(Match& match, bool roams, bool startsRuns);
   void unstore(Match& match);
+  /// Frees the room in the lists of a node that has left.
+  void trim(Node node) {
+    for (MatchesByNode* lists : {&bound_, &withFreeRoles_, &starters_}) lists->trim(node);
+  }
 
   /// Makes it the one that findNamed gives for its nodes, until it is unstored.
   void name(Match& match);

@@ -20,7 +20,7 @@ fault(several_labels_are_dated long plan/atoms.cpp
 fault(different_gaps_share_a_search long plan/sequence.cpp
   "stage.gap.value_or(-1)" "0")
 fault(absent_node_may_leave_late long graphseq/free_roles.cpp
-  "since <= match.times.front()" "true")
+  "since <= match.opened" "true")
 fault(where_misses_link_changes long graphseq/touched.cpp
   "if (predicateReads_.links)" "if (false)")
 fault(where_misses_other_nodes long graphseq/touched.cpp
@@ -36,7 +36,7 @@ fault(index_hides_an_error long automata/run_index.cpp
 fault(await_misses_link_changes long automata/run_index.cpp
   "step.reads.stateOf | step.reads.linksOf" "step.reads.stateOf")
 fault(second_taker_wins long automata/decision.cpp
-  "taken ? Kind::Ambiguous : Kind::Take" "Kind::Take")
+  "? Decision::Kind::Ambiguous" "? Decision::Kind::Take")
 fault(mod_takes_sign_of_dividend long core/operations.cpp
   "result = left % right" "return Value::integer(left % right)")
 

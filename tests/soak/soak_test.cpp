@@ -95,7 +95,8 @@ std::int64_t peakBytesOf(const Process& process) {
 }
 
 void soak(std::int64_t events) {
-  constexpr std::int64_t kBytesPerNodeId = 400;
+  constexpr std::int64_t kBytesPerNodeId =
+      5 * 300;                                 // For each of the five sequences, with room for arrays that double.
   constexpr std::int64_t kBuffers = 24 << 20;  // Queues fill further whenever a thread is held up.
   const TemporaryFolder folder;
   const std::string endpoint = "ipc://" + folder / "socket";

@@ -69,6 +69,14 @@ TEST_CASE("a scenario that outgrows a limit is stopped and the others go on") {
             .ends_with("(--max-matches)"));
 }
 
+TEST_CASE("a scenario that has outgrown its matches looks at no node that comes later in the batch") {
+  Rig rig("scenario s { roles a  config C { a(k = $k) }  a does x  assert { a does y } }", {.limits = {.matches = 4}});
+  for (int id = 0; id < 3000; ++id) rig.node(id, {{"k", 1}}).does(id, "x").endInstant(id);
+  rig.at(3000);
+  CHECK(rig.tally().stopped.value_or("").ends_with("(--max-matches)"));
+  CHECK(rig.tally().runs == 4);
+}
+
 TEST_CASE("runs that end in a long window take no room, and each pair counts its own") {
   const auto endedRuns = [](const std::string& from, const std::string& to, bool linkedFirst) {
     Rig rig(fmt::format("scenario s {{ roles a, b  config C {{ a {} b }}  config D {{ a {} b }}"

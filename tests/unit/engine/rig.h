@@ -29,12 +29,18 @@ class Rig : private ResultSink {
     return *this;
   }
 
-  /// Hands over the events gathered so far as the instant at `second`.
-  void at(int second) {
+  /// The events gathered since the last instant are the one at `second`.
+  void endInstant(int second) {
     batch_.promise = second * kSecond;
-    for (Event& event : batch_.events) event.time = batch_.promise;
+    for (; timed_ < batch_.events.size(); ++timed_) batch_.events[timed_].time = batch_.promise;
+  }
+
+  /// The same, and hands the batch over.
+  void at(int second) {
+    endInstant(second);
     engine.handle(batch_);
     batch_.clear();
+    timed_ = 0;
   }
 
   Tally tally(std::size_t scenario = 0) const { return engine.tallies()[scenario]; }
@@ -60,6 +66,7 @@ class Rig : private ResultSink {
   Symbols symbols_;
   std::vector<Scenario> scenarios_;
   Batch batch_;
+  std::size_t timed_ = 0;
 
  public:
   Engine engine;
