@@ -82,8 +82,11 @@ class Engine::Implementation {
     progress_.time = time;
     progress_.events += events.size();
     runs_.setTime(time);
-    for (Team& team : roster_.teams) team.graphSeq->tidy(time);
-    runs_.tidy();
+    // Tidying bears on the order of later verdicts, and a tick must act just as a promise does.
+    if (std::ranges::any_of(events, [](const Event& event) { return event.kind != EventKind::Tick; })) {
+      for (Team& team : roster_.teams) team.graphSeq->tidy(time);
+      runs_.tidy();
+    }
 
     if (topology_.apply(events)) {
       for (Team& team : roster_.teams) team.graphSeq->update(time);

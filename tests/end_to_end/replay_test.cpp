@@ -168,6 +168,24 @@ TEST_CASE_FIXTURE(ReplyExample, "text from a trace stays text in every output") 
         std::string::npos);
 }
 
+TEST_CASE_FIXTURE(ReplyExample, "a tick does not change the order of verdicts") {
+  const std::string start = R"({ roles b, c, a  config C { c(lane = $l)  a -- b }  config D { a -- b  absent c }
+    change D  wait 2s )";
+  folder.write("reply.termos",
+               "scenario s1 " + start + "assert true }  scenario s2 " + start + "assert { b -> a : p } }");
+  const std::string before = R"({"t":1,"event":"node","node":"hub","attrs":{"lane":0}}
+{"t":2,"event":"link","node":"u","peer":"v"}
+{"t":3,"event":"node","node":"w","attrs":{"lane":0}}
+{"t":4,"event":"leave","node":"hub"}
+{"t":8,"event":"leave","node":"w"}
+{"t":9,"event":"link","node":"u","peer":"hub"}
+)";
+  const std::string after = R"({"t":11,"event":"link","node":"hub","peer":"w"})";
+  const std::string plain = replay(before + after, {"--verdicts", "-"}).out;
+  CHECK(splitLines(plain).size() == 8);
+  CHECK(replay(before + "{\"t\":9.5,\"event\":\"tick\"}\n" + after, {"--verdicts", "-"}).out == plain);
+}
+
 TEST_CASE_FIXTURE(ReplyExample, "a terminal gets a progress bar that is gone at the end") {
   folder.write("trace.jsonl", kLate);
   const Finished done =

@@ -46,8 +46,8 @@ def city(bench: Bench) -> Iterator[Row]:
         [sumo] = bench.compare(["sumo", *options, *output], rounds=1)
         (bench.folder / "fcd.xml").unlink(missing_ok=True)
         ratio = sumo.seconds / ours.seconds
-        yield Row(f"`city` on Bologna, beside SUMO {way}", f"{ours.seconds:.2f} s; SUMO {sumo.seconds:.1f} s: {ratio:.1f}×",
-                  "20×", ratio >= 20)
+        yield Row(f"`city` on Bologna, beside SUMO {way}",
+                  f"{ours.seconds:.2f} s; SUMO {sumo.seconds:.1f} s: {ratio:.1f}×", "20×", ratio >= 20)
 
 
 def ns3(bench: Bench) -> Iterator[Row]:

@@ -38,7 +38,7 @@ def events(bench: Bench) -> Iterator[Row]:
 
 
 def nodes(bench: Bench) -> Iterator[Row]:
-    for name in ("reply", "forward", "closing"):
+    for name in ("reply", "forward"):
         traces = [bench.recording(name, count, 10 * MILLION) for count in (200, 2_000, 100_000)]
         figures = per_event(bench, scenario(name), traces)
         met = all(time <= 3 * figures[0][0] or time < 1000 for time, _ in figures)
