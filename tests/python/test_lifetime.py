@@ -145,7 +145,8 @@ def test_on_loss_continue_says_so_once_and_goes_on(watch: Watch, monkeypatch: py
         wait_until(has_given_up)
         client.tick(2)
     [line] = capsys.readouterr().err.splitlines()
-    assert line.endswith("within 2 s; going on unmonitored")
+    # The monitor may have died before its welcome left, or after: the two are worded differently.
+    assert "within 2 s" in line and line.endswith("; going on unmonitored")
 
 
 @pytest.mark.parametrize("variable, value, message", [
