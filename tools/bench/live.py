@@ -42,7 +42,9 @@ def city(bench: Bench) -> Iterator[Row]:
     if not recording.exists():
         bench.run([TERMOS, "watch", scenario("city"), "--record", recording, "--", BIN / "termos-sumo", "--", *options])
     [ours] = bench.compare(replay(scenario("city"), recording))
-    for way, output in (("writing its positions", ["--fcd-output", bench.folder / "fcd.xml"]), ("writing nothing", [])):
+    outputs: dict[str, Command] = {"writing its positions": ["--fcd-output", bench.folder / "fcd.xml"],
+                                   "writing nothing": []}
+    for way, output in outputs.items():
         [sumo] = bench.compare(["sumo", *options, *output], rounds=1)
         (bench.folder / "fcd.xml").unlink(missing_ok=True)
         ratio = sumo.seconds / ours.seconds
