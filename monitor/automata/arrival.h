@@ -1,6 +1,6 @@
 #pragma once
 
-#include "topology/nodes.h"
+#include "state/nodes.h"
 
 namespace termos {
 

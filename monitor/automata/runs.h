@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "automata/router.h"
-#include "topology/topology.h"
+#include "state/topology.h"
 
 namespace termos {
 

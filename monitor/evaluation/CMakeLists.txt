@@ -1,1 +1,1 @@
-termos_library(evaluation PUBLIC termos_plan termos_topology)
+termos_library(evaluation PUBLIC termos_plan termos_state)

@@ -8,7 +8,7 @@
 #include "core/operations.h"
 #include "plan/roles.h"
 #include "plan/steps.h"
-#include "topology/links.h"
+#include "state/links.h"
 
 namespace termos {
 

@@ -9,11 +9,11 @@ fault(gap_excludes_its_last_instant faults graphseq/graphseq.cpp
 fault(lost_link_is_not_dated faults graphseq/search.cpp
   "links_->lostAt(node, assignment.nodes[atom.other])" "kBeforeAll")
 
-fault(range_excludes_its_edge long topology/proximity.cpp
+fault(range_excludes_its_edge long state/proximity.cpp
   "squaredDistance > shorter" "squaredDistance >= shorter")
-fault(new_label_keeps_old_date long topology/links.cpp
+fault(new_label_keeps_old_date long state/links.cpp
   "pick(link.before != link.now" "pick(link.before == NameId::None")
-fault(leave_keeps_attributes long topology/nodes.cpp
+fault(leave_keeps_attributes long state/nodes.cpp
   "column[indexOf(node)] = {}" "(void)column")
 fault(several_labels_are_dated long plan/atoms.cpp
   "atom.labels.size() <= 1" "true")
@@ -41,11 +41,11 @@ fault(mod_takes_sign_of_dividend long core/operations.cpp
   "result = left % right" "return Value::integer(left % right)")
 
 # Housekeeping that only a large input would set off, done at every chance.
-harmless(forgetting_lost_links_at_once long topology/links.cpp
+harmless(forgetting_lost_links_at_once long state/links.cpp
   "losses_.size() < 2 * lossesKept_ + kWorthAPass" "false")
 harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
   "runs < kWorthASearch) return false" "runs > 0) return true")
-harmless(committing_links_one_by_one long topology/links.cpp
+harmless(committing_links_one_by_one long state/links.cpp
   "list.size() < kHubDegree" "list.size() < 3")
 harmless(anticipating_always long engine/engine.cpp
   "if (runs_.areMany())" "")

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/pool.h"
-#include "topology/nodes.h"
+#include "state/nodes.h"
 
 namespace termos {
 

@@ -1,4 +1,4 @@
-#include "topology/links.h"
+#include "state/links.h"
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/prefetch.h"
-#include "topology/nodes.h"
+#include "state/nodes.h"
 
 namespace termos {
 

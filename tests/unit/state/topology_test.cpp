@@ -1,4 +1,4 @@
-#include "topology/topology.h"
+#include "state/topology.h"
 
 #include <doctest/doctest.h>
 

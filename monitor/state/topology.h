@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "topology/links.h"
-#include "topology/nodes.h"
-#include "topology/proximity.h"
+#include "state/links.h"
+#include "state/nodes.h"
+#include "state/proximity.h"
 
 namespace termos {
 

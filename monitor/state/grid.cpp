@@ -1,4 +1,4 @@
-#include "topology/grid.h"
+#include "state/grid.h"
 
 #include <algorithm>
 

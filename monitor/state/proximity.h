@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "topology/grid.h"
-#include "topology/links.h"
+#include "state/grid.h"
+#include "state/links.h"
 
 namespace termos {
 

@@ -1,4 +1,4 @@
-#include "topology/proximity.h"
+#include "state/proximity.h"
 
 #include <algorithm>
 

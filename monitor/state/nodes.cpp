@@ -1,4 +1,4 @@
-#include "topology/nodes.h"
+#include "state/nodes.h"
 
 #include <limits>
 

@@ -1,0 +1,1 @@
+termos_library(state PUBLIC termos_core)

@@ -1,1 +1,0 @@
-termos_library(topology PUBLIC termos_core)

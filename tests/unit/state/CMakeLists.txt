@@ -1,0 +1,1 @@
+termos_test(state termos_state)

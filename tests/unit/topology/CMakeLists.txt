@@ -1,1 +1,0 @@
-termos_test(topology termos_topology)
