@@ -7,7 +7,7 @@ namespace termos {
 Outcome Judge::outcomeOf(const Run& run, Reason reason) const {
   if (reason == Reason::Done) return Outcome::Pass;
   if (reason == Reason::Expression || reason == Reason::Ambiguous) return Outcome::Error;
-  if (run.state->kind == State::Kind::Trivial) return Outcome::Inconclusive;
+  if (run.state->kind == AutomatonState::Kind::Trivial) return Outcome::Inconclusive;
   if (reason == Reason::End && !strict_) return Outcome::Pending;
   if (reason == Reason::Change) {
     const Steps& steps = run.subject->automaton.steps();

@@ -61,7 +61,7 @@ struct Footprint {
 
 /// What a run knows, and a run split off from it starts with.
 struct RunMemory {
-  const State* state = nullptr;
+  const AutomatonState* state = nullptr;
   Time start = 0;
   bool counted = false;
   const Subject* sizedFor = nullptr;

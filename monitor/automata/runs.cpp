@@ -82,17 +82,19 @@ void Runs::dismiss(Subject& subject) {
   }
 }
 
-void Runs::lookAtAwaits(const Topology& topology) {
+void Runs::lookAtAwaits(const Delta& delta) {
   const RunIndex& index = store_.index();
   if (!index.anyAwaiting()) return;
   const std::uint64_t visit = store_.nextVisit();
   woken_.clear();
   index.collectAwaiting(Node::None, visit, woken_);
-  for (const Node node : topology.nodes().changed()) index.collectAwaiting(node, visit, woken_);
-  topology.forEachLinkChange([&](const LinkChange& change) {
-    index.collectAwaiting(change.a, visit, woken_);
-    index.collectAwaiting(change.b, visit, woken_);
-  });
+  for (const Node node : delta.nodes) index.collectAwaiting(node, visit, woken_);
+  for (const Links* links : delta.links) {
+    for (const LinkChange& change : links->changes()) {
+      index.collectAwaiting(change.a, visit, woken_);
+      index.collectAwaiting(change.b, visit, woken_);
+    }
+  }
   for (Run* run : woken_) stepper_.settle(*run);
 }
 
@@ -119,7 +121,7 @@ void Runs::listOpenMatches(const Subject& subject) {
 }
 
 void Runs::forgetStates(Subject& subject) {
-  absl::flat_hash_set<const State*> inUse;
+  absl::flat_hash_set<const AutomatonState*> inUse;
   for (const Run& run : store_.all()) {
     if (run.subject == &subject) inUse.insert(run.state);
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "automata/router.h"
-#include "state/topology.h"
+#include "state/state.h"
 
 namespace termos {
 
@@ -27,8 +27,8 @@ class Runs {
   /// Whether they have outgrown the processor's caches.
   bool areMany() const { return store_.count() > kManyRuns; }
   void anticipate(std::span<const Event> coming) const { router_.anticipate(coming); }
-  /// Between Topology::apply and Topology::commit.
-  void lookAtAwaits(const Topology& topology);
+  /// Between State::apply and State::commit.
+  void lookAtAwaits(const Delta& delta);
   bool anyTimerDueBy(Time time) { return store_.timers().anyDueBy(time); }
   /// Fires all timers of the earliest due time, and gives that time.
   Time fireNextTimers();

@@ -55,7 +55,7 @@ std::size_t operandCount(const Step& step) {
 }
 
 /// The earliest step that needs no input is taken at once, so only the `await`s before it can happen instead.
-std::vector<Move> movesFrom(const State& state) {
+std::vector<Move> movesFrom(const AutomatonState& state) {
   const auto forced =
       std::ranges::find_if(state.immediate, [](const Step* step) { return step->kind != StepKind::Await; });
   const std::vector<const Step*> steps =
@@ -76,7 +76,7 @@ class Retracer {
   Time now() const { return now_; }
   std::size_t witnessed() const { return next_; }
 
-  std::optional<Move> next(const State& state) {
+  std::optional<Move> next(const AutomatonState& state) {
     const Witness::TakenStep* coming = next_ < witness_.taken.size() ? &witness_.taken[next_] : nullptr;
     for (const Step* step : state.immediate) {
       const bool due = coming != nullptr && coming->step == step->id && coming->time == now_;
@@ -140,8 +140,8 @@ AutomatonGraph::AutomatonGraph(const Scenario& scenario, std::size_t stateLimit)
 
 bool AutomatonGraph::complete() const { return std::ranges::all_of(nodes_, &Node::complete); }
 
-const State& AutomatonGraph::skipFormalities(const State& state, std::vector<std::string>& notes) {
-  const State* now = &state;
+const AutomatonState& AutomatonGraph::skipFormalities(const AutomatonState& state, std::vector<std::string>& notes) {
+  const AutomatonState* now = &state;
   while (!now->immediate.empty() && isFormality(*now->immediate.front())) {
     const Step& step = *now->immediate.front();
     if (step.kind != StepKind::Exit && step.kind != StepKind::Accept) notes.push_back(labelOf(scenario_, step));
@@ -161,7 +161,7 @@ std::optional<std::size_t> AutomatonGraph::edgeOf(std::size_t from, const Step& 
   if (step.kind == StepKind::Event && steps().listeners[step.listeners.front()].sameIdAs) {
     edge.label.erase(edge.label.rfind(" from "));  // The send, further up, says so.
   }
-  const State& target = skipFormalities(automaton_.next(*nodes_[from].state, step, operand), edge.then);
+  const AutomatonState& target = skipFormalities(automaton_.next(*nodes_[from].state, step, operand), edge.then);
   if (!nodeNumbers_.contains(&target)) {
     if (nodes_.size() >= stateLimit) return std::nullopt;
     nodeNumbers_[&target] = nodes_.size();

@@ -16,7 +16,7 @@ class AutomatonGraph {
   static constexpr std::size_t kDefaultStateLimit = 60;
 
   struct Node {
-    const State* state = nullptr;
+    const AutomatonState* state = nullptr;
     bool complete = true;  ///< All of its transitions are in the graph.
   };
   struct Edge {
@@ -53,7 +53,7 @@ class AutomatonGraph {
   bool complete() const;
 
  private:
-  const State& skipFormalities(const State& state, std::vector<std::string>& notes);
+  const AutomatonState& skipFormalities(const AutomatonState& state, std::vector<std::string>& notes);
   /// Empty if it leads to a new node, and there are `stateLimit` already.
   std::optional<std::size_t> edgeOf(std::size_t from, const Step& step, std::uint32_t operand, std::size_t stateLimit);
 
@@ -63,7 +63,7 @@ class AutomatonGraph {
   std::vector<std::string> opening_;
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
-  std::map<const State*, std::size_t> nodeNumbers_;
+  std::map<const AutomatonState*, std::size_t> nodeNumbers_;
   std::map<std::tuple<std::size_t, StepId, std::uint32_t>, std::size_t> edgeNumbers_;
 };
 

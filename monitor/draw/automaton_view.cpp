@@ -44,7 +44,7 @@ std::string cutNotice(const AutomatonGraph& graph) {
                           : fmt::format("Only {} states are shown; dashed ones lead to more.", graph.nodes().size());
 }
 
-Lines deadlinesIn(const AutomatonGraph& graph, const State& state) {
+Lines deadlinesIn(const AutomatonGraph& graph, const AutomatonState& state) {
   Lines deadlines;
   for (const Step* timer : state.timers) {
     if (timer->kind != Step::Kind::EnterWithin) continue;
@@ -53,7 +53,7 @@ Lines deadlinesIn(const AutomatonGraph& graph, const State& state) {
   return deadlines;
 }
 
-std::set<std::string> forbiddenIn(const State& state) {
+std::set<std::string> forbiddenIn(const AutomatonState& state) {
   std::set<std::string> forbidden;
   for (const Listener* listener : state.listeners) {
     if (listener->forbids) forbidden.insert(listener->quote.text);

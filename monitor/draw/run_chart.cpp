@@ -38,7 +38,7 @@ class RunChartBuilder {
       }
       const AutomatonGraph::Edge& edge = graph_.edges()[path.hops[i].edge];
       if (shown) addHop(edge, path.hops[i]);
-      if (graph_.nodes()[edge.to].state->kind != State::Kind::Trivial) enterAssert();
+      if (graph_.nodes()[edge.to].state->kind != AutomatonState::Kind::Trivial) enterAssert();
     }
     addEnd(*graph_.nodes()[path.end].state);
     if (asserting_) chart_.rows.push_back({.kind = Row::Kind::Close, .roles = everyone_});
@@ -128,7 +128,7 @@ class RunChartBuilder {
     }
   }
 
-  void addEnd(const State& state) {
+  void addEnd(const AutomatonState& state) {
     const Reason reason = verdict_.reason;
     if (reason == Reason::Done) return;
     if (reason == Reason::Deadline || reason == Reason::Change || reason == Reason::End) {

@@ -13,9 +13,9 @@ class Engine::Implementation {
  public:
   Implementation(std::span<const Scenario> scenarios, Symbols& symbols, const EngineOptions& options, ResultSink& sink)
       : options_(options),
-        topology_(symbols),
-        runs_(topology_.nodes(), options_, sink),
-        roster_(scenarios, symbols, options_, topology_, runs_),
+        state_(symbols),
+        runs_(state_.nodes(), options_, sink),
+        roster_(scenarios, symbols, options_, state_, runs_),
         care_(scenarios.size()) {
     for (const Subject& subject : roster_.subjects) {
       for (const Listener& listener : subject.automaton.steps().listeners) names_.attendTo(listener.name);
@@ -47,7 +47,7 @@ class Engine::Implementation {
 
   EngineProgress progress() const {
     EngineProgress progress = progress_;
-    progress.nodes = topology_.nodes().presentCount();
+    progress.nodes = state_.nodes().presentCount();
     progress.openRuns = runs_.count();
     return progress;
   }
@@ -88,18 +88,18 @@ class Engine::Implementation {
       runs_.tidy();
     }
 
-    if (topology_.apply(events)) {
+    if (const Delta delta = state_.apply(events); !delta.empty()) {
       for (Team& team : roster_.teams) team.graphSeq->update(time);
-      runs_.lookAtAwaits(topology_);
+      runs_.lookAtAwaits(delta);
       for (Team& team : roster_.teams) team.graphSeq->commit(time);
-      topology_.commit(time);
+      state_.commit(time);
     }
     for (const Event& event : events) {
       if (runs_.areMany()) runs_.anticipate({&event, std::to_address(events.end())});
       names_.note(event);
       if (!isStepEvent(event.kind)) continue;
-      const Node node = topology_.nodes().find(event.node);
-      if (topology_.nodes().isPresent(node)) {
+      const Node node = state_.nodes().find(event.node);
+      if (state_.nodes().isPresent(node)) {
         runs_.route(event, node);
       } else {
         ++progress_.ignoredEvents;
@@ -126,7 +126,7 @@ class Engine::Implementation {
   }
 
   const EngineOptions options_;
-  Topology topology_;
+  State state_;
   Runs runs_;
   Roster roster_;
   std::vector<Care> care_;

@@ -5,44 +5,52 @@
 namespace termos {
 namespace {
 
-Links& linksOf(const Scenario& scenario, Symbols& symbols, Topology& topology) {
+/// Null if no link is read.
+Links* linksOf(const Scenario& scenario, const LinkUse& use, Symbols& symbols, State& state) {
+  if (use.labels.empty() && !use.anyLabel && !use.whichLabel) return nullptr;
   std::vector<LabelledRange> ranges;
   for (const LinkRange& range : scenario.ranges) ranges.push_back({symbols.internName(range.label), range.metres});
-  return topology.linksFor(ranges);
+  return &state.linksFor(ranges, use);
 }
 
-/// Has the topology keep the attributes that are read, and says whether links are.
-bool provideFor(const Reads& reads, Topology& topology) {
-  for (const NameId attribute : reads.attributes) topology.nodes().keepAttribute(attribute);
-  return reads.links;
+/// Has the state keep the attributes that are read, and notes in `use` whether links are.
+void provideFor(const Reads& reads, State& state, LinkUse& use) {
+  for (const NameId attribute : reads.attributes) state.nodes().keepAttribute(attribute);
+  use.anyLabel = use.anyLabel || reads.links;
 }
 
-bool provideFor(const SequencePlan& sequence, Topology& topology) {
-  bool links = false;
-  for (const Atom& atom : sequence.parts.atoms) links = provideFor(atom.reads, topology) || atom.isPair() || links;
-  return links;
+LinkUse provideFor(const SequencePlan& sequence, State& state) {
+  LinkUse use;
+  for (const Atom& atom : sequence.parts.atoms) {
+    provideFor(atom.reads, state, use);
+    if (!atom.isPair()) continue;
+    std::ranges::copy(atom.labels, std::back_inserter(use.labels));
+    use.anyLabel = use.anyLabel || atom.labels.empty();
+    use.whichLabel = use.whichLabel || atom.variable;
+  }
+  return use;
 }
 
-bool provideFor(const Steps& steps, Topology& topology) {
-  bool links = false;
-  for (const Step& step : steps.steps) links = provideFor(step.reads, topology) || links;
-  for (const Listener& listener : steps.listeners) links = provideFor(listener.reads, topology) || links;
-  return links;
+LinkUse provideFor(const Steps& steps, State& state) {
+  LinkUse use;
+  for (const Step& step : steps.steps) provideFor(step.reads, state, use);
+  for (const Listener& listener : steps.listeners) provideFor(listener.reads, state, use);
+  return use;
 }
 
 }  // namespace
 
-Roster::Roster(std::span<const Scenario> scenarios, Symbols& symbols, const EngineOptions& options, Topology& topology,
+Roster::Roster(std::span<const Scenario> scenarios, Symbols& symbols, const EngineOptions& options, State& state,
                Runs& runs) {
   for (const Scenario& scenario : scenarios) {
-    const auto linksIf = [&](bool needed) { return needed ? &linksOf(scenario, symbols, topology) : nullptr; };
+    const auto linksFor = [&](const LinkUse& use) { return linksOf(scenario, use, symbols, state); };
     auto sequence = std::make_unique<SequencePlan>(scenario, symbols, options.listMatches);
     auto team =
         std::ranges::find_if(teams, [&](const Team& other) { return other.sequence->identity == sequence->identity; });
     if (team == teams.end()) {
       team = teams.insert(team, {std::move(sequence)});
-      team->graphSeq = std::make_unique<GraphSeq>(*team->sequence, symbols, topology.nodes(),
-                                                  linksIf(provideFor(*team->sequence, topology)),
+      team->graphSeq = std::make_unique<GraphSeq>(*team->sequence, symbols, state.nodes(),
+                                                  linksFor(provideFor(*team->sequence, state)),
                                                   runs.observerFor(team->subjects), options.limits.matches);
     }
 
@@ -52,8 +60,8 @@ Roster::Roster(std::span<const Scenario> scenarios, Symbols& symbols, const Engi
     subject.ownVariables = scenario.variables.size() - team->sequence->parts.binders.size();
     subject.tally.exact = team->sequence->connected || options.listMatches;
     if (options.listMatches) continue;
-    subject.evaluator = std::make_unique<Evaluator>(symbols, topology.nodes(),
-                                                    linksIf(provideFor(subject.automaton.steps(), topology)));
+    subject.evaluator =
+        std::make_unique<Evaluator>(symbols, state.nodes(), linksFor(provideFor(subject.automaton.steps(), state)));
     runs.enrol(subject);
   }
 }

@@ -16,10 +16,9 @@ struct Team {
   std::unique_ptr<GraphSeq> graphSeq;
 };
 
-/// The scenarios, compiled and wired to the topology and the runs.
+/// The scenarios, compiled and wired to the state and the runs.
 struct Roster {
-  Roster(std::span<const Scenario> scenarios, Symbols& symbols, const EngineOptions& options, Topology& topology,
-         Runs& runs);
+  Roster(std::span<const Scenario> scenarios, Symbols& symbols, const EngineOptions& options, State& state, Runs& runs);
 
   std::deque<Subject> subjects;
   std::deque<Team> teams;

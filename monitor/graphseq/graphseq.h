@@ -45,7 +45,7 @@ class GraphSeq {
   GraphSeq(const SequencePlan& sequence, const Symbols& symbols, const Nodes& nodes, Links* links,
            MatchObserver& observer, std::size_t matchLimit);
 
-  /// Closes, advances and opens windows, between Topology::apply and Topology::commit.
+  /// Closes, advances and opens windows, between State::apply and State::commit.
   void update(Time now);
   void commit(Time now);
   /// Before each instant: drops the matches whose gap has run out, and those that have lost their purpose.
@@ -69,10 +69,7 @@ class GraphSeq {
   /// Whether filling its free roles in every way costs no more than keeping this many runs for them.
   bool isWorthFilling(const Match& match, std::size_t runs) const;
   /// Prefetches where the node's lists are (depth 0), or the lists.
-  void anticipate(Node node, int depth) const {
-    if (links_ != nullptr) links_->anticipate(node, depth);
-    store_.bound().anticipate(node, depth);
-  }
+  void anticipate(Node node, int depth) const { store_.bound().anticipate(node, depth); }
   void evict(Tenant& tenant) {
     Match& match = *tenant.match;
     match.remove(tenant);

@@ -20,7 +20,7 @@ Automaton::Automaton(const Scenario& scenario, Symbols& symbols)
   while (scenario.startedByEvents && !start_->immediate.empty()) start_ = &next(*start_, *start_->immediate.front());
 }
 
-const State& Automaton::explore(const State& state, const Step& step, std::uint32_t operand) {
+const AutomatonState& Automaton::explore(const AutomatonState& state, const Step& step, std::uint32_t operand) {
   std::vector<bool> done = state.done;
   done[step.id] = true;
   if (step.kind == Step::Kind::Choose) {
@@ -34,12 +34,12 @@ const State& Automaton::explore(const State& state, const Step& step, std::uint3
       if (step.id < range.first || step.id >= range.last) mark(done, range, true);
     }
   }
-  const State& target = stateOf(done);
+  const AutomatonState& target = stateOf(done);
   state.known.push_back({step.id, operand, &target});
   return target;
 }
 
-const State& Automaton::stateOf(const std::vector<bool>& done) {
+const AutomatonState& Automaton::stateOf(const std::vector<bool>& done) {
   const auto [entry, isNew] = states_.try_emplace(done);
   if (isNew) {
     entry->second.done = done;
@@ -48,12 +48,12 @@ const State& Automaton::stateOf(const std::vector<bool>& done) {
   return entry->second;
 }
 
-void Automaton::describe(State& state) const {
+void Automaton::describe(AutomatonState& state) const {
   if (state.done[steps_.steps[steps_.assertion].partner]) {
-    state.kind = State::Kind::Stringent;
+    state.kind = AutomatonState::Kind::Stringent;
     return;
   }
-  state.kind = state.done[steps_.assertion] ? State::Kind::Reject : State::Kind::Trivial;
+  state.kind = state.done[steps_.assertion] ? AutomatonState::Kind::Reject : AutomatonState::Kind::Trivial;
   for (const StepId id : steps_.order.enabledAfter(state.done)) {
     const Step& step = steps_.steps[id];
     state.enabled.push_back(&step);
@@ -74,9 +74,9 @@ void Automaton::describe(State& state) const {
   }
 }
 
-void Automaton::forgetAllBut(const absl::flat_hash_set<const State*>& inUse) {
+void Automaton::forgetAllBut(const absl::flat_hash_set<const AutomatonState*>& inUse) {
   std::erase_if(states_, [&](const auto& entry) {
-    const State* state = &entry.second;
+    const AutomatonState* state = &entry.second;
     state->known.clear();
     return state != initial_ && state != start_ && !inUse.contains(state);
   });

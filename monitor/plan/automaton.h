@@ -16,7 +16,7 @@
 
 namespace termos {
 
-struct State {
+struct AutomatonState {
   /// What it means for a run to end here.
   enum class Kind : std::uint8_t {
     Trivial,    ///< Before the assert: inconclusive.
@@ -26,7 +26,7 @@ struct State {
   struct Transition {
     StepId step;
     std::uint32_t operand;
-    const State* target;
+    const AutomatonState* target;
   };
 
   Kind kind = Kind::Trivial;
@@ -49,13 +49,13 @@ class Automaton {
   Automaton(const Scenario& scenario, Symbols& symbols);
 
   const Steps& steps() const { return steps_; }
-  const State& initial() const { return *initial_; }
+  const AutomatonState& initial() const { return *initial_; }
   /// Where runs start: after the leading changes and, if events start them, after entering the fragments on the way.
-  const State& start() const { return *start_; }
+  const AutomatonState& start() const { return *start_; }
 
   /// `operand` is what a Choose picked (one past the last for none), or says where an EndCopy leads.
-  const State& next(const State& state, const Step& step, std::uint32_t operand = 0) {
-    for (const State::Transition& transition : state.known) {
+  const AutomatonState& next(const AutomatonState& state, const Step& step, std::uint32_t operand = 0) {
+    for (const AutomatonState::Transition& transition : state.known) {
       if (transition.step == step.id && transition.operand == operand) return *transition.target;
     }
     return explore(state, step, operand);
@@ -63,17 +63,17 @@ class Automaton {
 
   std::size_t stateCount() const { return states_.size(); }
   /// Frees the states other than initial(), start() and `inUse`.
-  void forgetAllBut(const absl::flat_hash_set<const State*>& inUse);
+  void forgetAllBut(const absl::flat_hash_set<const AutomatonState*>& inUse);
 
  private:
-  const State& explore(const State& state, const Step& step, std::uint32_t operand);
-  const State& stateOf(const std::vector<bool>& done);
-  void describe(State& state) const;
+  const AutomatonState& explore(const AutomatonState& state, const Step& step, std::uint32_t operand);
+  const AutomatonState& stateOf(const std::vector<bool>& done);
+  void describe(AutomatonState& state) const;
 
   Steps steps_;
-  std::unordered_map<std::vector<bool>, State> states_;
-  const State* initial_ = nullptr;
-  const State* start_ = nullptr;
+  std::unordered_map<std::vector<bool>, AutomatonState> states_;
+  const AutomatonState* initial_ = nullptr;
+  const AutomatonState* start_ = nullptr;
 };
 
 }  // namespace termos

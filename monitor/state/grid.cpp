@@ -5,7 +5,8 @@
 namespace termos {
 
 // Slightly wider than the range, so that rounding never puts two linked nodes two cells apart.
-Grid::Grid(double range) : squaredRange_(range * range), width_(std::max(range * (1 + 1e-6), 1e-3)) {}
+Grid::Grid(double squaredRange)
+    : squaredRange_(squaredRange), width_(std::max(std::sqrt(squaredRange) * (1 + 1e-6), 1e-3)) {}
 
 std::int32_t Grid::cellOf(double coordinate) const {
   constexpr double kOutermost = 1e9;

@@ -10,10 +10,11 @@
 
 namespace termos {
 
-/// The spatial index: square cells as wide as the longest range, of which only those with nodes exist.
+/// The spatial index: square cells as wide as the range, so that all within range of a node lie in its own cell or the
+/// eight around it. Only cells with nodes exist, and each points to those around it, so a query needs no hashing.
 class Grid {
  public:
-  explicit Grid(double range);
+  explicit Grid(double squaredRange);
 
   void place(Node node, const Position& position);
   void remove(Node node);

@@ -1,3 +1,8 @@
+// Each link is listed at both its ends. A short list is sorted by peer: it is searched by halving, and a commit goes
+// through it once, however many of its links changed. Both inserting and committing would take a hub as long as it has
+// links, so a list that grows long gives up its order for a hash table of places. A new link then goes at the end, and
+// the last one fills the place of one that is gone. A list that has shrunk well below the limit is sorted again.
+
 #include "state/links.h"
 
 #include <algorithm>
@@ -6,6 +11,7 @@ namespace termos {
 namespace {
 
 constexpr std::uint32_t kUnchanged = UINT32_MAX;
+constexpr std::size_t kHubDegree = 256;
 
 std::uint64_t pairKey(Node a, Node b) { return indexOf(std::min(a, b)) << 32 | indexOf(std::max(a, b)); }
 
@@ -20,12 +26,51 @@ void commitTo(Adjacent& place, const Adjacent& link, Time time) {
   place.change = kUnchanged;
 }
 
+void commitAll(std::vector<Adjacent>& ends, Time time) {
+  auto kept = ends.begin();
+  for (const Adjacent& link : ends) {
+    const std::ptrdiff_t stays = link.now != NameId::None ? 1 : 0;
+    commitTo(*kept, link, time);
+    kept += stays;
+  }
+  ends.erase(kept, ends.end());
+}
+
 }  // namespace
 
+std::size_t Links::placeInHub(const List& hub, Node peer) {
+  const auto entry = hub.hubPlaces->find(peer);
+  return entry == hub.hubPlaces->end() ? hub.ends.size() : entry->second;
+}
+
+[[gnu::noinline]] Adjacent& Links::findOrAddInHub(List& hub, Node peer) {
+  if (!hub.hubPlaces) {
+    hub.hubPlaces = std::make_unique<absl::flat_hash_map<Node, std::size_t>>();
+    for (const Adjacent& link : hub.ends) hub.hubPlaces->emplace(link.peer, hub.hubPlaces->size());
+  }
+  const auto [entry, isNew] = hub.hubPlaces->try_emplace(peer, hub.ends.size());
+  if (isNew) hub.ends.push_back({.peer = peer});
+  return hub.ends[entry->second];
+}
+
+[[gnu::noinline]] void Links::commitInHub(List& hub, Node peer, Time time) {
+  const std::size_t place = placeInHub(hub, peer);
+  Adjacent& link = hub.ends[place];
+  if (link.now != NameId::None) return commitTo(link, link, time);
+  link = hub.ends.back();
+  (*hub.hubPlaces)[link.peer] = place;
+  hub.hubPlaces->erase(peer);
+  hub.ends.pop_back();
+  if (2 * hub.ends.size() >= kHubDegree) return;
+  hub.hubPlaces.reset();
+  std::ranges::sort(hub.ends, {}, &Adjacent::peer);
+}
+
 Adjacent& Links::findOrAdd(Node a, Node b) {
-  std::vector<Adjacent>& list = adjacent_[indexOf(a)];
-  const auto place = list.begin() + static_cast<std::ptrdiff_t>(placeOf(list, b));
-  return place != list.end() && place->peer == b ? *place : *list.insert(place, {.peer = b});
+  List& list = lists_[indexOf(a)];
+  if (list.hubPlaces || (list.ends.size() >= kHubDegree && makesHubs_)) return findOrAddInHub(list, b);
+  const auto place = list.ends.begin() + static_cast<std::ptrdiff_t>(placeInSorted(list.ends, b));
+  return place != list.ends.end() && place->peer == b ? *place : *list.ends.insert(place, {.peer = b});
 }
 
 void Links::set(Node a, Node b, NameId label) {
@@ -37,6 +82,7 @@ void Links::set(Node a, Node b, NameId label) {
     forward.change = backward.change = static_cast<std::uint32_t>(changes_.size());
     changes_.push_back({a, b, forward.before, label});
   }
+  recount(a, b, forward.now, label);
   changes_[forward.change].now = forward.now = backward.now = label;
 }
 
@@ -44,8 +90,9 @@ void Links::dropAllOf(Node node) {
   for (const Adjacent& link : of(node)) set(node, link.peer, NameId::None);
 }
 
+// Merges from the back, so that each entry moves once.
 void Links::addEnds(Node node, std::span<const Node> peers, std::span<const NameId> labels) {
-  std::vector<Adjacent>& list = adjacent_[indexOf(node)];
+  std::vector<Adjacent>& list = lists_[indexOf(node)].ends;
   std::size_t old = list.size();
   list.resize(old + peers.size());
   for (std::size_t left = peers.size(); left > 0; --left) {
@@ -55,30 +102,12 @@ void Links::addEnds(Node node, std::span<const Node> peers, std::span<const Name
   }
 }
 
-void Links::commitList(Node node, Time time) {
-  std::vector<Adjacent>& list = adjacent_[indexOf(node)];
-  auto kept = list.begin();
-  for (const Adjacent& link : list) {
-    const std::ptrdiff_t stays = link.now != NameId::None ? 1 : 0;
-    commitTo(*kept, link, time);
-    kept += stays;
-  }
-  list.erase(kept, list.end());
-}
-
 inline void Links::commitEnd(Node a, Node b, Time time) {
-  if (committedAt_[indexOf(a)] == time) return;
-  std::vector<Adjacent>& list = adjacent_[indexOf(a)];
-  if (list.size() < kHubDegree) {
-    committedAt_[indexOf(a)] = time;
-    return uncommitted_.push_back(a);
-  }
-  const auto link = list.begin() + static_cast<std::ptrdiff_t>(placeOf(list, b));
-  if (link->now == NameId::None) {
-    list.erase(link);
-  } else {
-    commitTo(*link, *link, time);
-  }
+  List& list = lists_[indexOf(a)];
+  if (list.queued) return;
+  if (list.hubPlaces) return commitInHub(list, b, time);
+  list.queued = true;
+  uncommitted_.push_back(&list);
 }
 
 void Links::commit(Time time, const Nodes& nodes) {
@@ -90,14 +119,12 @@ void Links::commit(Time time, const Nodes& nodes) {
     }
   }
   changes_.clear();
-  for (std::size_t i = 0; i < uncommitted_.size(); ++i) {
-    if (i + 2 < uncommitted_.size()) anticipate(uncommitted_[i + 2]);
-    commitList(uncommitted_[i], time);
+  for (List* list : uncommitted_) {
+    commitAll(list->ends, time);
+    list->queued = false;
   }
   uncommitted_.clear();
-  for (const Node node : nodes.changed()) {
-    if (!nodes.isPresent(node)) adjacent_[indexOf(node)].shrink_to_fit();
-  }
+  for (const Node node : nodes.departed()) lists_[indexOf(node)].ends.shrink_to_fit();
   if (grace_) forgetLosses(time, nodes);
 }
 
@@ -110,7 +137,7 @@ Time Links::lostAt(Node a, Node b) const {
 void Links::forgetLosses(Time time, const Nodes& nodes) {
   constexpr std::size_t kWorthAPass = 4096;
   leftAt_.resize(nodes.count(), kBeforeAll);
-  for (const Node node : nodes.changed()) {
+  for (const Node node : nodes.departed()) {
     if (nodes.isPresent(node)) continue;
     leftAt_[indexOf(node)] = time;
     ++departures_;

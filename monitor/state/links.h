@@ -2,11 +2,11 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "core/prefetch.h"
 #include "state/nodes.h"
 
 namespace termos {
@@ -35,65 +35,78 @@ class Links {
   /// Keeps the time at which each pair lost its link, until `grace` after one of the two has left.
   void rememberLosses(Duration grace) { grace_ = std::max(grace, grace_.value_or(0)); }
 
-  void grow(std::size_t nodeCount) {
-    if (adjacent_.size() >= nodeCount) return;
-    adjacent_.resize(nodeCount);
-    committedAt_.resize(nodeCount, kBeforeAll);
-  }
-  void set(Node a, Node b, NameId label);
-  void dropAllOf(Node node);
-  /// One end at a time. The caller makes the two ends agree, notes each change once, and sets the pair no more in
-  /// this instant.
-  std::span<Adjacent> endsOf(Node node) { return adjacent_[indexOf(node)]; }
-  void setEnd(Node node, Node peer, NameId label) { findOrAdd(node, peer).now = label; }
-  /// `peers` are sorted and not yet listed; `labels` is by node.
-  void addEnds(Node node, std::span<const Node> peers, std::span<const NameId> labels);
-  void noteChange(const LinkChange& change) { changes_.push_back(change); }
-
-  /// Ends the instant: "before" becomes what is now.
-  void commit(Time time, const Nodes& nodes);
-
-  /// Prefetches where the node's list is (depth 0), or the list unless it is a hub's.
-  void anticipate(Node node, int depth = 1) const {
-    if (indexOf(node) >= adjacent_.size()) return;
-    if (depth == 0) return prefetch(&adjacent_[indexOf(node)]);
-    if (of(node).size() < kHubDegree) prefetch(of(node));
-  }
-
-  /// Sorted by peer.
-  std::span<const Adjacent> of(Node node) const { return adjacent_[indexOf(node)]; }
+  /// Sorted by peer, unless the node is a hub, with some hundreds of links or more. Their order then follows from the
+  /// order of the changes.
+  std::span<const Adjacent> of(Node node) const { return lists_[indexOf(node)].ends; }
   const Adjacent* find(Node a, Node b) const {
-    const std::span<const Adjacent> list = of(a);
-    const std::size_t place = placeOf(list, b);
-    return place < list.size() && list[place].peer == b ? &list[place] : nullptr;
+    const List& list = lists_[indexOf(a)];
+    const std::size_t place = list.hubPlaces ? placeInHub(list, b) : placeInSorted(list.ends, b);
+    return place < list.ends.size() && list.ends[place].peer == b ? &list.ends[place] : nullptr;
   }
+  /// How many links the node has now.
+  std::size_t degree(Node node) const { return lists_[indexOf(node)].degree; }
+  /// Each pair at most once.
   std::span<const LinkChange> changes() const { return changes_; }
   /// When the pair last lost its link, before this instant. Needs rememberLosses.
   Time lostAt(Node a, Node b) const;
 
- private:
-  /// From here on a list is searched, and not gone through.
-  static constexpr std::size_t kHubDegree = 256;
+  // The rest is for State, which alone changes links.
 
-  /// A binary search without branches on the data, which a processor could not predict.
-  static std::size_t placeOf(std::span<const Adjacent> list, Node peer) {
-    if (list.empty()) return 0;
-    const Adjacent* first = list.data();
-    for (std::size_t size = list.size(); size > 1; size -= size / 2) {
-      first += first[size / 2 - 1].peer < peer ? size / 2 : 0;
-    }
-    return static_cast<std::size_t>(first - list.data()) + (first->peer < peer ? 1 : 0);
+  void grow(std::size_t nodeCount) {
+    if (lists_.size() < nodeCount) lists_.resize(nodeCount);
+  }
+  void set(Node a, Node b, NameId label);
+  void dropAllOf(Node node);
+  /// Ends the instant: "before" becomes what is now.
+  void commit(Time time, const Nodes& nodes);
+
+  /// Makes no node a hub, and so allows the next four calls. They change one end at a time. The caller makes the two
+  /// ends agree, notes each change once, and sets the pair no more in this instant.
+  void keepSorted() { makesHubs_ = false; }
+  std::span<Adjacent> endsOf(Node node) { return lists_[indexOf(node)].ends; }
+  void setEnd(Node node, Node peer, NameId label) { findOrAdd(node, peer).now = label; }
+  /// `peers` are sorted and not yet listed; `labels` is by node.
+  void addEnds(Node node, std::span<const Node> peers, std::span<const NameId> labels);
+  void noteChange(const LinkChange& change) {
+    changes_.push_back(change);
+    recount(change.a, change.b, change.before, change.now);
   }
 
+ private:
+  struct List {
+    std::vector<Adjacent> ends;
+    std::unique_ptr<absl::flat_hash_map<Node, std::size_t>> hubPlaces;  ///< Of a hub: where each peer is in `ends`.
+    std::uint32_t degree = 0;
+    bool queued = false;  ///< It is in `uncommitted_`.
+  };
+
+  /// A binary search without branches on the data, which a processor could not predict.
+  static std::size_t placeInSorted(std::span<const Adjacent> ends, Node peer) {
+    if (ends.empty()) return 0;
+    const Adjacent* first = ends.data();
+    for (std::size_t size = ends.size(); size > 1; size -= size / 2) {
+      first += first[size / 2 - 1].peer < peer ? size / 2 : 0;
+    }
+    return static_cast<std::size_t>(first - ends.data()) + (first->peer < peer ? 1 : 0);
+  }
+  /// Past the end if the peer is not listed.
+  static std::size_t placeInHub(const List& hub, Node peer);
+  static Adjacent& findOrAddInHub(List& hub, Node peer);
+  static void commitInHub(List& hub, Node peer, Time time);
+
+  void recount(Node a, Node b, NameId from, NameId to) {
+    const std::uint32_t gain = (to != NameId::None ? 1U : 0U) - (from != NameId::None ? 1U : 0U);
+    lists_[indexOf(a)].degree += gain;
+    lists_[indexOf(b)].degree += gain;
+  }
   Adjacent& findOrAdd(Node a, Node b);
   void commitEnd(Node a, Node b, Time time);
-  void commitList(Node node, Time time);
   void forgetLosses(Time time, const Nodes& nodes);
 
-  std::vector<std::vector<Adjacent>> adjacent_;
+  std::vector<List> lists_;  ///< By node.
+  bool makesHubs_ = true;
   std::vector<LinkChange> changes_;
-  std::vector<Time> committedAt_;  ///< By node: the last instant that went through its whole list.
-  std::vector<Node> uncommitted_;
+  std::vector<List*> uncommitted_;
 
   std::optional<Duration> grace_;
   absl::flat_hash_map<std::uint64_t, Time> losses_;

@@ -6,34 +6,40 @@ namespace termos {
 namespace {
 
 constexpr Position kNowhere{.x = std::numeric_limits<double>::quiet_NaN()};
+constexpr Nodes::AttributeMask kEveryAttribute = UINT64_MAX;
 
 }  // namespace
 
-Nodes::Nodes(Symbols& symbols)
-    : symbols_(symbols), axes_{symbols.internName("x"), symbols.internName("y"), symbols.internName("z")} {}
+Nodes::Nodes(Symbols* symbols) : symbols_(symbols) {
+  if (symbols != nullptr) axes_ = {symbols->internName("x"), symbols->internName("y"), symbols->internName("z")};
+}
 
-void Nodes::keepAttribute(NameId name) {
-  if (columnOf(name) != kNoColumn) return;
+Nodes::AttributeMask Nodes::keepAttribute(NameId name) {
+  if (isAxis(name) || columnOf(name) != kNoColumn) return bitOf(name);
   if (columnOf_.size() <= indexOf(name)) columnOf_.resize(indexOf(name) + 1, kNoColumn);
   columnOf_[indexOf(name)] = static_cast<std::uint32_t>(columns_.size());
   columns_.emplace_back(count());
+  return bitOf(name);
 }
 
 Node Nodes::add(NodeId id) {
   const auto node = static_cast<Node>(count());
   if (byId_.size() <= indexOf(id)) byId_.resize(indexOf(id) + 1, Node::None);
   byId_[indexOf(id)] = node;
-  byValue_.emplace(symbols_.node(id), node);
+  if (symbols_ != nullptr) byValue_.emplace(symbols_->node(id), node);
   records_.push_back({id});
   positions_.push_back(kNowhere);
+  changedAttributes_.push_back(0);
+  if (keepsOthers_) others_.emplace_back();
   for (std::vector<OwnedValue>& column : columns_) column.emplace_back();
   return node;
 }
 
-void Nodes::note(Node node, Change change) {
+inline void Nodes::note(Node node, unsigned change, AttributeMask attributes) {
   std::uint8_t& changes = records_[indexOf(node)].changes;
   if (changes == 0) changed_.push_back(node);
   changes |= change;
+  changedAttributes_[indexOf(node)] |= attributes;
 }
 
 Node Nodes::appear(NodeId id) {
@@ -42,7 +48,7 @@ Node Nodes::appear(NodeId id) {
   if (!isPresent(node)) {
     records_[indexOf(node)].present = true;
     ++presentCount_;
-    note(node, kPresence);
+    note(node, kPresence, kEveryAttribute);
   }
   return node;
 }
@@ -50,9 +56,11 @@ Node Nodes::appear(NodeId id) {
 void Nodes::leave(Node node) {
   records_[indexOf(node)].present = false;
   --presentCount_;
-  note(node, kPresence);
+  if (!left(node)) departed_.push_back(node);
+  note(node, kPresence | kLeft, kEveryAttribute);
   if (hasPosition(node)) move(node, kNowhere);
   for (std::vector<OwnedValue>& column : columns_) column[indexOf(node)] = {};
+  if (keepsOthers_) others_[indexOf(node)] = std::vector<Attribute>();
 }
 
 void Nodes::move(Node node, const Position& position) {
@@ -64,17 +72,34 @@ void Nodes::move(Node node, const Position& position) {
 void Nodes::setAttributes(Node node, std::span<const Field> attributes) {
   for (const Field& attribute : attributes) {
     const std::uint32_t column = columnOf(attribute.name);
-    if (column == kNoColumn) continue;
+    if (column == kNoColumn) {
+      if (keepsOthers_) setOther(node, attribute);
+      continue;
+    }
     OwnedValue& kept = columns_[column][indexOf(node)];
     if (kept->kind() == attribute.value.kind() && *kept == attribute.value) continue;
     kept = OwnedValue(attribute.value);
-    note(node, kAttributes);
+    note(node, kAttributes, bitOfColumn(column));
+  }
+}
+
+void Nodes::setOther(Node node, const Field& attribute) {
+  std::vector<Attribute>& others = others_[indexOf(node)];
+  const auto known = std::ranges::find(others, attribute.name, &Attribute::name);
+  if (known == others.end()) {
+    others.push_back({attribute.name, OwnedValue(attribute.value)});
+  } else if (attribute.value.kind() != Value::Kind::Text || *known->value != attribute.value) {
+    known->value = OwnedValue(attribute.value);
   }
 }
 
 void Nodes::commit() {
-  for (const Node node : changed_) records_[indexOf(node)].changes = 0;
+  for (const Node node : changed_) {
+    records_[indexOf(node)].changes = 0;
+    changedAttributes_[indexOf(node)] = 0;
+  }
   changed_.clear();
+  departed_.clear();
 }
 
 Node Nodes::find(Value id) const {
@@ -83,7 +108,7 @@ Node Nodes::find(Value id) const {
 }
 
 Value Nodes::attribute(Node node, NameId name) const {
-  if (name == axes_[0] || name == axes_[1] || name == axes_[2]) {
+  if (isAxis(name)) {
     if (!hasPosition(node)) return {};
     const Position& at = position(node);
     return Value::real(name == axes_[0] ? at.x : name == axes_[1] ? at.y : at.z);

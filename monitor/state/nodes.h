@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <vector>
@@ -19,12 +20,21 @@ enum class Node : std::uint32_t { None = UINT32_MAX };
 class Nodes {
  public:
   /// Bits that say what about a node may have changed.
-  enum Change : std::uint8_t { kPresence = 1, kPosition = 2, kAttributes = 4 };
+  enum Change : std::uint8_t { kPresence = 1, kPosition = 2, kAttributes = 4, kLeft = 8 };
+  /// A bit for each attribute that is kept. From the 64th on, they share the last.
+  using AttributeMask = std::uint64_t;
+  struct Attribute {
+    NameId name;
+    OwnedValue value;
+  };
 
-  explicit Nodes(Symbols& symbols);
+  /// Without symbols, nodes cannot be found by value, and x, y and z are no attributes.
+  explicit Nodes(Symbols* symbols);
 
-  /// Attributes that nobody reads are not kept.
-  void keepAttribute(NameId name);
+  /// Attributes that nobody reads are not kept. Gives its bit: none for x, y and z, which change when the node moves.
+  AttributeMask keepAttribute(NameId name);
+  /// Keeps also those that keepAttribute has not named, for otherAttributes.
+  void keepOtherAttributes() { keepsOthers_ = true; }
 
   Node appear(NodeId id);
   void leave(Node node);
@@ -40,17 +50,30 @@ class Nodes {
   std::size_t count() const { return records_.size(); }
   std::size_t presentCount() const { return presentCount_; }
   NodeId id(Node node) const { return records_[indexOf(node)].id; }
-  Value idValue(Node node) const { return symbols_.node(id(node)); }
+  Value idValue(Node node) const { return symbols_->node(id(node)); }
   bool isPresent(Node node) const { return records_[indexOf(node)].present; }
   bool hasPosition(Node node) const { return !std::isnan(position(node).x); }
   /// Its x is NaN if the node has none, so that it is within no range of anything.
   const Position& position(Node node) const { return positions_[indexOf(node)]; }
   /// Missing if the node has none. x, y and z are its position.
   Value attribute(Node node, NameId name) const;
+  /// In the order in which they first came. Needs keepOtherAttributes.
+  std::span<const Attribute> otherAttributes(Node node) const { return others_[indexOf(node)]; }
+  /// What keepAttribute gave, or 0.
+  AttributeMask bitOf(NameId name) const { return columnOf(name) == kNoColumn ? 0 : bitOfColumn(columnOf(name)); }
+
+  // What the current instant has changed. A change that it undid again is among them.
 
   std::span<const Node> changed() const { return changed_; }
+  /// Those of them that left, each once.
+  std::span<const Node> departed() const { return departed_; }
   unsigned changes(Node node) const { return records_[indexOf(node)].changes; }
+  /// All bits if the node came or left.
+  AttributeMask changedAttributes(Node node) const { return changedAttributes_[indexOf(node)]; }
+  /// Gaining or losing its position counts.
   bool moved(Node node) const { return (changes(node) & kPosition) != 0; }
+  /// Even if it came back in the same instant.
+  bool left(Node node) const { return (changes(node) & kLeft) != 0; }
 
  private:
   struct Record {
@@ -61,20 +84,27 @@ class Nodes {
   static constexpr std::uint32_t kNoColumn = UINT32_MAX;
 
   Node add(NodeId id);
-  void note(Node node, Change change);
+  void note(Node node, unsigned change, AttributeMask attributes = 0);
+  void setOther(Node node, const Field& attribute);
+  bool isAxis(NameId name) const { return name == axes_[0] || name == axes_[1] || name == axes_[2]; }
+  static AttributeMask bitOfColumn(std::uint32_t column) { return AttributeMask{1} << std::min(column, 63U); }
   std::uint32_t columnOf(NameId name) const {
     return indexOf(name) < columnOf_.size() ? columnOf_[indexOf(name)] : kNoColumn;
   }
 
-  const Symbols& symbols_;
-  std::array<NameId, 3> axes_;
+  const Symbols* symbols_;
+  std::array<NameId, 3> axes_{NameId::None, NameId::None, NameId::None};
   std::vector<Node> byId_;
   absl::flat_hash_map<Value, Node> byValue_;
   std::vector<Record> records_;
   std::vector<Position> positions_;
   std::vector<std::uint32_t> columnOf_;
   std::vector<std::vector<OwnedValue>> columns_;  ///< One per attribute that is kept, by node.
+  bool keepsOthers_ = false;
+  std::vector<std::vector<Attribute>> others_;  ///< By node, since their names may be as many as the nodes.
   std::vector<Node> changed_;
+  std::vector<Node> departed_;
+  std::vector<AttributeMask> changedAttributes_;  ///< By node.
   std::size_t presentCount_ = 0;
 };
 

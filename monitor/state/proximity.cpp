@@ -1,16 +1,59 @@
+// The ranges of all clients together cut the space around a node into rings. One set of links, the measured one, says
+// in which ring each pair lies. A node that has moved asks the grid for the nodes within the outermost ring, and
+// compares the answer with its list of measured links. Most pairs stay in their ring, and cost nothing more. One that
+// does not has crossed the ends of some ranges, and only the clients that own those are told. So a short range beside a
+// long one has short lists of its own, and a further client costs only as much as its links change.
+//
+// Usually one client has all the ranges. Then its links are the measured ones, and nothing is kept twice.
+
 #include "state/proximity.h"
 
 #include <algorithm>
 
 namespace termos {
+namespace {
 
-Proximity::Proximity(std::vector<LabelledRange> ranges) : ranges_(std::move(ranges)), grid_(ranges_.back().metres) {
-  for (const LabelledRange& range : std::span(ranges_).first(ranges_.size() - 1)) {
-    shorterSquares_.push_back(range.metres * range.metres);
-  }
+/// Labelled by their numbers.
+std::vector<Reach> ringsOf(std::span<const Proximity::Client> clients) {
+  std::vector<Reach> rings;
+  for (const Proximity::Client& client : clients) std::ranges::copy(client.reaches, std::back_inserter(rings));
+  std::ranges::sort(rings, {}, &Reach::square);
+  rings.erase(std::ranges::unique(rings, {}, &Reach::square).begin(), rings.end());
+  for (std::size_t ring = 0; ring < rings.size(); ++ring) rings[ring].label = static_cast<NameId>(ring);
+  return rings;
 }
 
-void Proximity::update(const Nodes& nodes, Links& links) {
+}  // namespace
+
+Proximity::Proximity(std::vector<Client> clients)
+    : rings_(ringsOf(clients)), grid_(rings_.back().square), followersAt_(rings_.size()) {
+  const auto complete = std::ranges::find_if(clients, [&](const Client& client) {
+    return std::ranges::equal(client.reaches, rings_, {}, &Reach::square, &Reach::square);
+  });
+  if (complete != clients.end()) {
+    measured_ = complete->links;
+    rings_ = complete->reaches;
+    clients.erase(complete);
+  }
+  measured_->keepSorted();
+  ringOf_.resize(indexOf(std::ranges::max(rings_, {}, &Reach::label).label) + 1);
+  for (std::size_t ring = 0; ring < rings_.size(); ++ring) ringOf_[indexOf(rings_[ring].label)] = ring;
+  for (const Client& client : clients) follow(client);
+}
+
+void Proximity::follow(const Client& client) {
+  Follower follower{client.links, std::vector(rings_.size() + 1, NameId::None)};
+  for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
+    const auto reach = std::ranges::lower_bound(client.reaches, rings_[ring].square, {}, &Reach::square);
+    if (reach == client.reaches.end()) break;
+    follower.labels[ring] = reach->label;
+    if (reach->square == rings_[ring].square) followersAt_[ring].push_back(followers_.size());
+  }
+  followers_.push_back(std::move(follower));
+}
+
+void Proximity::update(const Nodes& nodes) {
+  measured_->grow(nodes.count());
   labels_.resize(nodes.count(), NameId::None);
   for (const Node node : nodes.changed()) {
     if (!nodes.moved(node)) continue;
@@ -18,24 +61,33 @@ void Proximity::update(const Nodes& nodes, Links& links) {
       grid_.place(node, nodes.position(node));
     } else {
       grid_.remove(node);
-      links.dropAllOf(node);
+      measured_->dropAllOf(node);
     }
   }
   for (const Node node : nodes.changed()) {
-    if (nodes.moved(node) && nodes.hasPosition(node)) relink(node, nodes, links);
+    if (nodes.moved(node) && nodes.hasPosition(node)) relink(node, nodes);
   }
+  if (followers_.empty()) return;
+  for (const LinkChange& change : measured_->changes()) passOn(change);
 }
 
-/// For a distance within the longest range.
+void Proximity::commit(Time time, const Nodes& nodes) {
+  if (measured_ == &ownLinks_) ownLinks_.commit(time, nodes);
+}
+
+/// For a distance within the outermost ring. A binary search, whose last step is the only one that most runs need.
 inline NameId Proximity::labelAt(double squaredDistance) const {
-  const LabelledRange* range = ranges_.data();
-  for (const double shorter : shorterSquares_) range += squaredDistance > shorter ? 1 : 0;
-  return range->label;
+  const Reach* ring = rings_.data();
+  const auto beyond = [&](const Reach& reach) -> std::size_t { return squaredDistance > reach.square ? 1 : 0; };
+  for (std::size_t left = rings_.size(); left > 2; left -= left / 2) ring += beyond(ring[left / 2 - 1]) * (left / 2);
+  return ring[beyond(*ring)].label;
 }
 
-// A pair is measured alike from both ends. So where both moved, each mends only its own list, which is at hand.
-void Proximity::relink(Node node, const Nodes& nodes, Links& links) {
-  links.anticipate(node);
+// The new labels are written into a table by node. One pass over the node's list then takes out those of its known
+// peers, and what is left in the table are new links. A pair is measured alike from both ends, so where both moved,
+// each mends only its own list, and the lower-numbered one reports the change.
+void Proximity::relink(Node node, const Nodes& nodes) {
+  Links& links = *measured_;
   const std::span<const Grid::Near> near = grid_.near(node);
   NameId* labels = labels_.data();
   for (const auto& [peer, squaredDistance] : near) labels[indexOf(peer)] = labelAt(squaredDistance);
@@ -45,7 +97,7 @@ void Proximity::relink(Node node, const Nodes& nodes, Links& links) {
     if (!nodes.moved(peer)) links.setEnd(peer, node, now);
     if (!nodes.moved(peer) || node < peer) links.noteChange({node, peer, before, now});
   };
-  std::size_t kept = 1;
+  std::size_t kept = 1;  // The node is near itself.
   for (Adjacent& link : links.endsOf(node)) {
     const NameId label = std::exchange(labels[indexOf(link.peer)], NameId::None);
     kept += label != NameId::None ? 1 : 0;
@@ -63,6 +115,17 @@ void Proximity::relink(Node node, const Nodes& nodes, Links& links) {
   std::ranges::sort(gained);
   links.addEnds(node, gained, labels_);
   for (const Node peer : gained) announce(peer, NameId::None, std::exchange(labels[indexOf(peer)], NameId::None));
+}
+
+void Proximity::passOn(const LinkChange& change) {
+  const auto ringOf = [&](NameId label) { return label == NameId::None ? rings_.size() : ringOf_[indexOf(label)]; };
+  const std::size_t before = ringOf(change.before);
+  const std::size_t now = ringOf(change.now);
+  for (std::size_t crossed = std::min(before, now); crossed < std::max(before, now); ++crossed) {
+    for (const std::size_t number : followersAt_[crossed]) {
+      followers_[number].links->set(change.a, change.b, followers_[number].labels[now]);
+    }
+  }
 }
 
 }  // namespace termos

@@ -10,7 +10,9 @@ fault(lost_link_is_not_dated faults graphseq/search.cpp
   "links_->lostAt(node, assignment.nodes[atom.other])" "kBeforeAll")
 
 fault(range_excludes_its_edge long state/proximity.cpp
-  "squaredDistance > shorter" "squaredDistance >= shorter")
+  "squaredDistance > reach.square" "squaredDistance >= reach.square")
+fault(shorter_range_is_left_out long state/state.cpp
+  "if (i > 0) needed" "if (false) needed")
 fault(new_label_keeps_old_date long state/links.cpp
   "pick(link.before != link.now" "pick(link.before == NameId::None")
 fault(leave_keeps_attributes long state/nodes.cpp
@@ -45,8 +47,10 @@ harmless(forgetting_lost_links_at_once long state/links.cpp
   "losses_.size() < 2 * lossesKept_ + kWorthAPass" "false")
 harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
   "runs < kWorthASearch) return false" "runs > 0) return true")
-harmless(committing_links_one_by_one long state/links.cpp
-  "list.size() < kHubDegree" "list.size() < 3")
+harmless(making_hubs_of_few_links long state/links.cpp
+  "kHubDegree = 256" "kHubDegree = 3")
+harmless(measuring_apart_from_every_reader long state/proximity.cpp
+  "complete != clients.end()" "false")
 harmless(anticipating_always long engine/engine.cpp
   "if (runs_.areMany())" "")
 harmless(forgetting_states_at_once long engine/engine.cpp

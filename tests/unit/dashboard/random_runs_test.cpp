@@ -58,9 +58,10 @@ void checkPath(const Scenario& scenario, const Verdict& verdict, const Witness& 
   const AutomatonGraph::Path path = graph.follow(verdict);
   CHECK(std::ranges::count_if(path.hops, [](const auto& hop) { return hop.taken.has_value(); }) ==
         witness.taken.size());
-  const State& last = *graph.nodes()[path.end].state;
-  CHECK((last.kind == State::Kind::Stringent) == (verdict.outcome == Outcome::Pass));
-  if (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Pending) CHECK(last.kind == State::Kind::Reject);
+  const AutomatonState& last = *graph.nodes()[path.end].state;
+  CHECK((last.kind == AutomatonState::Kind::Stringent) == (verdict.outcome == Outcome::Pass));
+  if (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Pending)
+    CHECK(last.kind == AutomatonState::Kind::Reject);
   const auto textOf = [](const Step* step) { return step->quote.text; };
   if (verdict.reason == Reason::Check) {
     CHECK(std::ranges::count(last.immediate, witness.cause.value_or(Quote()).text, textOf) > 0);

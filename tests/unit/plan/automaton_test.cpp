@@ -21,8 +21,8 @@ TEST_CASE("a wide par has only the states that are visited") {
   Automaton automaton(scenario, symbols);
   CHECK(automaton.start().listeners.size() == 40);
 
-  const State* state = &automaton.start();
-  while (state->kind != State::Kind::Stringent) state = &automaton.next(*state, *state->enabled.back());
+  const AutomatonState* state = &automaton.start();
+  while (state->kind != AutomatonState::Kind::Stringent) state = &automaton.next(*state, *state->enabled.back());
   CHECK(automaton.stateCount() == automaton.steps().steps.size() + 1);
   automaton.forgetAllBut({state});
   CHECK(automaton.stateCount() == 3);
@@ -32,7 +32,7 @@ TEST_CASE("a repeat is a loop") {
   const Scenario scenario = load("roles a  repeat 1000000 { a does x }  assert false");
   Symbols symbols;
   Automaton automaton(scenario, symbols);
-  const State& taken = automaton.next(automaton.start(), *automaton.start().enabled.front());
+  const AutomatonState& taken = automaton.next(automaton.start(), *automaton.start().enabled.front());
   CHECK(&automaton.next(taken, *taken.enabled.front(), Automaton::kAgain) == &automaton.start());
 }
 
