@@ -11,9 +11,6 @@
 
 namespace termos {
 
-/// Whether a file that begins so is JSON. Other JSON than JSON Lines is claimed too, for the sake of the error.
-bool looksLikeJsonLines(std::string_view head);
-
 std::unique_ptr<EventSource> readJsonLines(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options);
 
 class JsonLinesWriter {

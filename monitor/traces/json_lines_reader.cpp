@@ -144,10 +144,6 @@ class JsonLinesReader final : public LineSource {
 
 }  // namespace
 
-bool looksLikeJsonLines(std::string_view head) {
-  return trimmed(head).starts_with('{') || trimmed(head).starts_with('[');
-}
-
 std::unique_ptr<EventSource> readJsonLines(std::unique_ptr<Input> input, Symbols& symbols,
                                            const TraceOptions& options) {
   return std::make_unique<JsonLinesReader>(std::move(input), symbols, options);

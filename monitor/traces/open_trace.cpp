@@ -73,6 +73,7 @@ class Trace final : public EventSource {
       if (arrival == Input::Arrival::NothingYet) return nullptr;
       if (Opener* plain = recogniseAtOnce(*input_, options_)) return named_ != nullptr ? named_ : plain;
     }
+    if (named_ != readRecording) refuseBinary(*input_);
     return named_ != nullptr ? named_ : recognise(*input_, options_);
   }
 

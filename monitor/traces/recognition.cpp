@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "io/text.h"
+#include "traces/foreign_files.h"
 #include "traces/json_lines.h"
 #include "traces/line_source.h"
 #include "traces/open_trace.h"
@@ -28,12 +29,19 @@ struct TraceFormat {
   Opener* read;
 };
 
-bool isJson(std::string_view head, const TraceOptions& /*options*/) { return looksLikeJsonLines(head); }
+/// Other JSON than JSON Lines is claimed too, for the sake of the error. A log whose lines begin "[12:00:01]" is not.
+bool looksLikeJsonLines(std::string_view head, const TraceOptions& /*options*/) {
+  const std::string_view text = trimmed(head);
+  if (!text.starts_with('[')) return text.starts_with('{');
+  const std::string_view list = trimmed(text.substr(1));
+  return list.empty() || list == "]" || list.find_first_of("{[\"") == 0;
+}
+
 bool onlyByName(std::string_view /*head*/, const TraceOptions& /*options*/) { return false; }
 
 /// In the order in which they are tried.
 constexpr std::array kFormats = {
-    TraceFormat{"jsonl", Evidence::FirstLine, isJson, readJsonLines},
+    TraceFormat{"jsonl", Evidence::FirstLine, looksLikeJsonLines, readJsonLines},
     TraceFormat{"mcap", Evidence::FirstLine, looksLikeRecording, readRecording},
     TraceFormat{"fcd-xml", Evidence::FirstLine, looksLikeXml, readFcdXml},
     TraceFormat{"fcd-csv", Evidence::FirstLine, looksLikeFcdCsv, readFcdCsv},
@@ -48,12 +56,13 @@ constexpr std::array kFormats = {
     TraceFormat{"contacts", Evidence::Numbers, looksLikeContacts, readContacts},
 };
 
+void refuseAs(const Input& input, const std::optional<std::string>& explanation) {
+  if (explanation) throw Error(fmt::format("{}: {}", input.name(), *explanation));
+}
+
 [[noreturn]] void refuseUnknown(const Input& input) {
   const std::string_view head = input.bytes();
   const std::string_view text = trimmed(head);
-  if (head.starts_with("PK\3\4")) {
-    throw Error(fmt::format("{}: this is a zip archive or a workbook; unpack it, or save it as CSV", input.name()));
-  }
   throw Error(fmt::format("{}:{}: not a trace in a known format ({}); it begins: {}", input.name(),
                           1 + std::count(head.begin(), text.begin(), '\n'), traceFormatNames(),
                           shortened(printable(text.substr(0, std::min(text.find_first_of("\r\n"), 200UL))), 50)));
@@ -73,6 +82,11 @@ Opener* formatNamed(std::string_view name) {
   return format->read;
 }
 
+void refuseBinary(const Input& input) {
+  const std::string_view head = input.bytes().substr(0, kHeadBytes);
+  if (!looksLikeRecording(head, {}) && !looksLikeXml(head, {})) refuseAs(input, explainBinary(head));
+}
+
 Opener* recogniseAtOnce(const Input& input, const TraceOptions& options) {
   const std::string_view lines = input.bytes().substr(0, input.bytes().rfind('\n') + 1);
   for (const TraceFormat& format : kFormats) {
@@ -85,10 +99,14 @@ Opener* recognise(const Input& input, const TraceOptions& options) {
   const std::string_view head = wholeLinesOf(input.bytes());
   // An empty trace is no error, but it has no events and so never gives a clean run.
   if (trimmed(head).empty()) return readJsonLines;
+  for (const TraceFormat& format : kFormats) {
+    if (format.evidence != Evidence::Numbers && format.recognises(head, options)) return format.read;
+  }
+  // A log's "TIME NODE TEXT" would pass for contacts.
+  if (options.columns.empty()) refuseAs(input, explainOtherText(head));
   const TraceFormat* found = nullptr;
   for (const TraceFormat& format : kFormats) {
-    if (!format.recognises(head, options)) continue;
-    if (format.evidence != Evidence::Numbers) return format.read;
+    if (format.evidence != Evidence::Numbers || !format.recognises(head, options)) continue;
     if (found != nullptr) {
       throw Error(fmt::format("{}: its numbers fit two formats; choose with --format {} or --format {}", input.name(),
                               found->name, format.name));
@@ -96,9 +114,6 @@ Opener* recognise(const Input& input, const TraceOptions& options) {
     found = &format;
   }
   if (found != nullptr) return found->read;
-  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) {
-    throw Error(fmt::format("{}:1: the file is UTF-16; save it as UTF-8", input.name()));
-  }
   if (!looksLikeTable(head, options)) refuseUnknown(input);
   return readPositionsCsv;
 }

@@ -9,6 +9,9 @@ namespace termos {
 /// Throws Error if there is no such format.
 Opener* formatNamed(std::string_view name);
 
+/// Throws Error, which says what the file is, unless it is text or a recording.
+void refuseBinary(const Input& input);
+
 /// The format that the first line gives away, if any: a live pipe need not wait for more.
 Opener* recogniseAtOnce(const Input& input, const TraceOptions& options);
 

@@ -13,6 +13,8 @@ class Decimals {
   Decimals(std::string_view flag, char delimiter);
 
   void learnFrom(std::string_view cell);
+  /// Whether 1.234 may be more than a thousand.
+  bool mayUseComma() const { return chosen_ == ',' || sawComma_; }
   /// With a point and no grouping, or as it is if it is no number. Valid until the next call. Throws Error if it can
   /// be read in two ways.
   std::string_view plain(std::string_view cell);

@@ -1,5 +1,6 @@
 // SUMO's own CSV and that of its xml2csv.py name a column after the element and the attribute: vehicle_speed. With
-// --output.column-header plain, the element is left out.
+// --output.column-header plain, the element is left out. SUMO's own CSV has no row for a step without travellers, so
+// a gap in the times means that everybody had left.
 
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
@@ -10,6 +11,7 @@
 #include "traces/formats.h"
 #include "traces/parsing/columns.h"
 #include "traces/parsing/csv_source.h"
+#include "traces/parsing/dates.h"
 #include "traces/parsing/decimals.h"
 #include "traces/sumo/fcd_steps.h"
 
@@ -29,6 +31,34 @@ std::optional<CsvHeader> findHeader(std::string_view head, const ColumnRole& tim
   return findCsvHeader(head, [&](const Names& names) { return columnOf(time, names) < names.size(); });
 }
 
+/// The times of the steps that are in sight, each once.
+std::vector<Time> firstSteps(std::string_view head, const CsvHeader& header) {
+  const std::size_t column = columnOf(kAnyTime, header.names);
+  const Texts lines = firstLines(head);
+  Decimals decimals("comma", header.delimiter);
+  std::vector<Time> times;
+  for (std::size_t i = header.line; i < lines.size(); ++i) {
+    const Names cells = splitCsvLine(lines[i], header.delimiter).value_or(Names());
+    if (cells.size() != header.names.size()) continue;
+    const std::string_view cell = cells[column];
+    const std::optional<Time> time = cell.find(':') != std::string_view::npos ? parseClock(cell)
+                                     : isNumber(cell)                         ? parseTime(cell)
+                                                                              : parseTime(decimals.plain(cell));
+    if (time && (times.empty() || *time != times.back())) times.push_back(*time);
+  }
+  return times;
+}
+
+/// Any table has a time, an id, x and y. Only FCD has several of these beside them.
+bool isPlainFcdHeader(const Names& names) {
+  constexpr ColumnRole kOfSumo{"", "angle pos lane edge slope poslat signals odometer leaderid leadergap"};
+  const auto has = [&](std::string_view key) { return columnOf({"", key}, names) < names.size(); };
+  const auto ofSumo = [&](const std::string& name) { return kOfSumo.isUsual(name); };
+  const auto withUnit = [](const std::string& name) { return !parseHeading(name).unit.empty(); };
+  return has("time") && has("id") && has("x") && has("y") && std::ranges::count_if(names, ofSumo) >= 3 &&
+         std::ranges::none_of(names, withUnit);
+}
+
 class FcdCsvReader final : public CsvSource {
  public:
   FcdCsvReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options, const CsvHeader& header)
@@ -36,6 +66,8 @@ class FcdCsvReader final : public CsvSource {
         steps_(symbols, this->options(), [this](const Event& event) { add(event); }),
         decimals_(options.decimal, header.delimiter),
         timeColumn_(columnOf(kAnyTime, header.names)) {
+    const std::vector<Time> times = firstSteps(wholeLinesOf(this->input().bytes()), header);
+    for (std::size_t i = 1; i < times.size(); ++i) noteGap(times[i - 1], times[i]);
     for (std::size_t i = 0; i < header.names.size(); ++i) {
       if (i != timeColumn_ && !header.names[i].empty()) addColumn(i, header.names[i]);
     }
@@ -76,19 +108,42 @@ class FcdCsvReader final : public CsvSource {
     if (cells[timeColumn_] != timeText_ || timeText_.empty()) {
       timeText_ = cells[timeColumn_];
       decimals_.learnFrom(timeText_);
-      steps_.beginStep(decimals_.plain(timeText_));
+      beginStep(FcdSteps::timeOf(decimals_.plain(timeText_)));
     }
+    bool empty = true;
     for (std::size_t kind = 0; kind < columns_.size(); ++kind) {
       attributes_.clear();
       bool listed = false;
       for (const Column& column : columns_[kind]) {
         std::string_view cell = cells[column.place];
-        if (!column.isName && !cell.empty() && !isNumber(cell)) cell = arena().copy(decimals_.plain(cell));
+        if (!column.isName && !cell.empty() && (decimals_.mayUseComma() || !isNumber(cell))) {
+          decimals_.learnFrom(cell);
+          cell = arena().copy(decimals_.plain(cell));
+        }
         if (!cell.empty()) attributes_.push_back({column.name, cell});
         listed = listed || (column.showsTraveller && !cell.empty());
       }
       if (listed) steps_.addTraveller(static_cast<FcdSteps::Kind>(kind), attributes_, arena());
+      empty = empty && !listed;
     }
+    listsEmptySteps_ = listsEmptySteps_ || empty;
+  }
+
+  void beginStep(Time time) {
+    const Time before = steps_.time();
+    if (before != kBeforeAll && !listsEmptySteps_) {
+      // Times are rounded, so a gap may be a little longer than the step.
+      const std::uint64_t gap = noteGap(before, time);
+      if (gap > step_ && gap - step_ > step_ / 2) steps_.beginStep(before + static_cast<Duration>(step_));
+    }
+    steps_.beginStep(time);
+  }
+
+  std::uint64_t noteGap(Time before, Time after) {
+    if (after <= before) return 0;
+    const std::uint64_t gap = static_cast<std::uint64_t>(after) - static_cast<std::uint64_t>(before);
+    step_ = std::min(step_, gap);
+    return gap;
   }
 
   void loseLastRow(std::string_view why) override {
@@ -110,13 +165,21 @@ class FcdCsvReader final : public CsvSource {
   std::size_t timeColumn_;
   std::array<std::vector<Column>, FcdSteps::kKinds.size()> columns_;
   std::string timeText_;
+  std::uint64_t step_ = kAfterAll;  ///< The shortest time between two steps so far.
+  bool listsEmptySteps_ = false;
   std::vector<FcdSteps::Attribute> attributes_;
 };
 
 }  // namespace
 
-bool looksLikeFcdCsv(std::string_view head, const TraceOptions& /*options*/) {
-  return findHeader(head, kStepTime).has_value();
+bool looksLikeFcdCsv(std::string_view head, const TraceOptions& options) {
+  if (findHeader(head, kStepTime)) return true;
+  // These flags, like rows out of order, are for a table of positions.
+  if (!options.columns.empty() || !options.timeUnit.empty()) return false;
+  const std::optional<CsvHeader> header = findCsvHeader(head, isPlainFcdHeader);
+  if (!header) return false;
+  const std::vector<Time> times = firstSteps(head, *header);
+  return std::ranges::is_sorted(times) && (!times.empty() || firstLines(head).size() <= header->line);
 }
 
 std::unique_ptr<EventSource> readFcdCsv(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options) {

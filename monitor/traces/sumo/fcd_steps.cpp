@@ -18,18 +18,22 @@ bool FcdSteps::isName(std::string_view attribute) {
          attribute == "vehicle" || attribute == "leaderID";
 }
 
-void FcdSteps::beginStep(std::string_view text) {
+Time FcdSteps::timeOf(std::string_view text) {
   const std::optional<Time> time = text.find(':') == std::string_view::npos ? parseTime(text) : parseClock(text);
   if (!time) refuseText("the step's time", text, "seconds or HH:MM:SS");
-  if (*time < time_) {
+  return *time;
+}
+
+void FcdSteps::beginStep(Time time) {
+  if (time < time_) {
     throw Error(fmt::format("time goes back, from {} to {}; FCD must be sorted by time", formatSeconds(time_),
-                            formatSeconds(*time)));
+                            formatSeconds(time)));
   }
-  if (*time > time_) {
+  if (time > time_) {
     endStep();
     stepHasEvents_ = false;
   }
-  time_ = *time;
+  time_ = time;
   inStep_ = true;
 }
 

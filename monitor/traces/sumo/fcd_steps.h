@@ -28,8 +28,13 @@ class FcdSteps {
   /// Whether the attribute is a name, even if it looks like a number.
   static bool isName(std::string_view attribute);
 
-  /// Ends the step before, if this is a later one. All of these throw Error without the place.
-  void beginStep(std::string_view text);
+  /// Of the latest step.
+  Time time() const { return time_; }
+
+  /// A step's time as SUMO writes it. This and all below throw Error without the place.
+  static Time timeOf(std::string_view text);
+  /// Ends the step before, if this is a later one.
+  void beginStep(Time time);
   void addTraveller(Kind kind, std::span<const Attribute> attributes, Arena& arena);
   /// Those who were not listed leave.
   void endStep();

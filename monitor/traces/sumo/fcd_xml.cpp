@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "io/text.h"
+#include "traces/foreign_files.h"
 #include "traces/formats.h"
 #include "traces/line_source.h"
 #include "traces/parsing/words.h"
@@ -14,19 +15,12 @@ namespace termos {
 namespace {
 
 constexpr std::string_view kGeoOption = "fcd-output.geo";
+constexpr std::size_t kDeepest = 32;
 
 /// As SUMO reads a boolean option.
 bool isOn(std::string_view value) {
   const Texts spellings = wordsOf("true True TRUE 1 yes on x t");
   return std::ranges::count(spellings, value) > 0;
-}
-
-std::string explainRoot(std::string_view root) {
-  if (root == "netstate" || root == "sumo-netstate") {
-    return "this is SUMO's netstate dump, which has no x and y; run SUMO with --fcd-output instead";
-  }
-  return fmt::format("not a trace in a known format: this XML is <{}>, and SUMO's FCD would be <fcd-export>",
-                     shortened(root, 40));
 }
 
 class FcdXmlReader final : public StreamSource {
@@ -95,9 +89,14 @@ class FcdXmlReader final : public StreamSource {
     attributes_.clear();
     for (; *pairs != nullptr; pairs += 2) attributes_.push_back({pairs[0], pairs[1]});
     ++depth_;
-    if (depth_ == 1 && name != "fcd-export") throw Error(explainRoot(name));
+    if (depth_ == 1 && name != "fcd-export") throw Error(explainXml(name));
+    // Expat keeps every open tag in memory.
+    if (depth_ > kDeepest) {
+      throw Error(
+          fmt::format("tags are nested more than {} deep, and FCD has 3 levels; are they not closed?", kDeepest));
+    }
     if (name == "timestep") {
-      steps_.beginStep(trimmed(attribute("time")));
+      steps_.beginStep(FcdSteps::timeOf(trimmed(attribute("time"))));
     } else if (const auto* kind = std::ranges::find(FcdSteps::kKinds, name); kind != FcdSteps::kKinds.end()) {
       steps_.addTraveller(static_cast<FcdSteps::Kind>(kind - FcdSteps::kKinds.begin()), attributes_, arena());
     } else if (name == kGeoOption && isOn(attribute("value"))) {

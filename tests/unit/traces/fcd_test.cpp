@@ -95,7 +95,7 @@ TEST_CASE("FCD that is cut short is doubted and nobody leaves for it") {
 TEST_CASE("bad FCD is named with its line and cause") {
   CHECK_CONTAINS(spelt("<?xml version='1.0'?>\n<netstate><timestep time='0'/></netstate>"),
                  "error: trace:2: this is SUMO's netstate dump");
-  CHECK_CONTAINS(spelt("<tripinfos/>"), "this XML is <tripinfos>");
+  CHECK_CONTAINS(spelt("<orders/>"), "this XML is <orders>");
   CHECK_CONTAINS(spelt("timestep_time;edge_id;vehicle_id;vehicle_pos\n0;e;a;1\n"), "error: trace:1: not SUMO's FCD");
   const auto inStep = [](std::string_view text) {
     return spelt(fmt::format("<fcd-export><timestep time='5'>\n{}</timestep></fcd-export>", text));

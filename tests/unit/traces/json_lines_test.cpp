@@ -106,7 +106,7 @@ TEST_CASE("a bad line is named with its cause") {
 }
 
 TEST_CASE("a file of another kind says so") {
-  CHECK_CONTAINS(reread("\n<html>\n"), "trace:2: not a trace in a known format");
+  CHECK_CONTAINS(reread("\n<html>\n"), "trace:2: this is a web page");
   CHECK_CONTAINS(reread("\xff\xfe{"), "UTF-16");
   CHECK_CONTAINS(reread("<html>\n", {.format = "jsonl"}), "trace:1: expected an event");
 }

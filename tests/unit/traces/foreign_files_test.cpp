@@ -1,0 +1,78 @@
+#include <utility>
+
+#include "reading.h"
+#include "support/process.h"
+
+namespace termos::testing {
+namespace {
+
+using namespace std::string_literals;
+using Explanations = std::initializer_list<std::pair<std::string, std::string>>;
+
+void checkExplanations(Explanations explanations, const TraceOptions& options = {}) {
+  for (const auto& [contents, explanation] : explanations) {
+    const std::string said = spelt(contents, options);
+    CHECK_MESSAGE(said.starts_with("error: trace"), said);
+    CHECK_CONTAINS(said, explanation);
+    CHECK_MESSAGE(!contains(said, "--columns"), said);
+    CHECK_MESSAGE(!contains(said, "\\u00"), said);
+  }
+}
+
+TEST_CASE("a binary file is named and its bytes are not printed, whatever format is asked for") {
+  for (const char* format : {"", "csv", "jsonl"}) {
+    checkExplanations(
+        {
+            {"PAR1\x15\x04\x15\x10\0\0"s, "this is a Parquet file; save the table as CSV"},
+            {"\xd4\xc3\xb2\xa1\2\0\4\0"s, "a packet capture"},
+            {"\n\r\r\n\x1c\0\0\0"s, "a packet capture"},
+            {"SQLite format 3\0\x10\0"s, "sqlite3 -csv"},
+            {run({"zstd"}, "a b 1 2\n").out, "pipe it through zstdcat"},
+            {run({"gzip"}, run({"gzip"}, "a b 1 2\n").out).out, "gzipped twice"},
+            {"a.csv" + std::string(252, '\0') + "ustar", "a tar archive"},
+            {"{\1\2\3\0\xfe,\4,\5\n"s, "a binary file of an unknown kind"},
+            {std::string(100, '\0'), "a binary file of an unknown kind"},
+        },
+        {.format = format});
+  }
+  CHECK(spelt("PAR1,t,x,y\n5,0,1,2\n") == "0 position trace 1 2 PAR1=5\n");
+}
+
+TEST_CASE("a log is called a log, and is not taken for contacts or JSON") {
+  checkExplanations({
+      {"t 0.5 /NodeList/0/DeviceList/0/$ns3::WifiNetDevice/Phy/State/Tx ns3::WifiMacHeader (DATA ToDS=0, FromDS=0, "
+       "Retry=0)\n",
+       "an ASCII packet trace of ns-3, which termos does not read; attach termos's ns-3 helper"},
+      {"+ 2 /NodeList/0/DeviceList/0/$ns3::PointToPointNetDevice/TxQueue/Enqueue ns3::PppHeader\n", "of ns-3"},
+      {"+1.000000000s 3 AodvRoutingProtocol:SendRequest()\n", "NS_LOG"},
+      {"00:01.100\tID:2\tsent 1\n", "Cooja's motes, which termos does not read; write each message"},
+      {"1100\tID:2\tHello world\n1150\tID:1\tHello you\n", "Cooja"},
+      {"[2024-01-02 10:00:00,100] INFO node 3 sent 1\n", "a text log"},
+      {"[   12.5] wlan0: associated\n", "a text log"},
+      {"2024-01-02 10:00:00,100 - radio - INFO - sent 1, to 4, twice\n", "a text log"},
+      {"12.5 INFO started\n13.5 WARN stopped\n", "a text log"},
+      {"Jan  2 10:00:00 host babeld[7]: up\n", "a text log"},
+      {"$GPGGA,123519,4807.038,N,01131.000,E,1,08,0.9,545.4,M,46.9,M,,*47\n", "NMEA"},
+      {"scenario reply {\n  roles a, b\n}\n", "a file of scenarios"},
+  });
+  CHECK_CONTAINS(spelt("[\n {\"t\": 1}\n]\n"), "jq -c");
+  CHECK(spelt("t\tlevel\tx\ty\n0\tINFO\t1\t2\n") == "0 position trace 1 2 level=INFO\n");
+}
+
+TEST_CASE("other XML is named by its root") {
+  checkExplanations({
+      {"<gpx version='1.1'/>", "a GPS track"},
+      {"<anim ver='netanim-3.108'/>", "NetAnim"},
+      {"<routes/>", "run SUMO on it with --fcd-output"},
+      {"<uml:Model/>", "termos import"},
+  });
+}
+
+TEST_CASE("XML is refused as soon as its tags are nested too deep") {
+  std::string xml = "<fcd-export>\n";
+  for (int i = 0; i < 1000; ++i) xml += "<a>\n";
+  CHECK_CONTAINS(spelt(xml), "error: trace:33: tags are nested more than 32 deep");
+}
+
+}  // namespace
+}  // namespace termos::testing
