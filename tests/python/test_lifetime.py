@@ -87,7 +87,7 @@ with termos.Client("sim") as c:
     assert "FAIL #1 reply at t=2 " in result.stdout
 
 
-def test_a_forked_process_can_neither_use_nor_end_its_parents_client() -> None:
+def test_a_forked_process_that_uses_its_parents_client_leaves_the_run_untrusted() -> None:
     result = run("termos", "watch", REPLY, "--", *python("""
 import os
 c = termos.Client("sim")
@@ -98,7 +98,7 @@ os.wait()
 c.action(2, "a", "m")
 c.end()
 """))
-    assert result.returncode == 0
+    assert result.returncode == 3
     assert "make a Client in each process" in result.stderr
 
 

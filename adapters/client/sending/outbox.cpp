@@ -15,7 +15,7 @@ constexpr std::size_t kWaitingFrames = 16;
 bool Outbox::add(const Event& event) {
   std::unique_lock lock(mutex_);
   if (!failure_.empty()) return false;
-  if (!encoder_.add(event)) return refuse();
+  if (!encoder_.add(event)) return refuseLocked(encoder_.problem());
   if (encoder_.bytes() < kFrameBytes) return true;
   seal(false);
   wakeSender();
@@ -26,7 +26,7 @@ bool Outbox::add(const Event& event) {
 bool Outbox::promise(Time time) {
   std::unique_lock lock(mutex_);
   if (!failure_.empty()) return false;
-  if (!encoder_.promise(time)) return refuse();
+  if (!encoder_.promise(time)) return refuseLocked(encoder_.problem());
   promised_ = true;
   const bool wake = std::exchange(senderWaits_, false);
   lock.unlock();
@@ -47,6 +47,11 @@ bool Outbox::end() {
 void Outbox::abandon(const std::string& why) {
   const std::lock_guard lock(mutex_);
   abandonLocked(why);
+}
+
+void Outbox::refuse(const std::string& why) {
+  const std::lock_guard lock(mutex_);
+  if (failure_.empty()) refuseLocked(why);
 }
 
 std::string Outbox::failure() {
@@ -86,9 +91,9 @@ void Outbox::wakeSender() {
   if (std::exchange(senderWaits_, false)) wakeup_.ring();
 }
 
-bool Outbox::refuse() {
-  abandonLocked(encoder_.problem());
-  failLocked(encoder_.problem());
+bool Outbox::refuseLocked(const std::string& why) {
+  abandonLocked(why);
+  failLocked(why);
   return false;
 }
 

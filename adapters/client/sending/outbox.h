@@ -31,6 +31,8 @@ class Outbox {
   bool end();
   /// Does nothing after an end or a failure.
   void abandon(const std::string& why);
+  /// Abandons the source, and makes the next call fail.
+  void refuse(const std::string& why);
   std::string failure();
 
   /// For the sender's thread. Appends frames up to number `limit`. Events that fill no frame come with `flush`, or
@@ -43,7 +45,7 @@ class Outbox {
  private:
   void seal(bool end);
   void wakeSender();
-  bool refuse();
+  bool refuseLocked(const std::string& why);
   void abandonLocked(const std::string& why);
   void failLocked(const std::string& why);
 

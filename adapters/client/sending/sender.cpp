@@ -18,6 +18,8 @@ constexpr auto kFlushInterval = 5ms;
 constexpr auto kReconnectPause = 50ms;
 /// How long a source that breaks off tries to say so.
 constexpr auto kPartingTime = 1000ms;
+/// A longer gap between two steps means that the process was suspended, which is not held against the monitor.
+constexpr auto kSuspension = 1s;
 constexpr std::int64_t kLargestReply = 1 << 20;
 
 constexpr int kHandshakeFailures = ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
@@ -96,6 +98,7 @@ bool Sender::step() {
   const bool dropped = connectionDropped();
   receive();
   const Clock::time_point now = Clock::now();
+  if (const Clock::duration gap = now - std::exchange(lastStep_, now); gap > kSuspension) deadline_ += gap;
   if (dropped && std::exchange(welcomed_, false)) deadline_ = now + options_.resumeTimeout;
 
   if (options_.interrupted && options_.interrupted()) {

@@ -56,6 +56,7 @@ class Sender {
   bool handshakeFailed_ = false;
   Clock::time_point deadline_;  ///< For the Welcome.
   Clock::time_point nextFlush_;
+  Clock::time_point lastStep_ = Clock::now();
 
   std::deque<std::string> frames_;  ///< From number received_ + 1 on.
   std::uint64_t received_ = 0;

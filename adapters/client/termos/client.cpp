@@ -3,8 +3,10 @@
 #include <cstdio>
 #include <exception>
 #include <thread>
+#include <tuple>
 #include <utility>
 
+#include "sending/fork_guard.h"
 #include "sending/outbox.h"
 #include "sending/sender.h"
 
@@ -21,6 +23,7 @@ class Client::Session {
 
   const Options options;
   const int exceptionsAtStart = std::uncaught_exceptions();
+  ForkGuard forkGuard;
   Outbox outbox{options};
 
  private:
@@ -56,21 +59,51 @@ Client& Client::operator=(Client&& other) noexcept {
 Client::~Client() { close(); }
 
 void Client::publish(const Event& event) {
-  if (session_ && !session_->outbox.add(event)) giveUp(session_->outbox.failure());
+  if (session_ && maySend() && !session_->outbox.add(event)) giveUp(session_->outbox.failure());
 }
 
 void Client::sendPromise(Time time) {
-  if (!session_->outbox.promise(time)) giveUp(session_->outbox.failure());
+  if (maySend() && !session_->outbox.promise(time)) giveUp(session_->outbox.failure());
 }
 
 void Client::end() {
-  if (session_ && !session_->outbox.end()) giveUp(session_->outbox.failure());
+  disownIfForked();
+  if (!session_) return;
+  if (!session_->forkGuard.close()) session_->outbox.refuse(ForkGuard::kMisuse);
+  if (!session_->outbox.end()) giveUp(session_->outbox.failure());
   session_.reset();
 }
 
 void Client::abandon(std::string_view why) noexcept {
+  disownIfForked();
   if (session_) session_->outbox.abandon(std::string(why));
   session_.reset();
+}
+
+bool Client::maySend() {
+  if (session_->forkGuard.inForkedProcess()) {
+    refuseForkedProcess();
+    return false;
+  }
+  // At once, or time would pass the missing event and raise a false alarm.
+  if (session_->forkGuard.misused()) session_->outbox.refuse(ForkGuard::kMisuse);
+  return true;
+}
+
+void Client::refuseForkedProcess() {
+  const Options options = session_->options;
+  const bool ownerWillTell = session_->forkGuard.reportMisuse();
+  disownIfForked();
+  const std::string why = "source " + options.name + ": " + ForkGuard::kMisuse;
+  std::fprintf(stderr, "termos: %s\n", why.c_str());
+  // The monitor refuses a second source of this name, and then does not trust the run.
+  if (!ownerWillTell) Client(options).abandon(ForkGuard::kMisuse);
+  if (options.onLoss == OnLoss::Stop) throw Error(why);
+}
+
+/// The session is never destroyed there: its thread is missing, its locks may be held, and its socket is the parent's.
+void Client::disownIfForked() noexcept {
+  if (session_ && session_->forkGuard.inForkedProcess()) std::ignore = session_.release();
 }
 
 void Client::giveUp(const std::string& why) {

@@ -67,7 +67,8 @@ struct Event {
 ///
 /// Times never decrease. Arguments are copied during the call, and sent in the background within a few milliseconds.
 /// Nothing is dropped: a call waits while the monitor is behind. Without an endpoint every call is one test of a
-/// pointer. One thread at a time may use a client.
+/// pointer. One thread at a time may use a client. A forked process needs its own: it may end or destroy the one that
+/// it inherited, to no effect, but an event or a promise given to that one fails the source in both processes.
 class Client {
  public:
   /// Does nothing.
@@ -130,6 +131,9 @@ class Client {
  private:
   class Session;
   void sendPromise(Time time);
+  bool maySend();
+  void refuseForkedProcess();
+  void disownIfForked() noexcept;
   void giveUp(const std::string& why);
   void close() noexcept;
 

@@ -9,6 +9,7 @@ from typing import Iterable, Literal, SupportsFloat
 
 from ._error import Error
 from ._events import Event, Fields, Node, Seconds, Value, nanoseconds
+from ._fork_guard import MISUSE, ForkGuard
 from ._outbox import Outbox
 from ._sender import Sender
 from ._settings import FilePath, Settings, read_keys, read_on_loss, read_timeouts
@@ -26,7 +27,8 @@ class Client:
 
     Times are in seconds, and never decrease. Arguments are copied during the call, and sent in the background within
     a few milliseconds. Nothing is dropped: a call waits while the monitor is behind. Without an endpoint, every call
-    does nothing. One thread at a time may use a client.
+    does nothing. One thread at a time may use a client. A forked process needs its own: it may end the one that it
+    inherited, to no effect, but an event or a promise given to that one fails the source in both processes.
     """
 
     def __init__(self, name: str, siblings: Iterable[str] = (), *, endpoint: str | None = None,
@@ -40,25 +42,20 @@ class Client:
         self._name = name
         self._outbox: Outbox | None = None
         self._failure: str | None = None
+        self._inherited = False
         endpoint = os.environ.get("TERMOS_ENDPOINT") if endpoint is None else endpoint
         if not endpoint:
             return
         self._on_loss = read_on_loss(on_loss)
         siblings = [siblings] if isinstance(siblings, str) else list(siblings)
-        settings = Settings(name, siblings, endpoint, *read_timeouts(timeout), read_keys(key, monitor_key))
-        outbox = Outbox()
-        try:
-            sender = Sender(settings, outbox)
-        except BaseException:
-            outbox.close()
-            raise
-        threading.Thread(target=sender.run, name=f"termos {name}", daemon=True).start()
-        self._outbox = outbox
+        self._settings = Settings(name, siblings, endpoint, *read_timeouts(timeout), read_keys(key, monitor_key))
+        self._fork_guard = ForkGuard()
+        self._outbox = start_sending(self._settings)
         open_clients.add(self)
 
     def __bool__(self) -> bool:
         """Whether calls have an effect: test it to skip the work of gathering events."""
-        return self._outbox is not None or self._failure is not None
+        return self._outbox is not None or self._failure is not None or self._inherited
 
     def __enter__(self) -> Client:
         return self
@@ -112,8 +109,9 @@ class Client:
         The monitor handles an instant only when every source has passed or promised it.
         """
         if self._outbox is None:
-            return self._raise_failure()
+            return self._refuse()
         try:
+            self._fork_guard.check()
             self._outbox.promise(nanoseconds(t))
         except (Error, *BAD_ARGUMENT) as error:
             self._give_up(error)
@@ -124,10 +122,11 @@ class Client:
         if outbox is None:
             return self._raise_failure()
         try:
+            self._fork_guard.close()
             outbox.end()
             outbox.sender_done.wait()
             outbox.raise_failure()
-        except Error as error:
+        except (Error, ValueError) as error:
             self._give_up(error)
         except BaseException as error:
             self.abandon(f"it broke off with {error!r}")
@@ -145,8 +144,10 @@ class Client:
     def _publish(self, t: Seconds, kind: int, node: Node, peer: Node | None = None, name: str | None = None,
                  id: Value = None, fields: Fields | None = None, position: tuple[SupportsFloat, ...] = ()) -> None:
         if self._outbox is None:
-            return self._raise_failure()
+            return self._refuse()
         try:
+            # At once, or time would pass the missing event and raise a false alarm.
+            self._fork_guard.check()
             self._outbox.put(Event(nanoseconds(t), kind, node, peer, name, id, fields, position))
         except (Error, *BAD_ARGUMENT) as error:
             self._give_up(error)
@@ -161,6 +162,21 @@ class Client:
             self._failure = message
             raise Error(message) from None
 
+    def _refuse(self) -> None:
+        """An event or a promise, when there is nowhere to put it."""
+        if self._inherited:
+            self._inherited = False
+            message = f"source {self._name}: {MISUSE}"
+            owner_will_tell = self._fork_guard.report_misuse()
+            print(f"termos: {message}", file=sys.stderr, flush=True)
+            if not owner_will_tell:
+                # The monitor refuses a second source of this name, and then does not trust the run.
+                self._outbox = start_sending(self._settings)
+                self.abandon(MISUSE)
+            if self._on_loss == "stop":
+                self._failure = message
+        self._raise_failure()
+
     def _raise_failure(self) -> None:
         if self._failure is not None:
             raise Error(self._failure)
@@ -170,6 +186,17 @@ class Client:
             self._outbox.close()
         self._outbox = None
         open_clients.discard(self)
+
+
+def start_sending(settings: Settings) -> Outbox:
+    outbox = Outbox()
+    try:
+        sender = Sender(settings, outbox)
+    except BaseException:
+        outbox.close()
+        raise
+    threading.Thread(target=sender.run, name=f"termos {settings.name}", daemon=True).start()
+    return outbox
 
 
 open_clients: set[Client] = set()
@@ -186,7 +213,7 @@ def disown_open_clients() -> None:
     """A forked process has no sending thread: its events would go nowhere, and then it would hang."""
     for client in list(open_clients):
         client._close()
-        client._failure = f"source {client._name} belongs to the parent process; make a Client in each process"
+        client._inherited = True
 
 
 if hasattr(os, "register_at_fork"):

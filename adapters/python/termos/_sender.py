@@ -21,6 +21,8 @@ RECONNECT_SECONDS: Final = 0.05
 MESSAGE_SIZE: Final = 192 * 1024
 # How long a source that breaks off tries to deliver what it has.
 PARTING_SECONDS: Final = 2.0
+# A longer gap between two steps means that the process was suspended, which is not held against the monitor.
+SUSPENSION_SECONDS: Final = 1.0
 LONGEST_REASON: Final = 200
 
 
@@ -41,6 +43,7 @@ class Sender:
         self._end_sent = False
         self._welcome_deadline = time.monotonic() + settings.join_timeout
         self._parting_deadline = math.inf
+        self._last_step = time.monotonic()
         self._connect()
 
     def run(self) -> None:
@@ -69,11 +72,15 @@ class Sender:
             self._acknowledge(reply)
             if self._end_sent and not self._unreceived:
                 return False
+        now = time.monotonic()
+        if now - self._last_step > SUSPENSION_SECONDS:
+            self._welcome_deadline += now - self._last_step
+        self._last_step = now
         if dropped:
             self._reconnect()
         if self._welcomed:
             self._send()
-        elif time.monotonic() > self._welcome_deadline:
+        elif now > self._welcome_deadline:
             raise Error(self._describe_timeout())
         return self._outbox.abandoned is None or not self._part(self._outbox.abandoned)
 
