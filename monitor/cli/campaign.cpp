@@ -167,6 +167,7 @@ ExitStatus showFolder(const CampaignOptions& options) {
 
 ExitStatus workOnRun(const CampaignOptions& options) {
   catchInterrupts();
+  stopWhenAsked();
   const RunResult result = makeRun(campaignAt(readPlan(options.place), options.place), options.run);
   if (result.state == RunState::Error) return ExitStatus::Refused;
   if (result.violations() > 0) return ExitStatus::Violation;

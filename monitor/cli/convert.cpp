@@ -1,22 +1,20 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/pump.h"
-#include "cli/recorder.h"
 #include "cli/trace_input.h"
 #include "core/error.h"
+#include "io/draft.h"
+#include "recording/writer.h"
+#include "report/summary.h"
 #include "traces/json_lines.h"
 #include "traces/open_trace.h"
 
 namespace termos {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct ConvertOptions {
   TraceInput traces;
@@ -25,33 +23,12 @@ struct ConvertOptions {
   bool untilFirstEnd = false;
 };
 
-/// A file that takes its target's place once it is whole, so that half a conversion never passes for a trace.
-class Draft {
- public:
-  explicit Draft(const std::string& target) {
-    const OutputFile writable(target);
-    target_ = fs::canonical(target);
-    path_ = fs::is_regular_file(target_) ? fmt::format("{}.{}.part", target_, getpid()) : target_;
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
-    if (path_ != target_) unlink(path_.c_str());
-  }
-
-  const std::string& path() const { return path_; }
-  void keep() const { fs::rename(path_, target_); }
-
- private:
-  std::string target_;
-  std::string path_;
-};
-
-Ending writeJsonLines(EventSource& source, const Symbols& symbols, const std::string& path) {
-  OutputFile file(path);
-  file.begin();
+Ending writeJsonLines(EventSource& source, const Symbols& symbols, OutputFile& file) {
   JsonLinesWriter writer(file, symbols);
-  Ending ending = pump(source, [&](const Batch& batch) { writer.write(batch); });
+  Ending ending = pump(source, [&](const Batch& batch) {
+    writer.write(batch);
+    if (batch.events.empty()) file.checkReader();
+  });
   writer.finish();
   return ending;
 }
@@ -78,11 +55,10 @@ ExitStatus convert(const ConvertOptions& options) {
 
   Symbols symbols;
   const std::unique_ptr<EventSource> source = openTraces(options.traces, symbols, 2, options.untilFirstEnd);
-  if (isStandardOutput(output)) return reportEnding(writeJsonLines(*source, symbols, output));
-  const Draft draft(output);
+  Draft draft(output);
   Ending ending = recording ? writeRecording(*source, symbols, draft.path(), options.traces)
-                            : writeJsonLines(*source, symbols, draft.path());
-  if (interrupted() || isEmpty(ending)) {
+                            : writeJsonLines(*source, symbols, draft.file());
+  if (!isStandardOutput(output) && (interrupted() || isEmpty(ending))) {
     ending.doubts.push_back(output + " was not written");
   } else {
     draft.keep();

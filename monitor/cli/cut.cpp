@@ -8,6 +8,7 @@
 #include "cli/recorded_run.h"
 #include "cli/ui.h"
 #include "core/error.h"
+#include "io/draft.h"
 #include "io/text.h"
 #include "report/alert.h"
 #include "report/console.h"
@@ -93,13 +94,13 @@ Time search(EventSource& source, Engine& engine, const Finder& finder) {
   return engine.progress().time.value_or(kBeforeAll);
 }
 
-std::uint64_t write(Cut cut, OutputFile& file) {
-  JsonLinesWriter writer(file, cut.symbols());
+std::uint64_t write(Cut cut, const std::string& path) {
+  Draft draft(path);
+  JsonLinesWriter writer(draft.file(), cut.symbols());
   std::uint64_t events = 0;
-  file.begin();
   for (Batch batch; cut.next(batch); events += batch.events.size()) writer.write(batch);
   writer.finish();
-  file.flush();
+  draft.keep();
   return events;
 }
 
@@ -108,6 +109,7 @@ void checkOutput(const CutOptions& options, const ScenarioSet& set) {
   std::vector<std::string> inputs = options.traces.paths;
   for (const SourceFile& file : set.files) inputs.push_back(file.path);
   checkOutputs({&options.output, 1}, inputs);
+  checkWritable(options.output);
 }
 
 ExitStatus cut(CutOptions& options) {
@@ -115,7 +117,6 @@ ExitStatus cut(CutOptions& options) {
   if (!reopen) throw Error("cutting reads the trace more than once, so it must be a file and not a pipe");
   const ScenarioSet set = scenariosFor(options.session, options.traces);
   checkOutput(options, set);
-  OutputFile file(options.output);
 
   const Rerun whole = reopen(kBeforeAll);
   Symbols& symbols = *whole.symbols;
@@ -135,7 +136,7 @@ ExitStatus cut(CutOptions& options) {
   const std::optional<CutPlan> plan =
       planCut(reopen, set.scenarios[verdict.scenario], checking, verdict, symbols, raisedBy);
   if (!plan) throw Error("no part of the trace gives that verdict again: has the file changed?");
-  const std::uint64_t events = write(Cut(reopen, *plan), file);
+  const std::uint64_t events = write(Cut(reopen, *plan), options.output);
   if (!options.session.quiet) {
     logNews(fmt::format("wrote {} that replay to the same {}: {}", counted(events, "event"), options.verdict,
                         titleOf(verdict)));

@@ -78,10 +78,12 @@ ExitStatus run(Demo& demo) {
   // On standard error, since --verdicts - may have taken standard output.
   const bool quiet = demo.watch.session.quiet;
   if (!quiet) printLines(Stream::Err, kIntroduction);
-  const auto [status, doubted] = watch(demo.watch);
-  if (status != ExitStatus::Clean && status != ExitStatus::Violation) return status;
-  if (!quiet) printLines(Stream::Err, epilogue(recording, demo.fixed));
-  return doubted ? ExitStatus::Untrusted : ExitStatus::Clean;
+  return watch(demo.watch, [&](const Summary& summary) {
+    const ExitStatus status = summary.status();
+    if (status != ExitStatus::Clean && status != ExitStatus::Violation) return status;
+    if (!quiet) printLines(Stream::Err, epilogue(recording, demo.fixed));
+    return summary.doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;
+  });
 }
 
 }  // namespace

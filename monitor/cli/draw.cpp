@@ -5,13 +5,12 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "cli/output_path.h"
 #include "cli/scenario_set.h"
 #include "core/error.h"
 #include "draw/automaton_view.h"
 #include "draw/sequence_chart.h"
 #include "draw/spatial_view.h"
-#include "io/output_file.h"
+#include "io/draft.h"
 #include "report/console.h"
 
 namespace termos {
@@ -99,7 +98,7 @@ ExitStatus draw(const DrawOptions& options) {
       const std::string name = fmt::format("{}.{}{}", scenario.name, painter.view, format.extension);
       const std::string path = intoFolder ? (output / name).lexically_normal() : output;
       checkOutputs({&path, 1}, inputs);
-      writeWholeFile(path, painter.paint(scenario, options.maxStates));
+      replaceFile(path, painter.paint(scenario, options.maxStates));
       if (intoFolder && !options.quiet) logNews("wrote " + path);
     }
   }

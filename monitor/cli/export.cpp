@@ -5,11 +5,9 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "cli/output_path.h"
-#include "cli/recorder.h"
 #include "cli/scenario_set.h"
 #include "core/error.h"
-#include "io/output_file.h"
+#include "io/draft.h"
 #include "report/console.h"
 #include "uml/profile.h"
 
@@ -67,7 +65,7 @@ ExitStatus exportScenarios(const ExportOptions& options) {
     if (intoFolder) fs::create_directories(folder, ignored);
   }
   for (const auto& [path, text] : files) {
-    writeWholeFile(path, text);
+    replaceFile(path, text);
     if (toFiles && !options.quiet) logNews("wrote " + path);
   }
   return ExitStatus::Clean;

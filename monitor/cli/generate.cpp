@@ -9,7 +9,7 @@
 #include "cli/commands.h"
 #include "cli/installation.h"
 #include "core/error.h"
-#include "io/output_file.h"
+#include "io/draft.h"
 
 namespace termos {
 namespace {
@@ -111,10 +111,7 @@ ExitStatus generate(const Generation& generation) {
   if (generation.what != "man" && generation.what != "bash") {
     throw Error(fmt::format("cannot generate '{}'; choose man or bash", generation.what));
   }
-  OutputFile file(generation.output);
-  file.begin();
-  file.buffer() = generation.what == "man" ? manPage() : bashCompletion();
-  file.flush();
+  replaceFile(generation.output, generation.what == "man" ? manPage() : bashCompletion());
   return ExitStatus::Clean;
 }
 

@@ -6,11 +6,9 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "cli/output_path.h"
-#include "cli/recorder.h"
 #include "core/error.h"
+#include "io/draft.h"
 #include "io/input.h"
-#include "io/output_file.h"
 #include "io/text.h"
 #include "language/load.h"
 #include "report/console.h"
@@ -61,7 +59,7 @@ ExitStatus importScenarios(const ImportOptions& options) {
   const std::string name = isStandardOutput(options.output) ? "standard output" : options.output;
   const LoadedScenarios loaded = loadScenarios({{name, imported.text}});
   if (loaded.scenarios.empty() && !loaded.refused()) throw Error(options.model + ": none of it makes a scenario");
-  writeWholeFile(options.output, imported.text);
+  replaceFile(options.output, imported.text);
   for (const Diagnostic& diagnostic : loaded.diagnostics) {
     if (!options.quiet || diagnostic.severity == Severity::Error) printLines(Stream::Err, render(diagnostic));
   }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdint>
+#include <cstdlib>
 #include <ctime>
 
 namespace termos {
@@ -11,7 +12,11 @@ namespace {
 /// In milliseconds; 0 until then.
 std::atomic<std::int64_t> firstInterrupt{0};
 
+/// Negative until the run is settled.
+std::atomic<int> settledStatus{-1};
+
 void onInterrupt(int number) {
+  if (settledStatus >= 0) std::_Exit(settledStatus);
   timespec clock{};
   clock_gettime(CLOCK_MONOTONIC, &clock);
   const std::int64_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1'000'000 + 1;
@@ -42,6 +47,16 @@ void catchInterrupts() {
 }
 
 bool interrupted() { return firstInterrupt != 0; }
+
+ExitStatus settle(ExitStatus status) {
+  settledStatus = static_cast<int>(status);
+  if (interrupted()) std::_Exit(settledStatus);
+  return status;
+}
+
+void stopWhenAsked() {
+  handle(SIGTSTP, [](int) { std::raise(SIGSTOP); });
+}
 
 void catchWriteSignals() {
   // Unlike an ignored signal, a handler is not inherited by a launched simulator.

@@ -13,7 +13,9 @@
 #include <map>
 #include <sstream>
 #include <thread>
+#include <utility>
 
+#include "cli/interrupt.h"
 #include "io/process.h"
 
 namespace termos {
@@ -60,11 +62,11 @@ LaunchedCommand::LaunchedCommand(const std::vector<std::string>& words, const st
                              .output = outputToStandardError ? STDERR_FILENO : STDOUT_FILENO});
 }
 
-bool LaunchedCommand::exited() {
+void LaunchedCommand::reap() {
   int status = 0;
-  if (exited_ || waitpid(id_, &status, WNOHANG) != id_) return exited_;
-  failure_ = exitFailure("the command", status);
-  return exited_ = true;
+  for (pid_t id = 0; (id = waitpid(-1, &status, WNOHANG)) > 0;) {
+    if (id == id_ && !std::exchange(exited_, true)) failure_ = exitFailure("the command", status);
+  }
 }
 
 std::set<pid_t> LaunchedCommand::running() const {
@@ -87,7 +89,7 @@ void LaunchedCommand::terminate() {
     const auto waited = std::chrono::steady_clock::now() - start;
     if (waited > 5s) break;  // Another user's, or stuck in the kernel.
     for (const pid_t id : left) {
-      if (waited > 2s) {
+      if (waited > (interrupted() ? 500ms : 2s)) {
         kill(id, SIGKILL);
       } else if (asked.insert(id).second) {
         kill(id, SIGTERM);
@@ -96,8 +98,8 @@ void LaunchedCommand::terminate() {
     }
     std::this_thread::sleep_for(10ms);
   }
-  if (!exited_) waitpid(id_, nullptr, WNOHANG);
   exited_ = true;
+  reap();
 }
 
 }  // namespace termos

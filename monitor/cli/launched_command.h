@@ -20,11 +20,12 @@ class LaunchedCommand {
   LaunchedCommand& operator=(const LaunchedCommand&) = delete;
   ~LaunchedCommand() { terminate(); }
 
-  /// Does not wait.
-  bool exited();
-  /// "the command exited with status 1", once exited() has seen that.
+  /// Notices the command's exit, and clears away the orphans that it left and that have ended. Does not wait.
+  void reap();
+  bool exited() const { return exited_; }
+  /// "the command exited with status 1", once reap() has seen that.
   const std::optional<std::string>& failure() const { return failure_; }
-  /// Sends SIGTERM and, two seconds later, SIGKILL. That is no failure of the command's.
+  /// Sends SIGTERM and, two seconds later or half a second after Ctrl-C, SIGKILL. That is no failure of the command's.
   void terminate();
 
  private:

@@ -1,8 +1,10 @@
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/pump.h"
 #include "cli/scenario_set.h"
 #include "cli/trace_input.h"
 #include "engine/engine.h"
+#include "io/metronome.h"
 #include "io/output_file.h"
 #include "report/result_lines.h"
 
@@ -25,10 +27,14 @@ class MatchPrinter final : public ResultSink {
     out_.spill();
   }
   void flush() { out_.flush(); }
+  void checkReader() {
+    if (readerCheck_.due()) out_.checkReader();
+  }
 
  private:
   ResultLines lines_;
   OutputFile out_{"-"};
+  Metronome readerCheck_{std::chrono::milliseconds(100)};
 };
 
 ExitStatus listMatches(const MatchesOptions& options) {
@@ -41,6 +47,7 @@ ExitStatus listMatches(const MatchesOptions& options) {
   Ending ending = pump(*source, [&](const Batch& batch) {
     engine.handle(batch);
     printer.flush();
+    printer.checkReader();
   });
   engine.finish(ending.cutOff);
   printer.flush();
@@ -50,7 +57,7 @@ ExitStatus listMatches(const MatchesOptions& options) {
     if (const auto& limit = tallies[i].stopped) ending.doubts.push_back(scenarios[i].name + ": " + *limit);
     if (tallies[i].matches == 0) ending.warnings.push_back(scenarios[i].name + ": never matched");
   }
-  return reportEnding(ending);
+  return settle(reportEnding(ending));
 }
 
 }  // namespace

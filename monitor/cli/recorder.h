@@ -19,6 +19,7 @@ class Recorder final : public SessionObserver {
 
   void begin() override;
   void handled(Batch& batch, const Engine& engine) override;
+  void stop() override;
   void end(const Summary& summary) override;
 
  private:
@@ -28,8 +29,5 @@ class Recorder final : public SessionObserver {
   WriterOptions options_;
   std::unique_ptr<RecordingWriter> writer_;
 };
-
-/// Throws Error if there is a file at the path, and no leave to replace it.
-void refuseToOverwrite(const std::string& path, bool overwrite);
 
 }  // namespace termos

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/recorded_run.h"
 #include "cli/session.h"
 #include "cli/trace_input.h"
@@ -19,7 +20,7 @@ ExitStatus replay(ReplayOptions& options) {
   std::unique_ptr<EventSource> source =
       openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd);
   const Ui ui(options.ui, session, boardOptionsFor(options.traces, options.session, options.ui.analysis));
-  const ExitStatus status = session.run(*source).status();
+  const ExitStatus status = settle(session.run(*source).status());
   source.reset();
   ui.linger();
   return status;

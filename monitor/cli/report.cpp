@@ -1,12 +1,17 @@
 #include <fmt/core.h>
 
+#include <array>
+#include <future>
+
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/recorded_run.h"
 #include "cli/ui.h"
 #include "dashboard/page.h"
-#include "io/output_file.h"
+#include "io/draft.h"
 #include "io/text.h"
 #include "report/console.h"
+#include "report/terminal.h"
 
 namespace termos {
 namespace {
@@ -19,25 +24,36 @@ struct ReportOptions {
   std::size_t maxAnalyses = 100;
 };
 
+/// Analysing a verdict checks part of the run again, which may take long. After Ctrl-C it gets one more moment.
+bool awaitUnlessInterrupted(const std::future<Report>& page) {
+  while (page.wait_for(std::chrono::milliseconds(300)) != std::future_status::ready) {
+    if (interrupted()) return false;
+  }
+  return true;
+}
+
 ExitStatus report(ReportOptions& options) {
   const bool piped = isStandardOutput(options.output);
   options.session.quiet = options.session.quiet || piped;
   ScenarioSet scenarios = scenariosFor(options.session, options.traces);
   Session session(options.session, std::move(scenarios),
                   options.analysis.sampling({.inputs = options.traces.paths, .otherOutputs = {options.output}}));
-  OutputFile file(options.output);
+  checkWritable(options.output);
   const BoardFeed feed(session, boardOptionsFor(options.traces, options.session, options.analysis));
-  const ExitStatus status =
-      session
-          .run(*openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd))
-          .status();
+  const std::unique_ptr<EventSource> source =
+      openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd);
+  const ExitStatus status = session.run(*source).status();
 
-  Report report = makeReport(feed.board, options.maxAnalyses);
-  file.buffer() = std::move(report.html);
-  file.begin();
-  file.flush();
+  std::future<Report> page =
+      std::async(std::launch::async, [&] { return makeReport(feed.board, options.maxAnalyses); });
+  if (!awaitUnlessInterrupted(page)) {
+    printDoubts(std::array{options.output + " was not written"});
+    return settle(status == ExitStatus::Clean ? ExitStatus::Untrusted : status);
+  }
+  Report report = page.get();
+  replaceFile(options.output, std::move(report.html));
   logNews(fmt::format("wrote {}, with {} analysed", options.output, counted(report.analysed, "verdict")));
-  return status;
+  return settle(status);
 }
 
 }  // namespace

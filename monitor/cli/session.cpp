@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cli/interrupt.h"
+#include "io/metronome.h"
 #include "report/outputs.h"
 #include "report/status_line.h"
 
@@ -75,12 +76,14 @@ class Session::Implementation final : public ResultSink {
   /// Says why it stopped, if that was before the source's end.
   std::optional<std::string> feed(EventSource& source) {
     StatusLine status;
+    Metronome readerCheck(std::chrono::milliseconds(100));
     Batch batch;
     while (!interrupted()) {
       if (!source.next(batch)) return std::nullopt;
       handle(batch);
       if (engine_.halted()) return "--fail-fast stopped the run at the first violation";
       if (!options_.quiet && status.due()) status.show(statusOf(source));
+      if (readerCheck.due()) outputs_.checkReaders();
     }
     return "the run was interrupted";
   }
@@ -120,8 +123,11 @@ class Session::Implementation final : public ResultSink {
     summary.error = std::move(error);
     // The error says as much. A recording has only the ending, and so keeps the doubt.
     if (summary.error) std::erase(summary.doubts, kBrokenOff);
-    for (SessionObserver* observer : observers) attempt(summary.error, [&] { observer->end(summary); });
+    for (SessionObserver* observer : observers) attempt(summary.error, [&] { observer->stop(); });
+    const bool failedEarlier = summary.error.has_value();
     outputs_.finish(summary);
+    for (SessionObserver* observer : observers) attempt(summary.error, [&] { observer->end(summary); });
+    if (summary.error && !failedEarlier) outputs_.correct(summary);
     return summary;
   }
 

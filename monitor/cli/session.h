@@ -48,7 +48,9 @@ class SessionObserver {
   virtual void raise(const Verdict& /*verdict*/) {}
   /// After every batch, empty ones too. The last observer may take the batch's contents.
   virtual void handled(Batch& /*batch*/, const Engine& /*engine*/) {}
-  /// However a run that began has ended, and before the summary is written.
+  /// However a run that began has ended, and before the summary is written. The place for whatever may yet fail.
+  virtual void stop() {}
+  /// After the summary is written, so that its status is the true one.
   virtual void end(const Summary& /*summary*/) {}
 };
 

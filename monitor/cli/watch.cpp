@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/launched_command.h"
 #include "cli/recorded_run.h"
 #include "cli/recorder.h"
@@ -43,6 +44,7 @@ class Watch final : public EventSource, public SessionObserver {
   }
 
   bool next(Batch& batch) override {
+    if (command_) command_->reap();
     if (!streamEnd_) {
       noticeExit();
       if (live_.next(batch)) return true;
@@ -76,9 +78,13 @@ class Watch final : public EventSource, public SessionObserver {
     if (recorder_) recorder_->handled(batch, engine);
   }
 
+  void stop() override {
+    if (command_) command_->terminate();  // Now, so that its last words come before the summary.
+    if (recorder_) recorder_->stop();
+  }
+
   void end(const Summary& summary) override {
     if (recorder_) recorder_->end(summary);
-    if (command_) command_->terminate();  // Now, so that its last words come before the summary.
   }
 
  private:
@@ -116,14 +122,13 @@ class Watch final : public EventSource, public SessionObserver {
   std::optional<Clock::time_point> streamEnd_;
 };
 
-Watched runWatched(const WatchOptions& options, Session& session, Ui& ui) {
+Summary runWatched(const WatchOptions& options, Session& session, Ui& ui) {
   Watch watched(options, session);
   session.observe(watched);
   session.showInStatus([&] { return watched.note(); });
   ui.followSources([&] { return watched.status(); });
   const absl::Cleanup leave = [&] { ui.followSources([last = watched.status()] { return last; }); };
-  const Summary summary = session.run(watched);
-  return {summary.status(), !summary.doubts.empty()};
+  return session.run(watched);
 }
 
 std::vector<Option> liveOptions(WatchOptions& options) {
@@ -157,7 +162,7 @@ std::vector<Option> keyOptions(LiveOptions& live) {
 
 }  // namespace
 
-Watched watch(const WatchOptions& options) {
+ExitStatus watch(const WatchOptions& options, const std::function<ExitStatus(const Summary&)>& conclude) {
   Session session(options.session, loadScenarioSet(options.session.scenarios, options.session.quiet),
                   options.ui.sampling({.inputs = {options.live.keyFile}, .otherOutputs = {options.record}}));
   TraceInput recording;
@@ -165,9 +170,9 @@ Watched watch(const WatchOptions& options) {
   BoardOptions board = boardOptionsFor(recording, options.session, options.ui.analysis);
   board.traces.clear();
   Ui ui(options.ui, session, std::move(board));
-  const Watched result = runWatched(options, session, ui);
+  const ExitStatus status = settle(conclude(runWatched(options, session, ui)));
   ui.linger();
-  return result;
+  return status;
 }
 
 Command watchCommand() {
@@ -184,7 +189,7 @@ Examples:
   termos watch rules/ --sources 2 --fail-fast      # then start two sources yourself)",
       .options = liveOptions(*options),
       .trailing = &options->command,
-      .run = [options] { return watch(*options).status; }};
+      .run = [options] { return watch(*options); }};
   command.add(sessionOptions(options->session));
   command.add(uiOptions(options->ui));
   command.add(grouped("Limits", limitOptions(options->live.limits)));

@@ -20,12 +20,8 @@ struct WatchOptions {
   UiOptions ui;
 };
 
-struct Watched {
-  ExitStatus status;
-  bool doubted;  ///< The status alone does not say, since a violation outranks a doubt.
-};
-
-/// `termos watch`, for the commands that build on it.
-Watched watch(const WatchOptions& options);
+/// `termos watch`, for the commands that build on it. `conclude` gives the exit status.
+ExitStatus watch(const WatchOptions& options,
+                 const std::function<ExitStatus(const Summary&)>& conclude = &Summary::status);
 
 }  // namespace termos

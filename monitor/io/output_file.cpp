@@ -8,6 +8,7 @@
 
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "core/error.h"
 
@@ -73,14 +74,19 @@ int writeFully(int descriptor, std::string_view bytes) {
   return 0;
 }
 
-OutputFile::OutputFile(const std::string& path) : path_(path) {
-  if (isStandardOutput(path)) {
+bool readerIsGone(int descriptor) {
+  pollfd state{descriptor, 0, 0};
+  return poll(&state, 1, 0) > 0 && (state.revents & (POLLERR | POLLHUP)) != 0 && isatty(descriptor) == 0;
+}
+
+OutputFile::OutputFile(std::string path, std::string name) : path_(std::move(path)), name_(std::move(name)) {
+  if (isStandardOutput(path_)) {
     descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
   } else {
     constexpr int kFlags = O_WRONLY | O_CREAT | O_CLOEXEC;
-    descriptor_ = open(path.c_str(), kFlags | O_EXCL, DEFFILEMODE);
+    descriptor_ = open(path_.c_str(), kFlags | O_EXCL, DEFFILEMODE);
     unwanted_ = descriptor_ >= 0;
-    if (descriptor_ < 0 && errno == EEXIST) descriptor_ = open(path.c_str(), kFlags, DEFFILEMODE);
+    if (descriptor_ < 0 && errno == EEXIST) descriptor_ = open(path_.c_str(), kFlags, DEFFILEMODE);
   }
   if (descriptor_ < 0) fail(errno);
 }
@@ -92,13 +98,26 @@ OutputFile::~OutputFile() {
 
 void OutputFile::begin() {
   unwanted_ = false;
-  // EINVAL comes from a device or a pipe, which has nothing to empty.
-  if (!isStandardOutput(path_) && ftruncate(descriptor_, 0) != 0 && errno != EINVAL) fail(errno);
+  if (isRewritable() && (ftruncate(descriptor_, 0) != 0 || lseek(descriptor_, 0, SEEK_SET) != 0)) fail(errno);
 }
 
 void OutputFile::flush() {
   writeBuffer();
   if (error_ != 0) fail(error_);
+}
+
+void OutputFile::sync() {
+  flush();
+  if (isRewritable() && fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
+}
+
+void OutputFile::checkReader() const {
+  if (readerIsGone(descriptor_)) fail(EPIPE);
+}
+
+bool OutputFile::isRewritable() const {
+  struct stat status {};
+  return !isStandardOutput(path_) && fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 void OutputFile::writeBuffer() {
@@ -107,8 +126,24 @@ void OutputFile::writeBuffer() {
 }
 
 void OutputFile::fail(int error) const {
-  throw Error(fmt::format("{}: cannot write: {}", isStandardOutput(path_) ? "standard output" : path_,
+  throw Error(fmt::format("{}: cannot write: {}", isStandardOutput(path_) ? "standard output" : name_,
                           std::generic_category().message(error)));
+}
+
+void checkWritable(const std::string& path) {
+  std::error_code ignored;
+  // Opening and closing a named pipe would end its reader.
+  if (!fs::is_fifo(path, ignored)) const OutputFile writable(path);
+}
+
+void refuseToOverwrite(const std::string& path, bool overwrite) {
+  std::error_code ignored;
+  if (!overwrite && fs::is_regular_file(path, ignored))
+    throw Error(path + ": the file exists; --overwrite replaces it");
+}
+
+bool namesFolder(const std::string& path) {
+  return !isStandardOutput(path) && (fs::is_directory(path) || !fs::path(path).has_extension());
 }
 
 }  // namespace termos

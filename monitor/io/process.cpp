@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -19,6 +20,8 @@ namespace {
 constexpr std::string_view kExited = " exited with status ";
 constexpr std::string_view kSignalled = " was ended by signal ";
 
+std::optional<rlimit> inheritedDescriptorLimit;
+
 std::vector<char*> pointersTo(std::vector<std::string>& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
@@ -34,6 +37,7 @@ void become(char* const* arguments, char* const* variables, const ProcessSetup& 
   dup2(setup.input, STDIN_FILENO);
   dup2(setup.output, STDOUT_FILENO);
   dup2(setup.errors, STDERR_FILENO);
+  if (inheritedDescriptorLimit) setrlimit(RLIMIT_NOFILE, &*inheritedDescriptorLimit);
   if (setup.directory.empty() || chdir(setup.directory.c_str()) == 0) execvpe(arguments[0], arguments, variables);
 }
 
@@ -54,6 +58,20 @@ std::string shellWord(std::string_view word) {
 }
 
 }  // namespace
+
+void raiseDescriptorLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  inheritedDescriptorLimit = limit;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void reserveStandardStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 pid_t startProcess(std::vector<std::string> words, ProcessSetup setup) {
   const auto failure = [&](int error) {

@@ -20,6 +20,14 @@ struct ProcessSetup {
   bool ownGroup = false;  ///< Then a terminal's Ctrl-C does not reach it.
 };
 
+/// Each live source takes a descriptor, and the usual soft limit is 1,024. The processes that this one starts get that
+/// limit back, because a program that uses select() depends on it.
+void raiseDescriptorLimit();
+
+/// Fills the place of a closed standard input, output or error with a descriptor that fails in the same way. Otherwise
+/// the next file to be opened would take its number, and get what is meant for the terminal.
+void reserveStandardStreams();
+
 /// No shell reads the words. The process gets SIGTERM if this one is killed. Throws Error.
 pid_t startProcess(std::vector<std::string> words, ProcessSetup setup);
 

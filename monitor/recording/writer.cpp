@@ -116,7 +116,7 @@ class RecordingWriter::Implementation {
   Implementation(const std::filesystem::path& path, const RunSetup& setup, const Symbols& symbols,
                  const WriterOptions& options)
       : layout_(path, setup, symbols, options) {
-    if (options.ownThread) thread_ = std::thread([this] { drain(); });
+    if (options.ownThread) thread_ = std::thread([this] { serve(); });
   }
 
   ~Implementation() {
@@ -141,6 +141,11 @@ class RecordingWriter::Implementation {
     require([&] { layout_.addRun({.sources = names}); });
   }
 
+  void drain() {
+    join();
+    require([&] { layout_.flush(); });
+  }
+
   void finish(const RunResult& result) {
     join();
     finished_ = true;
@@ -148,7 +153,7 @@ class RecordingWriter::Implementation {
   }
 
  private:
-  void drain() {
+  void serve() {
     Batch batch;
     while (queue_.pop(batch) && attempt([&] { layout_.add(batch); }) == nullptr) {
     }
@@ -192,6 +197,7 @@ RecordingWriter::~RecordingWriter() = default;
 
 void RecordingWriter::write(Batch& batch) { implementation_->write(batch); }
 void RecordingWriter::noteSources(const std::vector<std::string>& names) { implementation_->noteSources(names); }
+void RecordingWriter::drain() { implementation_->drain(); }
 void RecordingWriter::finish(const RunResult& result) { implementation_->finish(result); }
 
 }  // namespace termos

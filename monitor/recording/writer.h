@@ -32,6 +32,8 @@ class RecordingWriter {
   void write(Batch& batch);
   /// Stores the names of the live sources once they are known, in place of any earlier ones.
   void noteSources(const std::vector<std::string>& names);
+  /// Waits until all that it was given is in the file. Only finish() may follow.
+  void drain();
   void finish(const RunResult& result);
 
  private:

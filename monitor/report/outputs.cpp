@@ -56,15 +56,37 @@ void Outputs::flush(Time now) {
   if (terminal_) terminal_->flush(now);
 }
 
+void Outputs::checkReaders() const {
+  for (const OutputFile* file : {verdicts_.get(), summary_.get(), junitFile_.get()}) {
+    if (file != nullptr) file->checkReader();
+  }
+  if (terminal_) terminal_->checkReader();
+}
+
 void Outputs::finish(Summary& summary) {
+  if (junitFile_) attempt(summary.error, [&] { writeWhole(*junitFile_, junit_.xml(summary)); });
+  // A file can be corrected, so it goes before the terminal, whose last line then knows how that went.
+  const bool summaryFirst = summary_ && summary_->isRewritable();
+  const auto writeSummary = [&] { attempt(summary.error, [&] { writeWhole(*summary_, summaryJson(summary)); }); };
+  if (summaryFirst) writeSummary();
   if (terminal_) {
     attempt(summary.error, [&] { terminal_->conclude(summary); });
   } else {
     printDoubts(summary.doubts);
   }
-  if (junitFile_) attempt(summary.error, [&] { writeWhole(*junitFile_, junit_.xml(summary)); });
-  // Last, because it holds the exit status.
-  if (summary_) attempt(summary.error, [&] { writeWhole(*summary_, summaryJson(summary)); });
+  if (summary_ && !summaryFirst) writeSummary();
+}
+
+void Outputs::correct(Summary& summary) {
+  const auto rewrite = [&](OutputFile* file, const auto& text) {
+    if (file == nullptr || !file->isRewritable()) return;
+    attempt(summary.error, [&] {
+      file->begin();
+      writeWhole(*file, text());
+    });
+  };
+  rewrite(junitFile_.get(), [&] { return junit_.xml(summary); });
+  rewrite(summary_.get(), [&] { return summaryJson(summary); });
 }
 
 }  // namespace termos

@@ -35,8 +35,12 @@ class Outputs {
   void raise(const Verdict& verdict);
   /// Throws Error if the verdicts could not be written.
   void flush(Time now);
+  /// Throws Error if an output is a pipe that nobody reads any more.
+  void checkReaders() const;
   /// Writes the summary wherever it can. A failure is logged, and becomes the summary's error.
   void finish(Summary& summary);
+  /// After an error that came too late for finish(): no file goes on saying that all went well.
+  void correct(Summary& summary);
 
  private:
   std::unique_ptr<OutputFile> verdicts_;

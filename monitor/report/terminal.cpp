@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "core/error.h"
+#include "io/output_file.h"
 #include "io/text.h"
 #include "report/alert.h"
 
@@ -13,6 +14,10 @@ namespace {
 
 /// Past this many of a scenario's alerts, the story has been told.
 constexpr std::uint64_t kFullAlerts = 10;
+
+[[noreturn]] void failToPrint(int error) {
+  throw Error("standard output: cannot write: " + std::generic_category().message(error));
+}
 
 }  // namespace
 
@@ -52,6 +57,10 @@ void Terminal::flush(Time now) {
   print();
 }
 
+void Terminal::checkReader() const {
+  if (stream_ == Stream::Out && readerIsGone(static_cast<int>(stream_))) failToPrint(EPIPE);
+}
+
 void Terminal::conclude(const Summary& summary) {
   closeIncidents(kAfterAll);
   if (summary.total(Outcome::Fail) + summary.total(Outcome::Error) > 0) text_ += '\n';
@@ -64,9 +73,7 @@ void Terminal::conclude(const Summary& summary) {
   constexpr std::array kColours = {Colour::Green, Colour::Red, Colour::Red, Colour::Yellow};
   text_ = highlight(stream_, kColours[indexOf(summary.status())], conclusion(summary)) + '\n';
   print();
-  if (error_ != 0 && stream_ == Stream::Out) {
-    throw Error("standard output: cannot write: " + std::generic_category().message(error_));
-  }
+  if (error_ != 0 && stream_ == Stream::Out) failToPrint(error_);
 }
 
 void Terminal::closeIncidents(Time now) {

@@ -20,6 +20,8 @@ class Terminal {
   void markEarlyEnd(const EarlyEnd& end);
   /// Prints what has been raised, time having been handled up to `now`.
   void flush(Time now);
+  /// Throws Error if standard output is a pipe that nobody reads any more.
+  void checkReader() const;
   /// Throws Error if anything could not be printed.
   void conclude(const Summary& summary);
 

@@ -1,2 +1,7 @@
+add_executable(forking_simulator programs/forking_simulator.cpp)
+set_target_properties(forking_simulator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(forking_simulator PRIVATE termos_client)
+
 termos_test(end_to_end)
-add_dependencies(test_end_to_end termos)
+target_compile_definitions(test_end_to_end PRIVATE FORKING_SIMULATOR="$<TARGET_FILE:forking_simulator>")
+add_dependencies(test_end_to_end termos forking_simulator)
