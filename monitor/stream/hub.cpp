@@ -99,8 +99,9 @@ void Hub::advance(Elapsed elapsed, bool drained) {
   if (now_ - earlyEndAwaited_ > kEarlyEndPatience) merger_.stopAwaitingEarlyEnd();
 
   bool stalled = !started_;
+  const Time last = merger_.lastOpenPromise();
   for (auto& [name, source] : sources_) {
-    source.holdsTimeBack = started_ && drained && merger_.isLast(source.lane);
+    source.holdsTimeBack = started_ && drained && source.open() && merger_.promise(source.lane) == last;
     if (!source.holdsTimeBack) source.awaited = now_;
     stalled = stalled || now_ - source.awaited >= kStall;
   }

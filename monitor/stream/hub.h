@@ -30,6 +30,8 @@ class Hub {
   void receive(const std::string& connection, std::string_view bytes);
   /// Counts and reports something that no source sent.
   void refuseStranger(std::string_view what);
+  /// Reports a source that was kept out. Its events are missing, so the run is not trusted.
+  void refuseSource(std::string_view who) { doubt("refused " + std::string(who)); }
   /// False if no further time is complete.
   bool take(Batch& batch);
   /// Gives credit, and notices silence and dropped connections. `drained` says that take() has nothing more.
@@ -106,6 +108,9 @@ class Hub {
   std::uint64_t strangers_ = 0;
   std::string firstStranger_;
 };
+
+/// Why a run can't have so many, if it can't.
+std::optional<std::string> objectionToSourceCount(std::size_t sources);
 
 /// "5 s", "0.25 s"
 inline std::string formatWait(Hub::Elapsed wait) { return formatSeconds(wait.count()) + " s"; }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "stream/connection_limit.h"
 #include "stream/hub.h"
 #include "stream/utf8.h"
 
@@ -41,13 +42,7 @@ void Hub::greet(const std::string& connection, const wire::Hello& hello) {
     return;
   }
   send_(connection, wire::stopFrame("the monitor refused it: " + *why));
-  const std::string what = fmt::format("source {}: {}", isSourceName(name) ? name : "without a name", *why);
-  // Before time starts, a refused source can try again. After that, its events are missing from the run.
-  if (started_ && !hello.resume()) {
-    doubt("refused " + what);
-  } else {
-    refuseStranger(what);
-  }
+  refuseSource(fmt::format("source {}: {}", isSourceName(name) ? name : "without a name", *why));
 }
 
 std::optional<std::string> Hub::objection(const wire::Hello& hello) const {
@@ -62,8 +57,17 @@ std::optional<std::string> Hub::objection(const wire::Hello& hello) const {
   if (started_ || gaveUp_) {
     return "it joined after time had started (--sources says how many sources to wait for)";
   }
-  const std::size_t named = hello.siblings() != nullptr ? hello.siblings()->size() : 0;
-  if (sources_.size() + siblings_.size() + named > kMostSources) return fmt::format("over {} sources", kMostSources);
+  std::set<std::string_view> newcomers = {wire::view(hello.name())};
+  if (hello.siblings() != nullptr) {
+    for (const flatbuffers::String* sibling : *hello.siblings()) newcomers.insert(wire::view(sibling));
+  }
+  std::erase_if(newcomers, [&](std::string_view name) { return sources_.contains(name) || siblings_.contains(name); });
+  return objectionToSourceCount(sources_.size() + siblings_.size() + newcomers.size());
+}
+
+std::optional<std::string> objectionToSourceCount(std::size_t sources) {
+  if (sources > kMostSources) return fmt::format("a run has at most {} sources", kMostSources);
+  if (sources > mostConnections()) return describeConnectionLimit();
   return std::nullopt;
 }
 

@@ -9,7 +9,9 @@
 #include <thread>
 #include <utility>
 
+#include "core/error.h"
 #include "stream/batch_queue.h"
+#include "stream/connection_limit.h"
 #include "stream/hub.h"
 #include "stream/listener.h"
 
@@ -24,6 +26,9 @@ class LiveSource::Implementation {
         listener_(options_),
         hub_(options_, symbols,
              [this](const std::string& to, std::string_view bytes) { return listener_.send(to, bytes); }) {
+    if (const std::optional<std::string> why = objectionToSourceCount(options_.sources)) {
+      throw Error(fmt::format("--sources {}: {}", options_.sources, *why));
+    }
     publish();
   }
   ~Implementation() {
@@ -67,8 +72,9 @@ class LiveSource::Implementation {
 
   void step() {
     if (const std::optional<std::string> address = listener_.wait(wakeup_, kTick)) {
-      hub_.refuseStranger(fmt::format("a key that is not admitted, from {}", *address));
+      hub_.refuseSource(fmt::format("a key that is not admitted, from {}", *address));
     }
+    if (connectionsTurnedAway() != turnedAwayBefore_) hub_.refuseSource("a connection: " + describeConnectionLimit());
     constexpr int kMessagesPerStep = 8;
     bool drained = deliver();
     for (int i = 0; i < kMessagesPerStep && listener_.receive(message_); ++i) {
@@ -89,7 +95,6 @@ class LiveSource::Implementation {
   bool deliver() {
     while (!queue_.full()) {
       if (!hub_.take(batch_)) return true;
-
       queue_.push(batch_);
     }
     return false;
@@ -103,6 +108,7 @@ class LiveSource::Implementation {
   }
 
   const LiveOptions options_;
+  const std::uint64_t turnedAwayBefore_ = connectionsTurnedAway();
   SocketListener listener_;
   Hub hub_;
   SocketListener::Received message_;

@@ -57,7 +57,7 @@ class MergedSources final : public EventSource {
   /// False if that source had to wait.
   bool readLastSource() {
     std::size_t lane = 0;
-    while (!merger_.isLast(lane)) ++lane;
+    for (const Time last = merger_.lastOpenPromise(); !merger_.isOpen(lane) || merger_.promise(lane) != last;) ++lane;
     EventSource& source = *sources_[lane].events;
     if (!source.next(piece_)) {
       endings_[lane] = source.ending();

@@ -148,9 +148,12 @@ bool Merger::finished() const {
   return stoppedAtFirstEnd() || stoppedAtCut() || std::ranges::all_of(lanes_, isDone);
 }
 
-bool Merger::isLast(std::size_t lane) const {
-  const auto isBehind = [&](const Lane& other) { return other.state == State::Open && other.promise < promise(lane); };
-  return lanes_[lane].state == State::Open && std::ranges::none_of(lanes_, isBehind);
+Time Merger::lastOpenPromise() const {
+  Time last = kAfterAll;
+  for (const Lane& lane : lanes_) {
+    if (lane.state == State::Open) last = std::min(last, lane.promise);
+  }
+  return last;
 }
 
 Ending Merger::ending() const {

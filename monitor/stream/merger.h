@@ -35,8 +35,9 @@ class Merger {
 
   Time promise(std::size_t lane) const { return lanes_[lane].promise; }
   std::size_t held(std::size_t lane) const { return lanes_[lane].weight; }
-  /// Whether it is open, and no open lane is behind it.
-  bool isLast(std::size_t lane) const;
+  bool isOpen(std::size_t lane) const { return lanes_[lane].state == State::Open; }
+  /// Of the open lane that is furthest behind.
+  Time lastOpenPromise() const;
 
   /// Time stays at a lane's end until it is known whether that end is early, so that every later verdict is marked.
   /// An owner whose lanes are slow stops that, rather than delay alerts.

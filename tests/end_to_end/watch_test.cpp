@@ -183,14 +183,14 @@ TEST_CASE_FIXTURE(WatchTest, "no deadline fires on time that a killed or frozen 
   CHECK(!contains(live.out, "fail"));
 }
 
-TEST_CASE_FIXTURE(WatchTest, "a second source of one name is refused, and the first goes on") {
+TEST_CASE_FIXTURE(WatchTest, "a second source of one name is refused, and the first goes on untrusted") {
   listen({"--sources", "2"});
   CHECK(run(publish("sim", good)).status == 0);
   const Finished twin = run(publish("sim", bad));
   CHECK(twin.status == 2);
   CHECK_CONTAINS(twin.err, "a source of that name has already joined");
   CHECK(run(publish("other"), act(2, "other")).status == 0);
-  check(monitor->wait(), 0, "refused source sim");
+  check(monitor->wait(), 3, "doubt: refused source sim");
 }
 
 TEST_CASE_FIXTURE(WatchTest, "a source that ends early marks later verdicts, unless the run stops there") {

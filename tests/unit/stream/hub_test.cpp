@@ -165,7 +165,7 @@ TEST_CASE_FIXTURE(HubTest, "a gap in the sequence loses the source") {
   CHECK_CONTAINS(doubt(), "message 2 came where 1 was due");
 }
 
-TEST_CASE_FIXTURE(HubTest, "before time starts, a refused source is only a warning") {
+TEST_CASE_FIXTURE(HubTest, "a source that is refused before time starts makes the run untrusted") {
   options.sources = 2;
   join("a");
   hello("twin", "a", 2);
@@ -175,8 +175,7 @@ TEST_CASE_FIXTURE(HubTest, "before time starts, a refused source is only a warni
   hello("escape", "\x1b[2J", 4);
   CHECK_CONTAINS(peers["escape"].stop, "without control characters");
   CHECK(hub.status().missing == 1);
-  CHECK(hub.ending().doubts.empty());
-  CHECK_CONTAINS(hub.ending().warnings.at(0), "and 2 more");
+  CHECK(hub.ending().doubts.size() == 3);
 }
 
 TEST_CASE_FIXTURE(HubTest, "a source that comes too late makes the run untrusted") {

@@ -259,7 +259,7 @@ TEST_CASE("only admitted keys get in, and the private endpoint needs none") {
   options.keyFile = keys.write("mailed.key", "\xEF\xBB\xBF" + splitLines(readFile(keys / "sim.key")).at(0) + "\r\n");
   CHECK(failureOf(options) == "");
   CHECK(failureOf({.name = "local", .endpoint = monitor.live.privateEndpoint()}) == "");
-  CHECK_CONTAINS(monitor.result().ending.warnings.back(), "a key that is not admitted");
+  CHECK_CONTAINS(monitor.result().ending.doubts.at(0), "a key that is not admitted");
 }
 
 TEST_CASE("an endpoint that is wrong or taken is refused") {
