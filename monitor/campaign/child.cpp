@@ -15,7 +15,7 @@
 
 namespace termos::campaign {
 
-Child::Child(const Words& command, const fs::path& directory, const fs::path& output, const fs::path& errors) {
+Child::Child(const Words& command, const Setup& setup) {
   std::vector<int> descriptors;
   const absl::Cleanup closing = [&] {
     for (const int descriptor : descriptors) close(descriptor);
@@ -27,10 +27,11 @@ Child::Child(const Words& command, const fs::path& directory, const fs::path& ou
     return descriptors.emplace_back(descriptor);
   };
   constexpr int kAppend = O_WRONLY | O_CREAT | O_APPEND;
-  ProcessSetup setup{.directory = directory, .input = opened("/dev/null", O_RDONLY), .ownGroup = true};
-  if (!output.empty()) setup.output = opened(output, kAppend);
-  if (!errors.empty()) setup.errors = opened(errors, kAppend);
-  id_ = startProcess(command, setup);
+  ProcessSetup process{setup.environment, setup.directory, opened("/dev/null", O_RDONLY)};
+  process.ownGroup = true;
+  if (!setup.output.empty()) process.output = opened(setup.output, kAppend);
+  if (!setup.errors.empty()) process.errors = opened(setup.errors, kAppend);
+  id_ = startProcess(command, process);
 }
 
 bool Child::ended() {
@@ -39,15 +40,31 @@ bool Child::ended() {
   return status_ || waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+bool Child::await(std::optional<double> seconds, const std::function<bool()>& stopped) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kSuspension{500};
+  std::chrono::duration<double> waited{};
+  while (!ended()) {
+    if ((stopped && stopped()) || (seconds && waited.count() > *seconds)) return false;
+    const Clock::time_point before = Clock::now();
+    std::this_thread::sleep_for(kPollPeriod);
+    // No clock stands still for a suspended process, but only suspension makes so short a sleep so long.
+    if (const Clock::duration slept = Clock::now() - before; slept < kSuspension) waited += slept;
+  }
+  return true;
+}
+
 void Child::askToStop() {
-  if (!ended() && !std::exchange(asked_, true)) kill(id_, SIGTERM);
+  if (ended() || std::exchange(asked_, true)) return;
+  kill(id_, SIGTERM);
+  kill(id_, SIGCONT);
 }
 
 int Child::stop() {
   if (status_) return *status_;
   askToStop();
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
-  while (!ended() && std::chrono::steady_clock::now() < deadline) std::this_thread::sleep_for(kPollPeriod);
+  constexpr double kPatienceSeconds = 10;
+  await(kPatienceSeconds);
   kill(-id_, SIGKILL);
   waitpid(id_, &status_.emplace(), 0);
   return *status_;

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <optional>
 
 #include "campaign/plan.h"
@@ -14,15 +15,24 @@ class Child {
  public:
   static constexpr std::chrono::milliseconds kPollPeriod{10};
 
-  /// What it prints is added to those files, or goes where ours does. Throws Error.
-  explicit Child(const Words& command, const fs::path& directory = {}, const fs::path& output = {},
-                 const fs::path& errors = {});
+  struct Setup {
+    fs::path directory;
+    fs::path output;  ///< What it prints is added to these two files, or goes where ours does.
+    fs::path errors;
+    std::optional<Words> environment;  ///< In place of ours.
+  };
+
+  /// Throws Error.
+  explicit Child(const Words& command, const Setup& setup = {});
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() { stop(); }
 
   /// Does not wait.
   bool ended();
+  /// False if it has not ended when `stopped` is true, or after so many seconds. Time for which this process was
+  /// suspended does not count.
+  bool await(std::optional<double> seconds, const std::function<bool()>& stopped = {});
   /// Sends SIGTERM, once.
   void askToStop();
   /// Asks, and kills it if that takes long. Gives waitpid's status.

@@ -176,9 +176,10 @@ void checkShellScripts(const toml::node& node, const Words& command) {
 Definition definitionOf(const toml::table& top) {
   checkKeys(top, kTopKeys);
   const toml::table& slurm = tableAt(top, "slurm");
-  checkKeys(slurm, {"options", "array_size"});
+  checkKeys(slurm, {"options", "array_size", "result_wait"});
   Definition definition{.scenarios = textsOf(top.get("scenarios"), "scenarios")};
-  definition.slurm = {textsOf(slurm.get("options"), "options"), countAt(slurm, "array_size", SlurmOptions().arraySize)};
+  definition.slurm = {textsOf(slurm.get("options"), "options"), countAt(slurm, "array_size", SlurmOptions().arraySize),
+                      countAt(slurm, "result_wait", SlurmOptions().resultWait)};
   for (const std::string& option : definition.slurm.arguments) {
     // sbatch would take any other word for the script.
     if (!option.starts_with('-'))

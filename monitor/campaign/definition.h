@@ -7,6 +7,8 @@ namespace termos::campaign {
 struct SlurmOptions {
   Words arguments;               ///< For sbatch.
   std::size_t arraySize = 1000;  ///< Slurm's MaxArraySize is 1001 unless a site raises it.
+  /// Seconds that a task's result may take to show here. NFS keeps what it knows of a folder for up to a minute.
+  std::size_t resultWait = 60;
 };
 
 /// What a campaign's TOML file says.

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "io/draft.h"
 #include "io/input.h"
-#include "io/output_file.h"
 
 namespace termos::campaign {
 namespace {
@@ -37,16 +37,7 @@ std::string readWhole(const fs::path& file) {
 
 void writeAtomically(const fs::path& file, std::string_view contents) {
   makeFolder(file.parent_path());
-  const fs::path draft = file.string() + ".part";
-  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
-  if (descriptor < 0) failOn(file, "write", errno);
-  int error = writeFully(descriptor, contents);
-  if (error == 0 && fsync(descriptor) != 0) error = errno;
-  close(descriptor);
-  if (error == 0 && rename(draft.c_str(), file.c_str()) != 0) error = errno;
-  if (error == 0) return;
-  unlink(draft.c_str());
-  failOn(file, "write", error);
+  replaceFile(file, std::string(contents));
 }
 
 void makeFolder(const fs::path& folder) {

@@ -77,22 +77,18 @@ class Worker {
   /// Runs `termos`, and gives waitpid's status, or nothing if it had to be stopped.
   std::optional<int> runTermos(Words words, const fs::path& directory, std::optional<double> timeout = {}) const {
     words.insert(words.begin(), campaign_.termos);
-    const auto start = std::chrono::steady_clock::now();
-    Child child(words, directory, files_.log, files_.log);
-    while (!child.ended()) {
-      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-      if (campaign_.interrupted() || (timeout && taken.count() > *timeout)) return std::nullopt;
-      std::this_thread::sleep_for(Child::kPollPeriod);
-    }
-    return child.stop();
+    Child child(words, {directory, files_.log, files_.log});
+    return child.await(timeout, campaign_.interrupted) ? std::optional(child.stop()) : std::nullopt;
   }
 
   /// In the campaign's folder, so that the report holds no path that a move would break.
-  std::optional<int> writeReport(const Words& more) const {
+  std::optional<int> writeReport(const Words& more, std::optional<double> timeout = {}) const {
     const RunFiles files(".", run_);
     Words words = {"report", "--trace", recordingOf(plan_, run_, ".").lexically_normal(), "-o", files.report};
     words += checkingArguments(plan_, run_, "");
-    return runTermos(words += more, folder_);
+    const std::optional<int> status = runTermos(words += more, folder_, timeout);
+    if (!status) fs::remove(files_.report);  // It would show fewer violations than the run had.
+    return status;
   }
 
   /// What the monitor said last, where it said why it gave up.
@@ -125,8 +121,13 @@ class Worker {
     const std::optional<int> status = runTermos(words, plan_.directory, plan_.timeout);
     if (campaign_.interrupted()) return {};
     const bool summarised = readSummary(files_.summary).has_value();
-    // If the monitor was killed, its recording still shows what it had found.
-    if (isFile(files_.recording)) writeReport(summarised ? Words{"--quiet"} : Words{"--summary", files_.summary});
+    if (isFile(files_.recording)) {
+      // A report checks the recording again, so a scenario that made the run time out would hold it up as long.
+      constexpr double kSecondsAfterTimeout = 0.4;
+      if (summarised) writeReport({"--quiet"}, status ? std::nullopt : std::optional(kSecondsAfterTimeout));
+      // If the monitor was killed, its recording still shows what it had found.
+      if (!summarised) writeReport({"--summary", files_.summary}, plan_.timeout);
+    }
 
     RunResult result = judged(status.value_or(0));
     if (!status) {

@@ -22,6 +22,7 @@ case $1 in
   crash) termos publish answered.jsonl && exit 1 ;;
   late-crash) termos publish late.jsonl && kill -KILL $$ ;;
   kill-monitor) kill -KILL $PPID ;;
+  gated) until [ -e open ]; do sleep 0.05; done && exec termos publish answered.jsonl ;;
   hang) exec sleep 600 ;;
   absent) exit 0 ;;
   *) printf %s "$1" >"$3/value" && exec termos publish late.jsonl ;;
