@@ -56,7 +56,7 @@ void Grid::remove(Node node) {
   cells_.giveBack(*cell);
 }
 
-std::span<const Grid::Near> Grid::near(Node node) {
+std::span<Grid::Near> Grid::near(Node node) {
   const auto [home, index] = places_[indexOf(node)];
   const Position centre = home->members[index].position;
   const double squaredRange = squaredRange_;

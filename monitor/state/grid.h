@@ -24,7 +24,7 @@ class Grid {
     double squaredDistance;
   };
   /// The nodes within range of `node`, which has a place, itself included. Valid until the next call.
-  std::span<const Near> near(Node node);
+  std::span<Near> near(Node node);
 
  private:
   struct Member {

@@ -1,10 +1,7 @@
-// The ranges of all clients together cut the space around a node into rings. One set of links, the measured one, says
-// in which ring each pair lies. A node that has moved asks the grid for the nodes within the outermost ring, and
-// compares the answer with its list of measured links. Most pairs stay in their ring, and cost nothing more. One that
-// does not has crossed the ends of some ranges, and only the clients that own those are told. So a short range beside a
-// long one has short lists of its own, and a further client costs only as much as its links change.
-//
-// Usually one client has all the ranges. Then its links are the measured ones, and nothing is kept twice.
+// A node that has moved asks the grid once for all nodes within the longest range. Clients whose ranges are of about
+// one length form a tier, which shares its Rings. Each tier reaches at most half as far as the one before, and takes
+// what that one's near nodes leave to it. So however many tiers there are, they add little to the cost of the first,
+// and a short range does not make the long one's pairs be kept twice.
 
 #include "state/proximity.h"
 
@@ -13,119 +10,57 @@
 namespace termos {
 namespace {
 
-/// Labelled by their numbers.
-std::vector<Reach> ringsOf(std::span<const Proximity::Client> clients) {
-  std::vector<Reach> rings;
-  for (const Proximity::Client& client : clients) std::ranges::copy(client.reaches, std::back_inserter(rings));
-  std::ranges::sort(rings, {}, &Reach::square);
-  rings.erase(std::ranges::unique(rings, {}, &Reach::square).begin(), rings.end());
-  for (std::size_t ring = 0; ring < rings.size(); ++ring) rings[ring].label = static_cast<NameId>(ring);
-  return rings;
+double longestSquare(const RangedLinks& client) { return client.reaches.back().square; }
+
+std::deque<Rings> tiersOf(std::vector<RangedLinks> clients) {
+  std::ranges::stable_sort(clients, std::greater(), longestSquare);
+  std::deque<Rings> tiers;
+  for (auto first = clients.begin(); first != clients.end();) {
+    const auto last = std::find_if(first, clients.end(), [&](const RangedLinks& client) {
+      return 4 * longestSquare(client) < longestSquare(*first);
+    });
+    tiers.emplace_back(std::vector(first, last));
+    first = last;
+  }
+  return tiers;
 }
 
 }  // namespace
 
-Proximity::Proximity(std::vector<Client> clients)
-    : rings_(ringsOf(clients)), grid_(rings_.back().square), followersAt_(rings_.size()) {
-  const auto complete = std::ranges::find_if(clients, [&](const Client& client) {
-    return std::ranges::equal(client.reaches, rings_, {}, &Reach::square, &Reach::square);
-  });
-  if (complete != clients.end()) {
-    measured_ = complete->links;
-    rings_ = complete->reaches;
-    clients.erase(complete);
-  }
-  measured_->keepSorted();
-  ringOf_.resize(indexOf(std::ranges::max(rings_, {}, &Reach::label).label) + 1);
-  for (std::size_t ring = 0; ring < rings_.size(); ++ring) ringOf_[indexOf(rings_[ring].label)] = ring;
-  for (const Client& client : clients) follow(client);
-}
-
-void Proximity::follow(const Client& client) {
-  Follower follower{client.links, std::vector(rings_.size() + 1, NameId::None)};
-  for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
-    const auto reach = std::ranges::lower_bound(client.reaches, rings_[ring].square, {}, &Reach::square);
-    if (reach == client.reaches.end()) break;
-    follower.labels[ring] = reach->label;
-    if (reach->square == rings_[ring].square) followersAt_[ring].push_back(followers_.size());
-  }
-  followers_.push_back(std::move(follower));
-}
+Proximity::Proximity(std::vector<RangedLinks> clients)
+    : tiers_(tiersOf(std::move(clients))), grid_(tiers_.front().outermostSquare()) {}
 
 void Proximity::update(const Nodes& nodes) {
-  measured_->grow(nodes.count());
-  labels_.resize(nodes.count(), NameId::None);
+  for (Rings& tier : tiers_) tier.grow(nodes.count());
   for (const Node node : nodes.changed()) {
     if (!nodes.moved(node)) continue;
     if (nodes.hasPosition(node)) {
       grid_.place(node, nodes.position(node));
     } else {
       grid_.remove(node);
-      measured_->dropAllOf(node);
+      for (Rings& tier : tiers_) tier.drop(node);
     }
   }
   for (const Node node : nodes.changed()) {
     if (nodes.moved(node) && nodes.hasPosition(node)) relink(node, nodes);
   }
-  if (followers_.empty()) return;
-  for (const LinkChange& change : measured_->changes()) passOn(change);
+  for (Rings& tier : tiers_) tier.passOnChanges();
+}
+
+void Proximity::relink(Node node, const Nodes& nodes) {
+  std::span<Grid::Near> near = grid_.near(node);
+  for (Rings& tier : tiers_) {
+    if (&tier != &tiers_.front()) {
+      const double square = tier.outermostSquare();
+      const auto tooFar = [square](const Grid::Near& other) { return other.squaredDistance > square; };
+      near = {near.begin(), std::ranges::remove_if(near, tooFar).begin()};
+    }
+    tier.relink(node, near, nodes);
+  }
 }
 
 void Proximity::commit(Time time, const Nodes& nodes) {
-  if (measured_ == &ownLinks_) ownLinks_.commit(time, nodes);
-}
-
-/// For a distance within the outermost ring. A binary search, whose last step is the only one that most runs need.
-inline NameId Proximity::labelAt(double squaredDistance) const {
-  const Reach* ring = rings_.data();
-  const auto beyond = [&](const Reach& reach) -> std::size_t { return squaredDistance > reach.square ? 1 : 0; };
-  for (std::size_t left = rings_.size(); left > 2; left -= left / 2) ring += beyond(ring[left / 2 - 1]) * (left / 2);
-  return ring[beyond(*ring)].label;
-}
-
-// The new labels are written into a table by node. One pass over the node's list then takes out those of its known
-// peers, and what is left in the table are new links. A pair is measured alike from both ends, so where both moved,
-// each mends only its own list, and the lower-numbered one reports the change.
-void Proximity::relink(Node node, const Nodes& nodes) {
-  Links& links = *measured_;
-  const std::span<const Grid::Near> near = grid_.near(node);
-  NameId* labels = labels_.data();
-  for (const auto& [peer, squaredDistance] : near) labels[indexOf(peer)] = labelAt(squaredDistance);
-  labels[indexOf(node)] = NameId::None;
-
-  const auto announce = [&](Node peer, NameId before, NameId now) {
-    if (!nodes.moved(peer)) links.setEnd(peer, node, now);
-    if (!nodes.moved(peer) || node < peer) links.noteChange({node, peer, before, now});
-  };
-  std::size_t kept = 1;  // The node is near itself.
-  for (Adjacent& link : links.endsOf(node)) {
-    const NameId label = std::exchange(labels[indexOf(link.peer)], NameId::None);
-    kept += label != NameId::None ? 1 : 0;
-    if (label != link.now) announce(link.peer, link.before, link.now = label);
-  }
-  if (kept == near.size()) return;
-
-  gained_.resize(near.size());
-  std::size_t count = 0;
-  for (const Grid::Near& other : near) {
-    gained_[count] = other.node;
-    count += labels[indexOf(other.node)] != NameId::None ? 1 : 0;
-  }
-  const std::span<Node> gained(gained_.data(), count);
-  std::ranges::sort(gained);
-  links.addEnds(node, gained, labels_);
-  for (const Node peer : gained) announce(peer, NameId::None, std::exchange(labels[indexOf(peer)], NameId::None));
-}
-
-void Proximity::passOn(const LinkChange& change) {
-  const auto ringOf = [&](NameId label) { return label == NameId::None ? rings_.size() : ringOf_[indexOf(label)]; };
-  const std::size_t before = ringOf(change.before);
-  const std::size_t now = ringOf(change.now);
-  for (std::size_t crossed = std::min(before, now); crossed < std::max(before, now); ++crossed) {
-    for (const std::size_t number : followersAt_[crossed]) {
-      followers_[number].links->set(change.a, change.b, followers_[number].labels[now]);
-    }
-  }
+  for (Rings& tier : tiers_) tier.commit(time, nodes);
 }
 
 }  // namespace termos

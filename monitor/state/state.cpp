@@ -55,9 +55,9 @@ Links& State::linksWithin(double metres) {
 
 void State::start() {
   started_ = true;
-  std::vector<Proximity::Client> clients;
+  std::vector<RangedLinks> clients;
   for (View& view : views_) {
-    Proximity::Client client{.links = &view.links};
+    RangedLinks client{.links = &view.links};
     for (std::size_t i = 0; i < view.reaches.size(); ++i) {
       if (view.needed[i]) client.reaches.push_back(view.reaches[i]);
     }

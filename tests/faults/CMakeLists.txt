@@ -9,8 +9,10 @@ fault(gap_excludes_its_last_instant faults graphseq/graphseq.cpp
 fault(lost_link_is_not_dated faults graphseq/search.cpp
   "links_->lostAt(node, assignment.nodes[atom.other])" "kBeforeAll")
 
-fault(range_excludes_its_edge long state/proximity.cpp
+fault(range_excludes_its_edge long state/rings.cpp
   "squaredDistance > reach.square" "squaredDistance >= reach.square")
+fault(short_tier_excludes_its_edge long state/proximity.cpp
+  "other.squaredDistance > square" "other.squaredDistance >= square")
 fault(shorter_range_is_left_out long state/state.cpp
   "if (i > 0) needed" "if (false) needed")
 fault(new_label_keeps_old_date long state/links.cpp
@@ -49,7 +51,7 @@ harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
   "runs < kWorthASearch) return false" "runs > 0) return true")
 harmless(making_hubs_of_few_links long state/links.cpp
   "kHubDegree = 256" "kHubDegree = 3")
-harmless(measuring_apart_from_every_reader long state/proximity.cpp
+harmless(measuring_apart_from_every_reader long state/rings.cpp
   "complete != clients.end()" "false")
 harmless(anticipating_always long engine/engine.cpp
   "if (runs_.areMany())" "")
