@@ -18,11 +18,18 @@ std::string textOf(const Scenario& scenario) {
   return text.substr(begin, scenario.span.end - begin);
 }
 
-std::string scenarioJson(const Scenario& scenario) {
-  const auto rangeJson = [](const LinkRange& range) {
+std::string scenarioJson(const Scenario& scenario, std::span<const double> rings) {
+  std::size_t nextRing = 0;
+  const auto rangeJson = [&](const LinkRange& range) {
     std::string metres;
     appendJsonValue(metres, Value::real(range.metres));
-    return JsonObject().text("label", range.label).json("metres", metres).done();
+    const std::size_t firstRing = std::exchange(nextRing, ringsWithin(rings, range.metres).size());
+    return JsonObject()
+        .text("label", range.label)
+        .json("metres", metres)
+        .number("firstRing", firstRing)
+        .number("endRing", nextRing)
+        .done();
   };
   return JsonObject()
       .text("name", scenario.name)
@@ -62,6 +69,7 @@ Board::Board(std::span<const Scenario> scenarios, const Symbols& symbols, BoardO
     : scenarios_(scenarios),
       symbols_(symbols),
       options_(std::move(options)),
+      rings_(ringsOf(scenarios)),
       past_(options_.memoryBytes / 4 * 3, options_.reopen),
       shelf_(scenarios.size(), options_.memoryBytes / 4) {
   publish({scenarios, std::vector<Tally>(scenarios.size())}, false);
@@ -125,7 +133,7 @@ std::string Board::setupJson() const {
   return JsonObject()
       .text("title", options_.title)
       .list("traces", options_.traces, jsonString)
-      .list("scenarios", scenarios_, scenarioJson)
+      .list("scenarios", scenarios_, [&](const Scenario& scenario) { return scenarioJson(scenario, rings_); })
       .done();
 }
 
@@ -158,7 +166,7 @@ std::string Board::stateJson(std::uint64_t after) const {
 std::string Board::frameJson(Time time, std::size_t mostNodes) const {
   std::string frame;
   past_.visit(time, [&](Cursor& cursor) {
-    frame = termos::frameJson(time, cursor.topology(time), cursor.symbolsOr(symbols_), mostNodes);
+    frame = termos::frameJson(time, cursor.state(), cursor.symbolsOr(symbols_), {mostNodes, rings_});
   });
   return frame;
 }
@@ -167,7 +175,7 @@ std::vector<std::string> Board::analysesJson(const KeptVerdicts& kept) const {
   std::vector<const Verdict*> verdicts;
   for (const auto& one : kept) verdicts.push_back(&one->verdict);
   std::vector<std::string> analyses;
-  for (const Excerpt& excerpt : gatherExcerpts(verdicts, past_, symbols_)) {
+  for (const Excerpt& excerpt : gatherExcerpts(verdicts, scenarios_, past_, symbols_)) {
     analyses.push_back(analysisJson(*kept[analyses.size()], excerpt, scenarios_, symbols_, options_.cutCommand));
   }
   return analyses;

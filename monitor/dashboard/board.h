@@ -68,6 +68,7 @@ class Board {
   std::span<const Scenario> scenarios_;
   const Symbols& symbols_;
   BoardOptions options_;
+  std::vector<double> rings_;
   Past past_;
   Shelf shelf_;
 

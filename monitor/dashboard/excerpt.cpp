@@ -40,7 +40,9 @@ std::string eventJson(const Event& event, const Symbols& symbols) {
 /// again has other symbols.
 class Collector {
  public:
-  Collector(const Verdict& verdict, const Witness& witness, const Symbols& symbols, Time horizon) : verdict_(verdict) {
+  Collector(const Verdict& verdict, const Witness& witness, const Symbols& symbols, std::span<const double> rings,
+            Time horizon)
+      : verdict_(verdict), rings_(rings) {
     const Time leadIn = verdict.start < kBeforeAll + kLeadIn ? kBeforeAll : verdict.start - kLeadIn;
     excerpt_.from = std::max({witness.windows.front().from, leadIn, std::min(horizon + 1, verdict.start)});
     for (std::size_t i = 0; i < witness.taken.size(); ++i) {
@@ -81,12 +83,16 @@ class Collector {
     ++excerpt_.leftOut;
   }
 
-  void takeTopology(const Batch& topology, const Symbols& symbols) {
-    excerpt_.frame = frameJson(verdict_.time, topology, symbols, kFrameNodes, nodes_);
-    for (const Event& event : topology.events) {
-      const bool describes =
-          event.kind == EventKind::Position || (event.kind == EventKind::Node && !event.fields.empty());
-      if (describes && hasRole(event.node)) excerpt_.roleStates.push_back(eventJson(event, symbols));
+  void takeState(const FullState& state, const Symbols& symbols) {
+    excerpt_.frame = frameJson(verdict_.time, state, symbols, {kFrameNodes, rings_, nodes_});
+    Arena arena;
+    for (const NodeId id : nodes_) {
+      const Node node = state.nodes().find(id);
+      if (node == Node::None) continue;
+      const Event event = state.describe(node, verdict_.time, arena);
+      if (event.kind == EventKind::Position || !event.fields.empty()) {
+        excerpt_.roleStates.push_back(eventJson(event, symbols));
+      }
     }
   }
 
@@ -109,6 +115,7 @@ class Collector {
   bool hasRole(NodeId node) const { return std::ranges::count(nodes_, node) > 0; }
 
   const Verdict& verdict_;
+  std::span<const double> rings_;
   std::vector<NodeId> nodes_;
   Excerpt excerpt_;
   std::vector<Excerpt::Row> witnessed_;
@@ -137,19 +144,22 @@ void scan(std::span<Collector* const> collectors, const Past& past, const Symbol
         for (auto entry = first; entry != last; ++entry) entry->second->offer(event, symbols);
       }
     }
-    collector->takeTopology(cursor.topology(end), symbols);
+    collector->takeState(cursor.state(), symbols);
   }
 }
 
 }  // namespace
 
-std::vector<Excerpt> gatherExcerpts(std::span<const Verdict* const> verdicts, const Past& past,
-                                    const Symbols& symbols) {
+std::vector<Excerpt> gatherExcerpts(std::span<const Verdict* const> verdicts, std::span<const Scenario> scenarios,
+                                    const Past& past, const Symbols& symbols) {
   const Time horizon = past.horizon();
+  const std::vector<double> rings = ringsOf(scenarios);
   std::deque<Collector> collectors;
   std::vector<Collector*> reachable;
   for (const Verdict* verdict : verdicts) {
-    Collector& collector = collectors.emplace_back(*verdict, verdict->witness.value(), symbols, horizon);
+    const std::vector<LinkRange>& ranges = scenarios[verdict->scenario].ranges;
+    const auto ownRings = ranges.empty() ? std::span<const double>() : ringsWithin(rings, ranges.back().metres);
+    Collector& collector = collectors.emplace_back(*verdict, verdict->witness.value(), symbols, ownRings, horizon);
     if (verdict->start <= horizon) {
       collector.giveUp(fmt::format("events up to t={} are no longer kept", formatSeconds(horizon)));
     }

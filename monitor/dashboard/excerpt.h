@@ -7,6 +7,7 @@
 
 #include "core/verdict.h"
 #include "history/past.h"
+#include "language/scenario.h"
 
 namespace termos {
 
@@ -28,6 +29,7 @@ struct Excerpt {
 };
 
 /// In one pass over the past. The verdicts have witnesses.
-std::vector<Excerpt> gatherExcerpts(std::span<const Verdict* const> verdicts, const Past& past, const Symbols& symbols);
+std::vector<Excerpt> gatherExcerpts(std::span<const Verdict* const> verdicts, std::span<const Scenario> scenarios,
+                                    const Past& past, const Symbols& symbols);
 
 }  // namespace termos

@@ -1,12 +1,12 @@
 #include "dashboard/frame.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "dashboard/ring_pairs.h"
 #include "io/json_object.h"
 
 namespace termos {
@@ -14,93 +14,104 @@ namespace {
 
 constexpr std::size_t kMostLinksPerNode = 20;
 
-struct Dot {
-  NodeId node = NodeId::None;
-  const Position* position = nullptr;
-  double remoteness = std::numeric_limits<double>::infinity();
+/// The focus first, then what is linked to it, then the rest by distance.
+void sortByRemoteness(std::vector<Node>& shown, const FullState& state, std::span<const Node> focus) {
+  const Nodes& nodes = state.nodes();
+  std::vector<double> remoteness(nodes.count(), std::numeric_limits<double>::infinity());
+  const auto bringTo = [&](Node node, double to) {
+    remoteness[indexOf(node)] = std::min(remoteness[indexOf(node)], to);
+  };
+  for (const Node centre : focus) {
+    bringTo(centre, -2);
+    for (const Adjacent& link : state.links().of(centre)) bringTo(link.peer, -1);
+    if (!nodes.hasPosition(centre)) continue;
+    const Position& from = nodes.position(centre);
+    for (const Node node : shown) {
+      const Position& to = nodes.position(node);
+      if (nodes.hasPosition(node)) bringTo(node, std::hypot(to.x - from.x, to.y - from.y));
+    }
+  }
+  std::ranges::stable_sort(shown, {}, [&](Node node) { return remoteness[indexOf(node)]; });
+}
+
+struct ShownLink {
+  std::size_t first;  ///< Places among the shown nodes.
+  std::size_t second;
+  NameId label;
 };
 
-using Places = absl::flat_hash_map<NodeId, std::size_t>;
-
-Places placesOf(const std::vector<Dot>& dots) {
-  Places places;
-  for (const Dot& dot : dots) places.emplace(dot.node, places.size());
-  return places;
-}
-
-std::vector<Dot> presentNodes(const Batch& topology) {
-  std::vector<Dot> dots;
-  Places places;
-  for (const Event& event : topology.events) {
-    for (const NodeId node : {event.node, event.peer}) {
-      if (node != NodeId::None && places.emplace(node, dots.size()).second) dots.push_back({node});
-    }
-    if (event.kind == EventKind::Position) dots[places[event.node]].position = &event.position;
-    if (event.kind == EventKind::Leave) dots[places[event.node]].node = NodeId::None;
-  }
-  std::erase_if(dots, [](const Dot& dot) { return dot.node == NodeId::None; });
-  return dots;
-}
-
-/// The focus first, then what is linked to it, then the rest by distance.
-void sortByRemoteness(std::vector<Dot>& dots, const Batch& topology, std::span<const NodeId> focus) {
-  const Places places = placesOf(dots);
-  const auto bringTo = [](Dot& dot, double remoteness) { dot.remoteness = std::min(dot.remoteness, remoteness); };
-  for (const NodeId node : focus) {
-    if (!places.contains(node)) continue;
-    const Position* centre = dots[places.at(node)].position;
-    bringTo(dots[places.at(node)], -2);
-    for (Dot& dot : dots) {
-      if (centre == nullptr || dot.position == nullptr) continue;
-      bringTo(dot, std::hypot(dot.position->x - centre->x, dot.position->y - centre->y));
-    }
-    for (const Event& link : topology.events) {
-      if (link.kind != EventKind::Link || (link.node != node && link.peer != node)) continue;
-      bringTo(dots[places.at(link.node == node ? link.peer : link.node)], -1);
+std::vector<ShownLink> linksAmong(std::span<const Node> shown, const FullState& state) {
+  std::vector<std::optional<std::size_t>> places(state.nodes().count());
+  for (std::size_t place = 0; place < shown.size(); ++place) places[indexOf(shown[place])] = place;
+  std::vector<ShownLink> links;
+  for (std::size_t place = 0; place < shown.size(); ++place) {
+    for (const Adjacent& link : state.links().of(shown[place])) {
+      const std::optional<std::size_t> other = places[indexOf(link.peer)];
+      if (other && place < *other) links.push_back({place, *other, link.now});
     }
   }
-  std::ranges::stable_sort(dots, {}, &Dot::remoteness);
+  return links;
 }
 
 }  // namespace
 
-std::string frameJson(Time time, const Batch& topology, const Symbols& symbols, std::size_t mostNodes,
-                      std::span<const NodeId> focus) {
-  std::vector<Dot> dots = presentNodes(topology);
-  const std::size_t present = dots.size();
-  if (present > mostNodes) {
-    sortByRemoteness(dots, topology, focus);
-    dots.resize(mostNodes);
+std::vector<double> ringsOf(std::span<const Scenario> scenarios) {
+  std::vector<double> rings;
+  for (const Scenario& scenario : scenarios) {
+    for (const LinkRange& range : scenario.ranges) rings.push_back(range.metres);
   }
-  const Places places = placesOf(dots);
-  std::vector<const Event*> links;
-  for (const Event& event : topology.events) {
-    if (event.kind == EventKind::Link && places.contains(event.node) && places.contains(event.peer)) {
-      links.push_back(&event);
-    }
+  std::ranges::sort(rings);
+  rings.erase(std::ranges::unique(rings).begin(), rings.end());
+  return rings;
+}
+
+std::span<const double> ringsWithin(std::span<const double> rings, double metres) {
+  return {rings.begin(), std::ranges::upper_bound(rings, metres)};
+}
+
+std::string frameJson(Time time, const FullState& state, const Symbols& symbols, const FrameOptions& options) {
+  const Nodes& nodes = state.nodes();
+  std::vector<Node> shown;
+  std::vector<Node> focus;
+  for (std::size_t index = 0; index < nodes.count(); ++index) {
+    const auto node = static_cast<Node>(index);
+    if (!nodes.isPresent(node)) continue;
+    shown.push_back(node);
+    if (std::ranges::count(options.focus, nodes.id(node)) > 0) focus.push_back(node);
   }
-  const std::size_t linked = links.size();
-  if (linked > mostNodes * kMostLinksPerNode) {
-    std::ranges::stable_partition(links, [&](const Event* link) {
-      return std::ranges::count(focus, link->node) + std::ranges::count(focus, link->peer) > 0;
+  if (shown.size() > options.mostNodes) {
+    sortByRemoteness(shown, state, focus);
+    shown.resize(options.mostNodes);
+  }
+
+  std::vector<ShownLink> links = linksAmong(shown, state);
+  const bool allLinks = links.size() <= options.mostNodes * kMostLinksPerNode;
+  if (!allLinks) {
+    std::ranges::stable_partition(links, [&](const ShownLink& link) {
+      return std::ranges::count(focus, shown[link.first]) + std::ranges::count(focus, shown[link.second]) > 0;
     });
-    links.resize(mostNodes * kMostLinksPerNode);
+    links.resize(options.mostNodes * kMostLinksPerNode);
   }
-  const auto dotJson = [&](const Dot& dot) {
-    const std::string id = jsonString(formatNodeId(symbols.node(dot.node)));
-    if (dot.position == nullptr) return '[' + id + ']';
-    return fmt::format("[{},{},{},{}]", id, dot.position->x, dot.position->y, dot.position->z);
+
+  const auto nodeJson = [&](Node node) {
+    const std::string id = jsonString(formatNodeId(symbols.node(nodes.id(node))));
+    if (!nodes.hasPosition(node)) return '[' + id + ']';
+    const Position& at = nodes.position(node);
+    return fmt::format("[{},{},{},{}]", id, at.x, at.y, at.z);
   };
-  const auto linkJson = [&](const Event* link) {
-    return fmt::format("[{},{},{}]", places.at(link->node), places.at(link->peer),
-                       jsonString(symbols.name(link->name)));
+  const auto linkJson = [&](const ShownLink& link) {
+    return fmt::format("[{},{},{}]", link.first, link.second, jsonString(symbols.name(link.label)));
+  };
+  const auto ringJson = [](const RingPairs& ring) {
+    return JsonObject().flag("all", ring.all).text("pairs", ring.packed).done();
   };
   return JsonObject()
       .time("t", time)
-      .number("present", present)
-      .flag("allLinks", linked == links.size())
-      .list("nodes", dots, dotJson)
+      .number("present", nodes.presentCount())
+      .flag("allLinks", allLinks)
+      .list("nodes", shown, nodeJson)
       .list("links", links, linkJson)
+      .list("rings", findRingPairs(nodes, shown, options.rings), ringJson)
       .done();
 }
 

@@ -1,1 +1,1 @@
-termos_library(history PUBLIC termos_recording termos_engine PRIVATE termos_report Threads::Threads)
+termos_library(history PUBLIC termos_state termos_engine PRIVATE termos_report Threads::Threads)

@@ -5,7 +5,7 @@
 namespace termos {
 
 Cursor::Cursor(Rerun rerun, Time time) : rerun_(std::move(rerun)) {
-  topology_.apply(rerun_.topology.events);
+  state_.apply(rerun_.topology.events);
   rerun_.topology.clear();
   advanceTo(time);
 }
@@ -26,7 +26,7 @@ std::span<const Event> Cursor::nextInstant(Time limit) {
   const std::span<const Event> instant(
       rest.begin(), std::ranges::find_if(rest, [&](const Event& event) { return event.time != time_; }));
   next_ += instant.size();
-  topology_.apply(instant);
+  state_.apply(instant);
   return instant;
 }
 

@@ -6,14 +6,14 @@
 
 #include "core/event_source.h"
 #include "core/symbols.h"
-#include "recording/topology_state.h"
+#include "state/full_state.h"
 
 namespace termos {
 
 /// A run's input, read again from some point on.
 struct Rerun {
   std::unique_ptr<Symbols> symbols;  ///< Null if it uses those of the run itself.
-  Batch topology;                    ///< As it was before the source's first event.
+  Batch topology;                    ///< A snapshot of the state before the source's first event.
   std::unique_ptr<EventSource> source;
   bool seeks = false;  ///< Opening it at a later time is quicker than reading on.
 };
@@ -21,7 +21,7 @@ struct Rerun {
 /// Opens the input at the given time or before it, with symbols of its own. Throws Error.
 using Reopen = std::function<Rerun(Time)>;
 
-/// Walks a rerun instant by instant, and knows the topology where it stands.
+/// Walks a rerun instant by instant, and knows the state where it stands.
 class Cursor {
  public:
   /// Stands at `time`: the events at that time are behind it.
@@ -38,12 +38,11 @@ class Cursor {
   /// Null if it uses those of the run itself.
   Symbols* symbols() const { return rerun_.symbols.get(); }
   const Symbols& symbolsOr(const Symbols& ofRun) const { return rerun_.symbols ? *rerun_.symbols : ofRun; }
-  /// As one instant at `time`.
-  Batch topology(Time time) { return topology_.snapshot(time); }
+  const FullState& state() const { return state_; }
 
  private:
   Rerun rerun_;
-  TopologyState topology_;
+  FullState state_;
   Batch batch_;
   std::size_t next_ = 0;
   Time time_ = kBeforeAll;

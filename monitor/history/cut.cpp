@@ -70,44 +70,54 @@ std::vector<CutPlan> candidatesFor(const Verdict& verdict, const Witness& witnes
 Cut::Cut(const Reopen& reopen, const CutPlan& plan)
     : plan_(plan),
       cursor_(reopen(justBefore(plan.from)), justBefore(plan.from)),
-      opening_(cursor_.topology(plan.from)) {
+      opening_(cursor_.state().snapshot(plan.from)) {
   for (const OwnedValue& node : plan.nodes) nodes_.push_back(symbols().internNode(*node));
   std::ranges::sort(nodes_);
 }
 
 bool Cut::keeps(NodeId node) const { return nodes_.empty() || std::ranges::binary_search(nodes_, node); }
 
-void Cut::add(const Event& event, Batch& batch) {
-  if (event.kind == EventKind::Tick) return;
-  const bool joins = event.kind == EventKind::Link || event.kind == EventKind::Unlink;
-  const bool whole = keeps(event.node) && (!joins || keeps(event.peer));
-  const bool early = isStepEvent(event.kind) && event.time < plan_.stepsFrom;
-  if (whole && !early) batch.events.push_back(event);
-  if (nodes_.empty() || event.kind == EventKind::Unlink) return;
+bool Cut::keeps(const Event& event) const {
+  if (event.kind == EventKind::Tick || !keeps(event.node)) return false;
+  if (isStepEvent(event.kind)) return event.time >= plan_.stepsFrom;
+  return (event.kind != EventKind::Link && event.kind != EventKind::Unlink) || keeps(event.peer);
+}
 
-  // An event that is left out may be the one that made a node present.
-  for (const NodeId node : {event.node, joins ? event.peer : NodeId::None}) {
-    if (!keeps(node)) continue;
-    if (event.kind == EventKind::Leave) {
-      std::erase(present_, node);
-    } else if (std::ranges::count(present_, node) == 0) {
-      present_.push_back(node);
-      if (!whole || early) batch.events.push_back({.time = event.time, .kind = EventKind::Node, .node = node});
-    }
+void Cut::select(std::span<const Event> instant, Batch& batch) {
+  batch.events.clear();
+  std::ranges::copy_if(instant, std::back_inserter(batch.events), [&](const Event& event) { return keeps(event); });
+  if (!given_.apply(batch.events).empty()) given_.commit(instant.front().time);
+  for (const Event& event : instant) {
+    if (keeps(event)) continue;
+    for (const NodeId node : {event.node, event.peer}) mendPresence(node, event.time, batch);
   }
+}
+
+// An event that is left out may be the one that made a node present. Then the cut says so with a `node` event.
+void Cut::mendPresence(NodeId id, Time time, Batch& batch) {
+  if (id == NodeId::None || !keeps(id)) return;
+  const Node node = cursor_.state().nodes().find(id);
+  if (node == Node::None) return;
+  const bool present = cursor_.state().nodes().isPresent(node);
+  const Node given = given_.nodes().find(id);
+  if (given != Node::None && given_.nodes().isPresent(given) == present) return;
+  const std::array<Event, 2> visit = {{{time, EventKind::Node, id}, {time, EventKind::Leave, id}}};
+  const std::span<const Event> events = std::span(visit).first(present ? 1 : 2);
+  given_.apply(events);
+  given_.commit(time);
+  std::ranges::copy(events, std::back_inserter(batch.events));
 }
 
 bool Cut::next(Batch& batch) {
   if (ended_) return false;
   batch.clear();
-  if (!opened_) {
-    opened_ = true;
-    for (const Event& event : opening_.events) add(event, batch);
-    for (const Event& event : cursor_.nextInstant(plan_.from)) add(event, batch);
+  if (!std::exchange(opened_, true)) {
+    std::ranges::copy(cursor_.nextInstant(plan_.from), std::back_inserter(opening_.events));
+    select(opening_.events, batch);
   }
   while (batch.events.empty() && !ended_) {
     const std::span<const Event> instant = cursor_.nextInstant(plan_.to);
-    for (const Event& event : instant) add(event, batch);
+    select(instant, batch);
     ended_ = instant.empty();
   }
   batch.promise = cursor_.time();

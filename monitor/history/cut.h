@@ -18,7 +18,7 @@ namespace termos {
 
 struct CutPlan {
   std::vector<OwnedValue> nodes;  ///< None means all.
-  Time from = kBeforeAll;         ///< It opens with the topology as it was just before.
+  Time from = kBeforeAll;         ///< It opens with the state as it was just before.
   Time stepsFrom = kBeforeAll;    ///< Earlier sends, receives and actions are left out.
   Time to = 0;
 };
@@ -33,12 +33,15 @@ class Cut final : public EventSource {
 
  private:
   bool keeps(NodeId node) const;
-  void add(const Event& event, Batch& batch);
+  bool keeps(const Event& event) const;
+  /// Replaces the batch's events with what is kept of an instant, which the cursor has just passed.
+  void select(std::span<const Event> instant, Batch& batch);
+  void mendPresence(NodeId id, Time time, Batch& batch);
 
   CutPlan plan_;
   Cursor cursor_;
   std::vector<NodeId> nodes_;
-  std::vector<NodeId> present_;  ///< Those of them that the cut has made present.
+  State given_;  ///< What the cut's own events have made of its nodes.
   Batch opening_;
   bool opened_ = false;
   bool ended_ = false;

@@ -23,6 +23,7 @@ void Past::visit(Time time, const std::function<void(Cursor&)>& visitor) const {
     Cursor cursor = cursorAt(time);
     return visitor(cursor);
   }
+  // Opening a file is slow, so the cursor of the last visit is kept, and moved on if this time lies ahead of it.
   constexpr Duration kWorthSeeking = 30 * kSecond;
   const std::scoped_lock lock(playing_);
   // Taken out, so that one that throws is not used again.

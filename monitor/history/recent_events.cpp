@@ -1,3 +1,8 @@
+// Events are kept in a queue of segments. Each begins with a snapshot of the state, so a rerun can start at any of
+// them, and the oldest can be dropped whole when the budget is spent. Within a segment, events are copied in pieces of
+// whole instants, which never move or change once they are listed. So a reader holds the lock only to find its next
+// piece, and then reads it while holding on to the segment, even if that is dropped meanwhile.
+
 #include "history/recent_events.h"
 
 #include <algorithm>
@@ -83,7 +88,7 @@ void RecentEvents::add(const Batch& batch) {
 
 void RecentEvents::append(std::span<const Event> events) {
   Segment& segment = *segments_.back();
-  topology_.apply(events);
+  state_.apply(events);
   const std::span<const Event> piece = copyInto(segment.arena, events);
   const std::size_t bytes = bytesOf(events) + sizeof(piece);
   segment.bytes += bytes;
@@ -103,11 +108,11 @@ void RecentEvents::beginSegment(Time after) {
   auto segment = std::make_shared<Segment>();
   segment->number = segments_.back()->number + 1;
   segment->after = after;
-  segment->topology = topology_.snapshot(after);
+  segment->topology = state_.snapshot(after);
   segment->bytes = bytesOf(segment->topology.events);
   bytes_ += segment->bytes;
   // Snapshots of a large world must not take most of the room, or of the time.
-  segmentLimit_ = std::max({budget_ / kSegmentsInBudget, 3 * segment->bytes, topology_.size() * sizeof(Event)});
+  segmentLimit_ = std::max({budget_ / kSegmentsInBudget, 3 * segment->bytes, state_.size() * sizeof(Event)});
   const std::scoped_lock lock(mutex_);
   segments_.push_back(std::move(segment));
 }

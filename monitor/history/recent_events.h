@@ -29,7 +29,7 @@ class RecentEvents {
   struct Segment {
     std::uint64_t number = 0;
     Time after = kBeforeAll;
-    Batch topology;  ///< At that time.
+    Batch topology;  ///< A snapshot at that time.
     Arena arena;
     std::deque<std::span<const Event>> pieces;
     std::size_t bytes = 0;
@@ -42,7 +42,7 @@ class RecentEvents {
   std::size_t budget_;
   std::size_t bytes_ = 0;
   std::size_t segmentLimit_;
-  TopologyState topology_;
+  FullState state_;
   mutable std::mutex mutex_;  ///< For the list of segments, and their lists of pieces.
   std::deque<std::shared_ptr<Segment>> segments_;
 };

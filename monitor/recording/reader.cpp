@@ -10,7 +10,7 @@
 #include "core/error.h"
 #include "recording/mcap_reader.h"
 #include "recording/run_message.h"
-#include "recording/topology_state.h"
+#include "state/full_state.h"
 #include "stream/decoder.h"
 #include "stream/utf8.h"
 #include "wire/verifier.h"
@@ -70,18 +70,18 @@ class RecordingReader::Implementation {
   }
 
   Batch seek(Time time) {
-    TopologyState topology;
-    startBefore(time, topology);
+    FullState state;
+    startBefore(time, state);
     Batch batch;
     while (next(batch)) {
       const auto later = std::ranges::upper_bound(batch.events, time, {}, &Event::time);
-      topology.apply({batch.events.begin(), later});
+      state.apply({batch.events.begin(), later});
       if (batch.promise <= time) continue;
       batch.events.erase(batch.events.begin(), later);
       afterSeek_ = std::move(batch);
       break;
     }
-    return topology.snapshot(time);
+    return state.snapshot(time);
   }
 
   mcap::Reader file;
@@ -135,7 +135,7 @@ class RecordingReader::Implementation {
   }
 
   /// Goes to the last intact snapshot at or before `time`, or else to the beginning.
-  void startBefore(Time time, TopologyState& topology) {
+  void startBefore(Time time, FullState& state) {
     afterSeek_.reset();
     flaw_.reset();
     result.reset();
@@ -146,7 +146,7 @@ class RecordingReader::Implementation {
       if (place.time > static_cast<std::uint64_t>(std::max<Time>(time, 0))) continue;
       const std::optional<Batch> snapshot = readSnapshot(place.offset);
       if (!snapshot || snapshot->promise > time) continue;
-      topology.apply(snapshot->events);
+      state.apply(snapshot->events);
       promise_ = snapshot->promise;
       return;
     }

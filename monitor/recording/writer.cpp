@@ -8,7 +8,7 @@
 #include "recording/encoder.h"
 #include "recording/mcap_writer.h"
 #include "recording/run_message.h"
-#include "recording/topology_state.h"
+#include "state/full_state.h"
 #include "stream/batch_queue.h"
 
 namespace termos {
@@ -42,9 +42,9 @@ class Layout {
       latest_ = event.time;
     }
     promise(std::max(latest_, batch.promise));
-    topology_.apply(batch.events);
+    state_.apply(batch.events);
     sinceSnapshot_ += batch.events.size();
-    if (sinceSnapshot_ >= std::max(snapshotEvents_, kSnapshotShare * topology_.size())) addSnapshot();
+    if (sinceSnapshot_ >= std::max(snapshotEvents_, kSnapshotShare * state_.size())) addSnapshot();
     if (Clock::now() - flushed_ >= kFlushInterval) flush();
   }
 
@@ -87,7 +87,7 @@ class Layout {
     flush();
     Encoder encoder(symbols_);
     encoder.restart();
-    const Batch snapshot = topology_.snapshot(promised_);
+    const Batch snapshot = state_.snapshot(promised_);
     for (const Event& event : snapshot.events) {
       if (encoder.bytes() >= kLargestMessageBytes) file_.add(mcap::Channel::Topology, promised_, encoder.finish());
       encoder.add(event);
@@ -102,7 +102,7 @@ class Layout {
   std::size_t snapshotEvents_;
   mcap::Writer file_;
   Encoder encoder_;
-  TopologyState topology_;
+  FullState state_;
   Time latest_ = kBeforeAll;
   Time promised_ = kBeforeAll;
   std::size_t sinceSnapshot_ = 0;

@@ -220,6 +220,29 @@ async function travelsInARecording(t: TestContext, browser: Browser): Promise<vo
   await shows(page, "#map .caption", new RegExp(`^t = ${paused} · ${Math.floor(Number(paused)) + 1} nodes`));
 }
 
+async function showsEachFilesLinks(t: TestContext, browser: Browser): Promise<void> {
+  const scenario = (name: string): string => `scenario ${name} { roles a  a does ${name}  assert false }`;
+  // 200 nodes, 10 m apart in a line, that appear in no order.
+  const line = Array.from({ length: 200 }, (_, node) => at(0, `n${node}`, 10 * ((node * 77) % 200)));
+  const folder = folderWith(t, {
+    "a.termos": `link touch <= 10  link radio <= 30  ${scenario("two")}`,
+    "b.termos": `link radio <= 20  ${scenario("one")}`,
+    "c.termos": scenario("none"),
+    "run.jsonl": jsonLines([...line, { t: 0, event: "link", node: "n0", peer: "n9" }, does(1, "n0", "one")]),
+  });
+  const words = ["report", "a.termos", "b.termos", "c.termos", "--trace", "run.jsonl"];
+  assert.equal(await new Termos(t, folder, words).status, 1);
+  const page = await visit(t, browser, pathToFileURL(join(folder, "report.html")).href);
+  await shows(page, "#map .caption", ["t = 1 · 200 nodes · 594 links"]);
+  await shows(page, "#map .key", ["touch ≤ 10 m", "radio ≤ 30 m"]);
+  await page.locator("#map-ranges").selectOption({ label: "links as in one" });
+  await shows(page, "#map .caption", ["t = 1 · 200 nodes · 397 links"]);
+  await page.locator("#map-ranges").selectOption({ label: "links as in none" });
+  await shows(page, "#map .caption", ["t = 1 · 200 nodes · 1 link"]);
+  await page.locator("#list .entry").click();
+  await shows(page, "#topology .caption", ["t = 1 · 200 nodes · 397 links"]);
+}
+
 test("the dashboard", async (t) => {
   const browser = await launch();
   t.after(() => browser.close());
@@ -228,5 +251,6 @@ test("the dashboard", async (t) => {
   await t.test("lists first what a report analyses, by keyboard and on a phone", (inner) =>
     listsAnalysedVerdictsFirst(inner, browser),
   );
+  await t.test("shows the links of each scenario file", (inner) => showsEachFilesLinks(inner, browser));
   await t.test("travels in a recording", (inner) => travelsInARecording(inner, browser));
 });

@@ -8,6 +8,9 @@ export type Reason = "done" | "check" | "deadline" | "forbidden" | "change" | "e
 export interface LinkRange {
   label: string;
   metres: number;
+  /** Its links are the pairs in these of a frame's rings, the end left out. */
+  firstRing: number;
+  endRing: number;
 }
 
 export interface Scenario {
@@ -82,9 +85,12 @@ export interface Frame {
   t: Seconds;
   /** May be more than `nodes` has. */
   present: number;
+  /** Whether `links`, which are those of `link` events, has them all. */
   allLinks: boolean;
   nodes: [id: string, x?: number, y?: number, z?: number][];
   links: [first: number, second: number, label: string][];
+  /** The pairs between one range's end and the next one's, for the ranges of all scenarios. */
+  rings: { all: boolean; pairs: string }[];
 }
 
 export interface Named {

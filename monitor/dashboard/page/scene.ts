@@ -1,4 +1,5 @@
 import type { Frame, LinkRange } from "./model";
+import { forEachPair } from "./ring_pairs";
 
 export interface Point {
   x: number;
@@ -24,10 +25,9 @@ const mostPairs = 300_000;
 /** The length that a link has in a graph layout. */
 const spacing = 60;
 
-/** Visits each pair that is at most `range` apart in the plane, and some others. False if there are too many. */
-function forNearPairs(dots: Dot[], range: number, visit: (first: Dot, second: Dot) => void): boolean {
+/** For the layout: visits each pair that is drawn at most `size` apart, and some others, until there are too many. */
+function forNearPairs(dots: Dot[], size: number, visit: (first: Dot, second: Dot) => void): void {
   const cells = new Map<number, Dot[]>();
-  const size = Math.max(range, 1e-6);
   // Distant cells may share a key, which only adds pairs.
   const keyOf = (column: number, row: number): number => ((column & 0x7fff) << 15) | (row & 0x7fff);
   let pairs = 0;
@@ -38,12 +38,11 @@ function forNearPairs(dots: Dot[], range: number, visit: (first: Dot, second: Do
       for (const other of others) visit(dot, other);
       pairs += others.length;
     }
-    if (pairs > mostPairs) return false;
+    if (pairs > mostPairs) return;
     const cell = cells.get(keyOf(column, row)) ?? [];
     cell.push(dot);
     cells.set(keyOf(column, row), cell);
   }
-  return true;
 }
 
 /** The nodes and links of the frame on show, in metres. */
@@ -83,7 +82,7 @@ export class Scene {
       return Object.assign(dot, { z: z ?? 0, positioned: x !== undefined });
     });
     this.byId = new Map(this.dots.map((dot) => [dot.id, dot]));
-    this.findLinks(frame, ranges);
+    this.takeLinks(frame, ranges);
     if (this.dots.some((dot) => !dot.positioned)) this.layOut(known.size === 0 ? 150 : 12, glide, now);
   }
 
@@ -106,23 +105,20 @@ export class Scene {
     Object.assign(dot, { from: this.placeOf(dot, now), x: to.x, y: to.y, movedAt: now, glideMs });
   }
 
-  private findLinks(frame: Frame, ranges: LinkRange[]): void {
+  private takeLinks(frame: Frame, ranges: LinkRange[]): void {
     this.links = new Map(ranges.map(({ label }) => [label, []]));
-    const longest = ranges[ranges.length - 1];
-    if (longest) {
-      const lists = ranges.map(({ label, metres }) => ({ metres, links: this.links.get(label) ?? [] }));
-      const positioned = this.dots.filter((dot) => dot.positioned);
-      this.allLinks = forNearPairs(positioned, longest.metres, (first, second) => {
-        const squared = (first.x - second.x) ** 2 + (first.y - second.y) ** 2 + (first.z - second.z) ** 2;
-        for (const { metres, links } of lists) if (squared <= metres * metres) return void links.push([first, second]);
-      });
-      return;
-    }
-    this.allLinks = frame.allLinks;
-    for (const [first, second, label] of frame.links) {
+    const add = (first: number, second: number, label: string): void => {
       const [from, to] = [this.dots[first], this.dots[second]];
       if (!this.links.has(label)) this.links.set(label, []);
       if (from && to) this.links.get(label)?.push([from, to]);
+    };
+    this.allLinks = ranges.length > 0 || frame.allLinks;
+    if (ranges.length === 0) for (const link of frame.links) add(...link);
+    for (const { label, firstRing, endRing } of ranges) {
+      for (const { all, pairs } of frame.rings.slice(firstRing, endRing)) {
+        forEachPair(pairs, this.dots.length, (first, second) => add(first, second, label));
+        this.allLinks &&= all;
+      }
     }
   }
 

@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include "core/error.h"
 #include "dashboard/excerpt.h"
 #include "dashboard/shelf.h"
 #include "history/past.h"
@@ -24,26 +23,14 @@ Verdict failAt(Time start, Time end) {
   return {0, Outcome::Fail, Reason::Deadline, start, end, {NodeId{0}}, Witness{.windows = {{"", 0}}}};
 }
 
-TEST_CASE("the past forgets what is beyond its budget, and says so") {
-  constexpr std::size_t kBudget = 64'000;
+TEST_CASE("a verdict whose events are forgotten says so, and spoils no other") {
   Symbols symbols;
-  Past past(kBudget, {});
-  addSeconds(past, symbols, 0, 99);
-  Cursor overtaken = past.cursorAt(0);
-  addSeconds(past, symbols, 100, 9999);
-
-  const auto keptSeconds = static_cast<std::size_t>(9999 - past.horizon() / kSecond);
-  CHECK(keptSeconds * 2 * sizeof(Event) <= kBudget);
-  CHECK(keptSeconds * 2 * sizeof(Event) > kBudget / 2);
-  for (const Time time : {past.horizon(), 9900 * kSecond + 1, 9999 * kSecond}) {
-    CHECK(past.cursorAt(time).topology(time).events.at(0).position.x == time / kSecond);
-  }
-  CHECK_THROWS_AS(past.cursorAt(past.horizon() - 1), Error);
-  CHECK_THROWS_AS(overtaken.advanceTo(50 * kSecond), Error);
-
+  Past past(64'000, {});
+  addSeconds(past, symbols, 0, 9999);
   const Verdict old = failAt(5 * kSecond, 6 * kSecond);
   const Verdict recent = failAt(9990 * kSecond, 9992 * kSecond);
-  const std::vector<Excerpt> excerpts = gatherExcerpts(std::array{&old, &recent}, past, symbols);
+  const std::vector<Excerpt> excerpts =
+      gatherExcerpts(std::array{&old, &recent}, std::array{Scenario()}, past, symbols);
   CHECK_CONTAINS(excerpts[0].trouble, "no longer kept");
   CHECK(excerpts[1].trouble.empty());
   CHECK(excerpts[1].rows.size() == 13);
@@ -54,7 +41,7 @@ TEST_CASE("a long sub-trace keeps its end and counts the rest") {
   Past past(1 << 24, {});
   addSeconds(past, symbols, 0, 999);
   const Verdict verdict = failAt(0, 999 * kSecond);
-  const Excerpt excerpt = gatherExcerpts(std::array{&verdict}, past, symbols).front();
+  const Excerpt excerpt = gatherExcerpts(std::array{&verdict}, std::array{Scenario()}, past, symbols).front();
   CHECK(excerpt.rows.size() == 300);
   CHECK(excerpt.leftOut == 700);
   CHECK(excerpt.rows.back().time == 999 * kSecond);

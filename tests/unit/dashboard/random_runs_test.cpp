@@ -109,7 +109,8 @@ TEST_CASE("an analysis finds each of the run's events in the sub-trace") {
     CAPTURE(seed);
     const Sample sample(seed);
     for (const Verdict& verdict : sample.verdicts) {
-      const Excerpt excerpt = gatherExcerpts(std::array{&verdict}, sample.past, sample.symbols).front();
+      const Excerpt excerpt =
+          gatherExcerpts(std::array{&verdict}, sample.scenarios, sample.past, sample.symbols).front();
       const auto analysis =
           nlohmann::json::parse(analysisJson({.verdict = verdict}, excerpt, sample.scenarios, sample.symbols, {}));
       CHECK(analysis["trouble"] == "");

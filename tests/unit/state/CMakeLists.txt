@@ -1,1 +1,1 @@
-termos_test(state termos_state)
+termos_test(state termos_state termos_io)

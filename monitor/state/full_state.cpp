@@ -1,0 +1,56 @@
+#include "state/full_state.h"
+
+#include <algorithm>
+
+namespace termos {
+
+FullState::FullState() : links_(&state_.linksFor({})) { state_.nodes().keepOtherAttributes(); }
+
+void FullState::apply(std::span<const Event> instants) {
+  for (std::span<const Event> rest = instants; !rest.empty();) {
+    const Time time = rest.front().time;
+    const auto end = std::ranges::find_if(rest, [&](const Event& event) { return event.time != time; });
+    const Delta delta = state_.apply({rest.begin(), end});
+    rest = {end, rest.end()};
+    if (delta.empty()) continue;
+    for (const LinkChange& change : links_->changes()) {
+      if (change.now != NameId::None) ++linkCount_;
+      if (change.before != NameId::None) --linkCount_;
+    }
+    state_.commit(time);
+  }
+}
+
+Event FullState::describe(Node node, Time time, Arena& arena) const {
+  const std::span<const Nodes::Attribute> attributes = nodes().otherAttributes(node);
+  const std::span<Field> fields = arena.allocate<Field>(attributes.size());
+  std::ranges::transform(attributes, fields.begin(), [&](const Nodes::Attribute& attribute) {
+    return Field{attribute.name, attribute.value->copyTo(arena)};
+  });
+  Event event{.time = time, .kind = EventKind::Node, .node = nodes().id(node), .fields = fields};
+  if (nodes().hasPosition(node)) {
+    event.kind = EventKind::Position;
+    event.position = nodes().position(node);
+  }
+  return event;
+}
+
+Batch FullState::snapshot(Time time) const {
+  const auto arena = std::make_shared<Arena>();
+  Batch batch{.promise = time, .storage = {arena}};
+  for (std::size_t index = 0; index < nodes().count(); ++index) {
+    const auto node = static_cast<Node>(index);
+    batch.events.push_back(describe(node, time, *arena));
+    if (!nodes().isPresent(node)) batch.events.push_back({time, EventKind::Leave, nodes().id(node)});
+  }
+  for (std::size_t index = 0; index < nodes().count(); ++index) {
+    const auto node = static_cast<Node>(index);
+    for (const Adjacent& link : links_->of(node)) {
+      if (node < link.peer)
+        batch.events.push_back({time, EventKind::Link, nodes().id(node), nodes().id(link.peer), link.now});
+    }
+  }
+  return batch;
+}
+
+}  // namespace termos

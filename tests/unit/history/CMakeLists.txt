@@ -1,0 +1,1 @@
+termos_test(history termos_history termos_io)
