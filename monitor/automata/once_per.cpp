@@ -20,7 +20,7 @@ bool StartHistory::admits(Match& match, const Scope& scope, Time now) {
   for (const Variable variable : rule_.variables) wanted.values.emplace_back(scope.variable(variable));
   if (index_.contains(&wanted)) return false;
   if (index_.size() >= limit_) {
-    subject_.tally.stopped = fmt::format("its 'once per' needs more than {} keys at once (--max-keys)", limit_);
+    subject_.tally.stopped = {LimitReached::Kind::Keys, limit_, now};
     return false;
   }
 

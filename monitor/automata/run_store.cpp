@@ -8,7 +8,7 @@ namespace termos {
 
 Run* RunStore::take(Subject& subject, Match& match) {
   if (subject.runCount >= limit_ && !subject.isStopped()) {
-    subject.tally.stopped = fmt::format("it needs more than {} runs at once (--max-runs)", limit_);
+    subject.tally.stopped = {LimitReached::Kind::Runs, limit_};
   }
   if (subject.isStopped()) return nullptr;
   Run& run = pool_.take();

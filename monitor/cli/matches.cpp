@@ -7,6 +7,7 @@
 #include "io/metronome.h"
 #include "io/output_file.h"
 #include "report/result_lines.h"
+#include "report/summary.h"
 
 namespace termos {
 namespace {
@@ -54,7 +55,7 @@ ExitStatus listMatches(const MatchesOptions& options) {
 
   const std::vector<Tally> tallies = engine.tallies();
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
-    if (const auto& limit = tallies[i].stopped) ending.doubts.push_back(scenarios[i].name + ": " + *limit);
+    if (const auto& limit = tallies[i].stopped) ending.doubts.push_back(scenarios[i].name + ": " + describe(*limit));
     if (tallies[i].matches == 0) ending.warnings.push_back(scenarios[i].name + ": never matched");
   }
   return settle(reportEnding(ending));

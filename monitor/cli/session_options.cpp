@@ -14,7 +14,7 @@ std::vector<Option> checkingOptions(SessionOptions& options) {
       {"--strict-end", &options.strictEnd, "A run that is pending when the input ends fails"},
       {"--fail-fast", &options.failFast, "Stop at the first violation"},
       {"--require-coverage", &options.requireCoverage,
-       "Exit 3 if a purpose is not covered, or a positive requirement never reaches its assert"},
+       "Exit 3 if a scenario went untested, or reads a name that the input never showed"},
   });
   table.add(
       grouped("Limits", {

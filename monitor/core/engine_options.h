@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <bitset>
 #include <cstddef>
+#include <cstdint>
 
 #include "core/verdict.h"
 
@@ -12,6 +14,18 @@ struct EngineLimits {
   std::size_t runs = 10'000'000;     ///< Open runs, and ended ones that wait for their match to complete.
   std::size_t matches = 10'000'000;  ///< Stored matches, partial or complete.
   std::size_t keys = 50'000'000;     ///< What `once per` remembers.
+  std::size_t repeats = 10'000'000;  ///< Copies of `repeat` blocks that a run goes through between two of its events.
+};
+
+/// What another thread may see of an engine at work, and tell it.
+struct EngineGauge {
+  static constexpr std::uint32_t kNobody = UINT32_MAX;
+
+  /// The scenario that the engine is working for. Work on a configuration sequence that several scenarios share is
+  /// shown as that of the first, plus the number of scenarios.
+  std::atomic<std::uint32_t> busyWith = kNobody;
+  /// Makes the engine drop its work at once, even within an instant. It raises nothing more.
+  std::atomic<bool> abandon = false;
 };
 
 struct EngineOptions {
@@ -27,6 +41,7 @@ struct EngineOptions {
   /// No instant or timer is handled after the one in which the first fail is raised.
   bool failFast = false;
   EngineLimits limits;
+  EngineGauge* gauge = nullptr;
 };
 
 }  // namespace termos

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/verdict.h"
 
@@ -18,6 +19,31 @@ class ResultSink {
   virtual void found(const FoundMatch& /*match*/) {}
 };
 
+/// The limit that stopped a scenario.
+struct LimitReached {
+  enum class Kind : std::uint8_t { Runs, Matches, Keys, Repeats };
+
+  Kind kind = Kind::Runs;
+  std::size_t limit = 0;
+  Time time = 0;
+};
+
+/// An expression whose evaluation errors end no run, and so leave no verdict that shows them.
+struct HiddenError {
+  enum class Effect : std::uint8_t {
+    NoMatch,  ///< A configuration did not hold, though nothing else in it was false.
+    NoRun,    ///< An event started no run, since the run's first deadline could not be set.
+  };
+
+  Effect effect = Effect::NoMatch;
+  Quote expression;
+  std::uint64_t count = 0;  ///< At most one for each node and instant.
+  // The first of them.
+  Time time = 0;
+  NodeId node = NodeId::None;
+  std::string detail;
+};
+
 /// A row of the papers' Table I.
 struct Tally {
   /// False when no configuration connects all roles: `matches`, `runs` and inconclusive runs are then lower bounds.
@@ -26,7 +52,9 @@ struct Tally {
   std::uint64_t runs = 0;  ///< Of complete matches, open ones included.
   std::array<std::uint64_t, kOutcomeCount> outcomes{};
   std::uint64_t reachedAssert = 0;
-  std::optional<std::string> stopped;  ///< The limit that stopped it, in words for the user.
+  std::uint64_t leftInAssert = 0;  ///< Inconclusive runs that a node's `leave` ended inside their `assert`.
+  std::optional<LimitReached> stopped;
+  std::vector<HiddenError> hiddenErrors;
 };
 
 }  // namespace termos

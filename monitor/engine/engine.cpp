@@ -113,8 +113,7 @@ class Engine::Implementation {
       Care& care = care_[subject.number];
       if (subject.isStopped() && !std::exchange(care.dismissed, true)) {
         if (!subject.tally.stopped) {
-          subject.tally.stopped =
-              fmt::format("it needs more than {} matches at once (--max-matches)", options_.limits.matches);
+          subject.tally.stopped = {LimitReached::Kind::Matches, options_.limits.matches};
         }
         runs_.dismiss(subject);
       }

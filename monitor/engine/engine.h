@@ -17,13 +17,17 @@ namespace termos {
 
 /// What the input has shown, for telling a misspelt name from a rule that holds.
 struct SeenNames {
+  struct Datum {
+    NameId name = NameId::None;
+    std::bitset<8> valueKinds;  ///< By Value::Kind.
+  };
   struct Message {
     NameId name = NameId::None;
-    std::bitset<3> kinds;        ///< Send, receive, action.
-    std::vector<NameId> fields;  ///< Recorded only for the messages that a scenario names.
+    EventKind kind = EventKind::Action;
+    std::vector<Datum> fields;  ///< Recorded only for the messages that a scenario names.
   };
   std::vector<Message> messages;
-  std::vector<NameId> attributes;
+  std::vector<Datum> attributes;
   std::vector<NameId> linkLabels;  ///< Of `link` events.
   bool positions = false;
 };

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "engine/engine.h"
 
 namespace termos {
 
-/// Notes the names that the input shows.
+/// Notes the names that the input shows, and the kinds of their values.
 class NameLog {
  public:
   /// Fields are noted only for these messages.
@@ -15,25 +16,28 @@ class NameLog {
   void note(const Event& event) {
     if (isStepEvent(event.kind)) {
       Entry& message = entry(event.name);
-      message.kinds |= 1U << (indexOf(event.kind) - indexOf(EventKind::Send));
-      if (message.attended) noteFields(message, event);
+      const std::size_t kind = indexOf(event.kind) - indexOf(EventKind::Send);
+      message.cameAs[kind] = true;
+      if (message.attended) noteData(message.fields[kind], event);
     } else if (event.kind == EventKind::Link) {
       entry(event.name).isLinkLabel = true;
     } else {
       positions_ = positions_ || event.kind == EventKind::Position;
-      for (const Field& attribute : event.fields) entry(attribute.name).isAttribute = true;
+      noteData(attributes_, event);
     }
   }
 
   SeenNames seen() const;
 
  private:
-  struct alignas(32) Entry {
-    unsigned kinds = 0;
+  /// For each name, a bit for each Value::Kind that it has had.
+  using KindsByName = std::vector<std::uint16_t>;
+
+  struct Entry {
+    std::array<bool, 3> cameAs{};  ///< A send, a receive, an action; `fields` has the same order.
     bool attended = false;
-    bool isAttribute = false;
     bool isLinkLabel = false;
-    std::vector<std::uint8_t> fields;  ///< By name.
+    std::array<KindsByName, 3> fields;
   };
 
   Entry& entry(NameId name) {
@@ -41,14 +45,16 @@ class NameLog {
       entries_.resize(indexOf(name) + 1);
     return entries_[indexOf(name)];
   }
-  static void noteFields(Entry& message, const Event& event) {
+  static void noteData(KindsByName& kinds, const Event& event) {
     for (const Field& field : event.fields) {
-      if (message.fields.size() <= indexOf(field.name)) message.fields.resize(indexOf(field.name) + 1);
-      message.fields[indexOf(field.name)] = 1;
+      if (kinds.size() <= indexOf(field.name)) kinds.resize(indexOf(field.name) + 1);
+      kinds[indexOf(field.name)] |= 1U << indexOf(field.value.kind());
     }
   }
+  static std::vector<SeenNames::Datum> listed(const KindsByName& kinds);
 
   std::vector<Entry> entries_;  ///< By name.
+  KindsByName attributes_;
   bool positions_ = false;
 };
 

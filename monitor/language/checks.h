@@ -23,4 +23,7 @@ void checkBindings(const syntax::Scenario& written, const Scenario& scenario, Re
 void warnOfConfigurations(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter);
 void warnOfSteps(const Scenario& scenario, Reporter& reporter);
 
+/// Takes only a file without errors.
+void warnOfParams(const syntax::File& file, Reporter& reporter);
+
 }  // namespace termos

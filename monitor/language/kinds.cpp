@@ -24,10 +24,10 @@ bool comparesDurationWithOther(Operation operation, Kinds left, Kinds right) {
 
 }  // namespace
 
-Kinds kindsOf(Value value) {
+Kinds kindsOf(Value::Kind kind) {
   constexpr std::array<Kinds, 7> kByValueKind = {kAllKinds,     kBooleanKind, kNumberKind, kNumberKind,
                                                  kDurationKind, kTextKind,    kSetKind};
-  return kByValueKind[static_cast<std::size_t>(value.kind())];
+  return kByValueKind[static_cast<std::size_t>(kind)];
 }
 
 // Asking the calculator keeps the static rules the same as those of a run.

@@ -23,7 +23,8 @@ inline constexpr Kinds kDataKinds = kMemberKinds | kSetKind;
 /// Of what was refused, so that it clashes with nothing.
 inline constexpr Kinds kAllKinds = kDataKinds | kDurationKind;
 
-Kinds kindsOf(Value value);
+Kinds kindsOf(Value::Kind kind);
+inline Kinds kindsOf(Value value) { return kindsOf(value.kind()); }
 
 /// None if the operands clash whatever their values. Operations with one operand ignore `right`.
 Kinds resultKinds(Operation operation, Kinds left, Kinds right);

@@ -76,6 +76,7 @@ class Loader {
       loaded_.scenarios.push_back(
           resolveAndCheck(written, {file.source, params, ranges, folder, reporter}, fileHasErrors));
     }
+    if (!hasErrors(diagnostics)) warnOfParams(file, reporter);
   }
 
   void checkName(const syntax::Name& name, const std::string& path, Reporter& reporter) {
@@ -115,12 +116,6 @@ LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& ov
   Loader loader(overrides);
   for (SourceFile& file : files) loader.add(std::move(file), limits);
   return std::move(loader).finish();
-}
-
-LoadedScenarios loadScenarioFiles(std::span<const std::filesystem::path> paths, const Overrides& overrides) {
-  std::vector<SourceFile> files;
-  for (const std::filesystem::path& path : paths) files.push_back(readSourceFile(path));
-  return loadScenarios(std::move(files), overrides);
 }
 
 std::vector<Scenario> loadScenarioText(std::string text, const Overrides& overrides) {

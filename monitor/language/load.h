@@ -39,7 +39,6 @@ SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimit
 /// Parses, resolves and checks. An override that names no param is passed over: compare with the result's `params`.
 LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides = {},
                               const ScenarioLimits& limits = {});
-LoadedScenarios loadScenarioFiles(std::span<const std::filesystem::path> paths, const Overrides& overrides = {});
 
 /// The scenarios of one text, without their warnings. Throws Error with the rendered diagnostics if it is refused.
 std::vector<Scenario> loadScenarioText(std::string text, const Overrides& overrides = {});

@@ -49,4 +49,13 @@ std::optional<std::string> likelyMeant(std::string_view name, std::span<const st
   return best;
 }
 
+std::optional<std::string> differsByASlip(std::string_view name, std::span<const std::string> candidates) {
+  // In a shorter name, such as `rx` beside `tx`, one letter is no slip.
+  constexpr std::size_t kShortest = 4;
+  const std::optional<std::string> meant = likelyMeant(name, candidates);
+  if (!meant) return std::nullopt;
+  return editDistance(name, *meant) <= (std::max(name.size(), meant->size()) >= kShortest ? 1 : 0) ? meant
+                                                                                                   : std::nullopt;
+}
+
 }  // namespace termos

@@ -22,9 +22,14 @@ std::vector<std::string> keysOf(const Verdict& verdict) {
 
   std::string values;
   for (const NamedValue& named : witness.values) values += " $" + formatValue(*named.value);
-  for (const Witness::TakenStep& step : witness.taken) {
-    if (step.event) nodes.push_back(step.event->peer);
-  }
+  const auto addEvent = [&](const KeptEvent& event) {
+    if (!event) return;
+    nodes.push_back(event->peer);
+    if (event->id.isMissing()) return;
+    keys.push_back(fmt::format("{} message {} {}{}", kind, indexOf(event->name), formatValue(event->id), values));
+  };
+  for (const Witness::TakenStep& step : witness.taken) addEvent(step.event);
+  addEvent(witness.event);
   for (const NodeId node : nodes) {
     if (node != NodeId::None) keys.push_back(fmt::format("{} {}{}", kind, indexOf(node), values));
   }

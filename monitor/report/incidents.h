@@ -24,7 +24,8 @@ struct Incident {
 /// Groups fails and errors. A verdict repeats an incident of its scenario, with the same reason and line, that had a
 /// verdict at most kQuietTime earlier, if
 /// - it has the same nodes, in whatever roles; or
-/// - it has the same values, and a node in common, counting the peers of its events: a packet that goes round a loop.
+/// - it has the same values, and a node or a message in common, counting the peers of the events that it took or that
+///   ended it: a packet that goes round a loop.
 class Incidents {
  public:
   static constexpr Duration kQuietTime = 5 * kSecond;

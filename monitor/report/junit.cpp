@@ -20,7 +20,8 @@ void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& ta
   if (fails > 0) {
     addResult(test, "failure", counted(fails, "violation"), alerts);
   } else if (errors > 0 || tally.stopped) {
-    addResult(test, "error", tally.stopped.value_or(counted(errors, "run") + " ended in an error"), alerts);
+    addResult(test, "error", tally.stopped ? describe(*tally.stopped) : counted(errors, "run") + " ended in an error",
+              alerts);
   } else if (const std::optional<std::string> gap = coverageGap(scenario, tally)) {
     addResult(test, "skipped", *gap);
   }

@@ -36,9 +36,39 @@ std::optional<std::string> idleness(const Scenario& scenario, const Tally& tally
              : "never matched: its configurations never held one after the other";
 }
 
-void judgeScenario(const Scenario& scenario, const Tally& tally, bool requireCoverage, Summary& summary) {
+/// Whether a negative scenario is idle only because what it forbids never came about.
+bool heldByNotHappening(const Scenario& scenario, const Tally& tally) {
+  if (scenario.kind != ScenarioKind::Negative) return false;
+  const bool settingCame = scenario.configurations.front().name.empty() || tally.matches > 0 || !tally.exact;
+  return (settingCame || !scenario.startedByEvents) && !NeededNames(scenario).awaitsEvents();
+}
+
+std::string describe(const HiddenError& error, const Symbols& symbols) {
+  const bool inConfiguration = error.effect == HiddenError::Effect::NoMatch;
+  return fmt::format("`{}` (line {}) could not be evaluated {}, first at t={} for node {}: {}; so {}",
+                     error.expression.text, error.expression.line, counted(error.count, "time"),
+                     formatSeconds(error.time), formatNodeId(symbols.node(error.node)), error.detail,
+                     inConfiguration ? "its configuration did not hold" : "no run started") +
+         (error.detail.find("has no attribute") == std::string::npos
+              ? ""
+              : ". Guard a quantifier's member with `has`, as in `exists v in s : has(v.lane) and v.lane = 1`");
+}
+
+void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vector<Misfit>& misfits,
+                   const Symbols& symbols, bool requireCoverage, Summary& summary) {
   const auto about = [&](std::string_view what) { return fmt::format("{}: {}", scenario.name, what); };
-  if (tally.stopped) summary.doubts.push_back(about(*tally.stopped));
+  std::vector<std::string>& gaps = requireCoverage ? summary.doubts : summary.warnings;
+  for (const Misfit& misfit : misfits) {
+    (misfit.kind == Misfit::Kind::UnseenName ? gaps : summary.warnings).push_back(about(misfit.text));
+  }
+  for (const HiddenError& error : tally.hiddenErrors) {
+    (error.effect == HiddenError::Effect::NoRun ? summary.doubts : gaps).push_back(about(describe(error, symbols)));
+  }
+  if (tally.stopped) summary.doubts.push_back(about(describe(*tally.stopped)));
+  if (tally.leftInAssert > 0) {
+    summary.warnings.push_back(
+        about(counted(tally.leftInAssert, "run") + " ended without a verdict inside the assert, because a node left"));
+  }
   if (const std::uint64_t errors = count(tally, Outcome::Error); errors > 0) {
     summary.doubts.push_back(about(counted(errors, "run") + " ended in an error"));
   }
@@ -46,8 +76,8 @@ void judgeScenario(const Scenario& scenario, const Tally& tally, bool requireCov
     summary.warnings.push_back(about(counted(pending, "run") + " still pending when the input ended"));
   }
   if (const std::optional<std::string> gap = coverageGap(scenario, tally)) {
-    (requireCoverage ? summary.doubts : summary.warnings).push_back(about(*gap));
-  } else if (const std::optional<std::string> idle = idleness(scenario, tally)) {
+    gaps.push_back(about(*gap));
+  } else if (const auto idle = idleness(scenario, tally); idle && !heldByNotHappening(scenario, tally)) {
     summary.warnings.push_back(about(*idle));
   }
 }
@@ -55,12 +85,12 @@ void judgeScenario(const Scenario& scenario, const Tally& tally, bool requireCov
 void appendRow(std::string& out, const Scenario& scenario, const Tally& tally) {
   const auto bounded = [&](std::uint64_t number) { return tally.exact ? std::to_string(number) : "null"; };
   out += fmt::format(R"({}:{{"kind":"{}","matches":{},"runs":{},"pass":{},"fail":{},"inconclusive":{},"pending":{},)"
-                     R"("error":{},"reached_assert":{})",
+                     R"("error":{},"reached_assert":{},"left_in_assert":{})",
                      jsonString(scenario.name), spelling(scenario.kind), bounded(tally.matches), bounded(tally.runs),
                      count(tally, Outcome::Pass), count(tally, Outcome::Fail),
                      bounded(count(tally, Outcome::Inconclusive)), count(tally, Outcome::Pending),
-                     count(tally, Outcome::Error), tally.reachedAssert);
-  if (tally.stopped) appendJsonString(out += ",\"stopped\":", *tally.stopped);
+                     count(tally, Outcome::Error), tally.reachedAssert, tally.leftInAssert);
+  if (tally.stopped) appendJsonString(out += ",\"stopped\":", describe(*tally.stopped));
   out += '}';
 }
 
@@ -82,6 +112,20 @@ std::vector<std::string> cellsOf(const Scenario& scenario, const Tally& tally) {
 std::string_view spelling(ScenarioKind kind) {
   constexpr std::array<std::string_view, 3> kWords = {"positive", "negative", "purpose"};
   return kWords[indexOf(kind)];
+}
+
+std::string describe(const LimitReached& stop) {
+  switch (stop.kind) {
+    case LimitReached::Kind::Runs:
+      return fmt::format("it needs more than {} runs at once (--max-runs)", stop.limit);
+    case LimitReached::Kind::Matches:
+      return fmt::format("it needs more than {} matches at once (--max-matches)", stop.limit);
+    case LimitReached::Kind::Keys:
+      return fmt::format("its 'once per' needs more than {} keys at once (--max-keys)", stop.limit);
+    case LimitReached::Kind::Repeats:
+      break;
+  }
+  return fmt::format("a run goes through its 'repeat' more than {} times without an event (--max-repeats)", stop.limit);
 }
 
 std::uint64_t Summary::total(Outcome outcome) const {
@@ -132,12 +176,10 @@ Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, con
     summary.warnings.push_back(
         fmt::format("ignored {} at nodes that had left", counted(summary.progress.ignoredEvents, "event")));
   }
-  const ShownNames shown(engine.seenNames(), symbols);
+  std::vector<std::vector<Misfit>> misfits(scenarios.size());
+  if (sawEvents) misfits = findMisfits(scenarios, ShownNames(engine.seenNames(), symbols));
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
-    for (const std::string& warning : sawEvents ? unseenNames(scenarios[i], shown) : std::vector<std::string>()) {
-      summary.warnings.push_back(fmt::format("{}: {}", scenarios[i].name, warning));
-    }
-    judgeScenario(scenarios[i], summary.tallies[i], requireCoverage, summary);
+    judgeScenario(scenarios[i], summary.tallies[i], misfits[i], symbols, requireCoverage, summary);
   }
   return summary;
 }

@@ -28,6 +28,9 @@ struct Summary {
 /// "positive", "negative" or "purpose".
 std::string_view spelling(ScenarioKind kind);
 
+/// Why a scenario was stopped, with the flag that raises the limit.
+std::string describe(const LimitReached& stop);
+
 /// Why a purpose is not covered, or a positive requirement was never put to the test; else nothing.
 std::optional<std::string> coverageGap(const Scenario& scenario, const Tally& tally);
 

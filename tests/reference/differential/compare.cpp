@@ -92,7 +92,7 @@ std::string compareTally(const Checked& checked, const Setup& setup, const Tally
     if (exact && got != wanted) wrong.push_back(fmt::format("{} is {}, not {}", column, got, wanted));
   };
   if (!tally.exact && isConnected(*checked.scenario)) wrong.emplace_back("not exact, though links connect the roles");
-  if (tally.stopped) wrong.push_back(*tally.stopped);
+  if (tally.stopped) wrong.emplace_back("stopped");
   compareCount("matches", tally.matches, checked.matches.size(), tally.exact);
   compareCount("runs", tally.runs, checked.verdicts.size(), tally.exact);
   for (std::size_t column = 0; column < kOutcomeCount; ++column) {

@@ -61,19 +61,20 @@ TEST_CASE("a scenario that outgrows a limit is stopped and the others go on") {
     rig.engine.finish(false);
     CHECK(rig.count(Outcome::Fail, 1) == 1);
     CHECK(rig.count(Outcome::Fail) + rig.count(Outcome::Pending) == 0);
-    return rig.tally().stopped.value_or("");
+    REQUIRE(rig.tally().stopped);
+    return rig.tally().stopped->kind;
   };
-  CHECK(outgrow("scenario s { roles a  a does x  assert { a does y } }").ends_with("(--max-runs)"));
-  CHECK(outgrow("scenario s { roles a  once per $n  a does x(n = $n)  assert true }").ends_with("(--max-keys)"));
-  CHECK(outgrow("scenario s { roles a, b  config C { where a != b }  a does z  assert true }")
-            .ends_with("(--max-matches)"));
+  CHECK(outgrow("scenario s { roles a  a does x  assert { a does y } }") == LimitReached::Kind::Runs);
+  CHECK(outgrow("scenario s { roles a  once per $n  a does x(n = $n)  assert true }") == LimitReached::Kind::Keys);
+  CHECK(outgrow("scenario s { roles a, b  config C { where a != b }  a does z  assert true }") ==
+        LimitReached::Kind::Matches);
 }
 
 TEST_CASE("a scenario that has outgrown its matches looks at no node that comes later in the batch") {
   Rig rig("scenario s { roles a  config C { a(k = $k) }  a does x  assert { a does y } }", {.limits = {.matches = 4}});
   for (int id = 0; id < 3000; ++id) rig.node(id, {{"k", 1}}).does(id, "x").endInstant(id);
   rig.at(3000);
-  CHECK(rig.tally().stopped.value_or("").ends_with("(--max-matches)"));
+  CHECK(rig.tally().stopped.value_or(LimitReached()).kind == LimitReached::Kind::Matches);
   CHECK(rig.tally().runs == 4);
 }
 

@@ -19,7 +19,10 @@ Verdict failure(int seconds, std::initializer_list<std::uint32_t> nodes, std::op
 }
 
 std::string warningsFor(std::string text, const ShownNames& shown) {
-  return fmt::to_string(fmt::join(unseenNames(loadScenarioText(std::move(text)).at(0), shown), "\n"));
+  const std::vector<std::vector<Misfit>> misfits = findMisfits(loadScenarioText(std::move(text)), shown);
+  std::string lines;
+  for (const Misfit& misfit : misfits.at(0)) lines += (lines.empty() ? "" : "\n") + misfit.text;
+  return lines;
 }
 
 TEST_CASE("repeats and mirror images are one incident until it goes quiet") {
@@ -48,20 +51,18 @@ TEST_CASE("equal values join incidents only through a common node and another re
 
 TEST_CASE("names are sought wherever a scenario can use them") {
   ShownNames shown;
-  shown.messages["ping"] = {0b001, {"seq"}};
-  shown.attributes = {"speed"};
+  shown.messages["ping"] = {{EventKind::Send, {{"seq", kNumberKind}}}};
+  shown.attributes = {{"speed", kNumberKind}};
   shown.linkLabels = {"radio"};
   CHECK(warningsFor(R"(scenario s { roles a, b
     config C { a -- b : raido  a(sped = 1) }
     m = a -> b : ping where m.sqe > 0
     without a does halt { await forall n in neighbours(a) : n.colour = 1 }
-    consider pnig { assert distance(a, b) < m.seq } })",
-                    shown) == R"(the input never showed an action `halt`; it showed `ping`
-the input never showed `ping` as a receive, only as a send
-the input never showed a field `sqe` of `ping`; did you mean `seq`?
-the input never showed a message `pnig`; did you mean `ping`?
+    assert distance(a, b) < m.seq })",
+                    shown) == R"(the input never showed `ping` as a receive, only as a send
 the input never showed an attribute `colour`; it showed `speed`
 the input never showed an attribute `sped`; did you mean `speed`?
+the input never showed a field `sqe` of `ping`; did you mean `seq`?
 the input never showed a link label `raido`; did you mean `radio`?
 the input never showed a position)");
 }

@@ -1,0 +1,102 @@
+// A run without violations must have earned that, and must not be warned of what is as it should be.
+
+#include <doctest/doctest.h>
+
+#include "support/process.h"
+
+namespace termos::testing {
+namespace {
+
+struct Silence {
+  /// With --require-coverage, unless other flags are given.
+  Finished replay(const std::string& scenarios, const std::string& trace,
+                  const Words& flags = {"--require-coverage"}) const {
+    Words words{"replay", folder.write("rules.termos", scenarios), "--trace", "-", "--summary", "-"};
+    words.insert(words.end(), flags.begin(), flags.end());
+    return runTermos(words, trace);
+  }
+
+  void checkQuiet(const std::string& scenarios, const std::string& trace) const {
+    const Finished finished = replay(scenarios, trace);
+    CHECK_MESSAGE(query(finished.out, "[.exit, .doubts, .warnings]") == "[0,[],[]]", scenarios, finished.err);
+  }
+
+  /// A warning, which --require-coverage makes a doubt.
+  void checkDoubted(const std::string& scenarios, const std::string& trace, const std::string& words) const {
+    const Finished plain = replay(scenarios, trace, {});
+    CHECK_MESSAGE(plain.status == 0, plain.err);
+    CHECK_CONTAINS(query(plain.out, ".warnings[]"), words);
+    const Finished strict = replay(scenarios, trace);
+    CHECK_MESSAGE(strict.status == 3, strict.err);
+    CHECK_CONTAINS(query(strict.out, ".doubts[]"), words);
+  }
+
+  static inline const std::string kCars =
+      R"({"t":0,"event":"position","node":"a","x":0,"y":0,"attrs":{"speed":30,"on":true}}
+{"t":0,"event":"link","node":"a","peer":"b","label":"radio"}
+{"t":1,"event":"send","node":"a","name":"rreq","fields":{"flag":true,"to":["b"],"seq":1}}
+{"t":1,"event":"receive","node":"b","name":"rreq","fields":{"flag":true,"rssi":-60}}
+{"t":2,"event":"send","node":"b","name":"rrep"}
+{"t":2,"event":"action","node":"b","name":"halt"}
+{"t":9,"event":"tick"}
+)";
+  TemporaryFolder folder;
+};
+
+TEST_CASE_FIXTURE(Silence, "a name that the input never showed is a doubt for a negative scenario too") {
+  checkDoubted("scenario s { roles v  config Fast { where v.sped > 8 }  assert false }", kCars,
+               "did you mean `speed`?");
+  checkDoubted("scenario s { roles v  v -> any : rreq(sqe = 1)  assert false }", kCars, "a field `sqe` of `rreq`");
+  checkDoubted("scenario s { roles v  v -> any : rreq(rssi = -60)  assert false }", kCars, "`rreq` on a send");
+  checkDoubted("scenario s { roles a, b  config C { a -- b : raido }  assert false }", kCars, "a link label `raido`");
+  checkDoubted("link r <= 9  scenario s { roles a, b  config C { a -- b }  assert false }",
+               R"({"t":0,"event":"link","node":"a","peer":"b"})", "never showed a position");
+}
+
+TEST_CASE_FIXTURE(Silence, "a guarded name and the field of a message that never came are no doubts") {
+  checkQuiet("scenario s { roles v  config C { where has(v.load) and v.load > 8 }  assert false }", kCars);
+  checkQuiet("scenario s { roles v  m = v -> any : rreq where has(m.ttl) and m.ttl = 0  assert false }", kCars);
+  checkQuiet("scenario s { roles v  v does crash(code = 1)  assert false }", kCars);
+  const Finished slip = replay("scenario s { roles v  config C { where has(v.sped) }  assert false }", kCars);
+  CHECK(slip.status == 0);
+  CHECK_CONTAINS(slip.err, "did you mean `speed`?");
+}
+
+TEST_CASE_FIXTURE(Silence, "an invariant that held and a forbidden message that never came raise no warning") {
+  checkQuiet("scenario s { roles v  config Fast { where v.speed > 50 }  wait 1s  assert false }", kCars);
+  checkQuiet("scenario s { roles v  v -> any : rreq  assert { without v -> any : rerr { wait 1s } } }", kCars);
+  checkQuiet("scenario s { roles v  any -> v : rreq  consider rreq2 { assert { v -> any : rrep } } }", kCars);
+  checkQuiet("scenario s { roles v  v -> any : rerr  assert false }", kCars);
+  const auto warnings = [&](const std::string& scenario) { return query(replay(scenario, kCars).out, ".warnings[]"); };
+  CHECK_CONTAINS(warnings("scenario s { roles v  v does hlat  assert false }"), "it showed `halt`");
+  CHECK_CONTAINS(warnings("scenario s { roles v  v does rreq  assert false }"), "never showed `rreq` as an action");
+  CHECK_CONTAINS(warnings("scenario s { roles v  v does ask  v does crash  assert false }"), "never started a run");
+}
+
+TEST_CASE_FIXTURE(Silence, "an equation between kinds that never agree is warned of") {
+  for (const char* rule :
+       {"v -> any : rreq(flag = 1)", "v -> any : rreq(to = 3)", "v -> any : rreq(to = v)",
+        "m = v -> any : rreq where m.seq + 0 = m.flag", "config C { v(on = \"true\") }",
+        "m = v -> any : rreq where [\"x\"] includes m.seq", "v -> any : rreq(seq = $n)  v -> any : rreq(to = $n)"}) {
+    const Finished finished = replay(std::string("scenario s { roles v ") + rule + " assert false }", kCars);
+    CHECK_CONTAINS(query(finished.out, ".warnings[]"), "can never equal");
+  }
+  checkQuiet("scenario s { roles v  v -> any : rreq(flag = false, seq = 2.0, to = [v])  assert false }", kCars);
+}
+
+TEST_CASE_FIXTURE(Silence, "a packet that goes round a loop is one incident") {
+  const std::string rule =
+      "scenario loop { roles n  n -> any : data(uid = $u)  assert { without any -> n : data(uid = $u) { wait 2s } } }";
+  for (const char* peers : {R"(,"peer":"a")", ""}) {
+    const Finished finished =
+        replay(rule, std::string(R"({"t":1,"event":"send","node":"a","name":"data","id":1,"fields":{"uid":7}}
+{"t":1.1,"event":"send","node":"b","name":"data","id":2,"fields":{"uid":7}}
+{"t":1.2,"event":"receive","node":"a","name":"data","id":2,"fields":{"uid":7}}
+{"t":1.3,"event":"receive","node":"b","name":"data","id":)") +
+                         (*peers != 0 ? "3" : "1") + peers + R"(,"fields":{"uid":7}})");
+    CHECK_CONTAINS(finished.err, "#1 loop recurred 1 time");
+  }
+}
+
+}  // namespace
+}  // namespace termos::testing
