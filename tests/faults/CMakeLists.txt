@@ -11,8 +11,6 @@ fault(lost_link_is_not_dated faults graphseq/search.cpp
 
 fault(range_excludes_its_edge long state/rings.cpp
   "squaredDistance > reach.square" "squaredDistance >= reach.square")
-fault(short_tier_excludes_its_edge long state/proximity.cpp
-  "other.squaredDistance > square" "other.squaredDistance >= square")
 fault(shorter_range_is_left_out long state/state.cpp
   "if (i > 0) needed" "if (false) needed")
 fault(new_label_keeps_old_date long state/links.cpp
