@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Compression REQUIRED IMPORTED_TARGET libzstd libdeflate)
+pkg_check_modules(Compression REQUIRED IMPORTED_TARGET libzstd liblz4 libdeflate)
 
 # libdeflate is here for its CRC-32, which is several times faster than zlib's.
 termos_library(recording PUBLIC termos_core termos_stream PRIVATE termos_state termos_wire PkgConfig::Compression)

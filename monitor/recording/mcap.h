@@ -4,6 +4,7 @@
 
 #include <libdeflate.h>
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -35,7 +36,14 @@ enum class Op : std::uint8_t {
   DataEnd = 0x0F,
 };
 
+/// With the ids that termos gives them. A file that another tool has rewritten keeps only their topics.
 enum class Channel : std::uint16_t { Run = 1, Events = 2, Topology = 3 };
+inline constexpr std::array kChannels = {Channel::Run, Channel::Events, Channel::Topology};
+inline constexpr std::string_view kEncoding = "flatbuffer";
+
+constexpr std::string_view topicOf(Channel channel) {
+  return channel == Channel::Run ? "run" : channel == Channel::Events ? "events" : "topology";
+}
 
 inline std::uint32_t crc(std::uint32_t before, std::string_view bytes) {
   return bytes.empty() ? before : libdeflate_crc32(before, bytes.data(), bytes.size());
@@ -77,7 +85,12 @@ void putRecord(std::string& out, Op op, const Fields&... fields) {
 /// Why a file cannot be read any further, in words that follow "the recording".
 class Flaw : public std::runtime_error {
  public:
-  enum class Kind : std::uint8_t { CutShort, Damaged, TooLarge };
+  enum class Kind : std::uint8_t {
+    CutShort,
+    Damaged,
+    TooLarge,
+    Unsure,  ///< Even if the run's result has been read, its events may not be whole.
+  };
   Flaw(Kind which, const std::string& what) : std::runtime_error(what), kind(which) {}
   Kind kind;
 };

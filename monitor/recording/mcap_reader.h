@@ -1,31 +1,34 @@
 #pragma once
 
-#include <zstd.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <memory>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "recording/mcap.h"
+#include "recording/mcap_compression.h"
 #include "recording/reader.h"
 
 namespace termos::mcap {
 
-/// Reads a file's messages in order, and only those that a CRC vouches for. It needs no index or footer.
+/// Reads the messages of termos's channels as they stand in any valid MCAP file, and checks each CRC that is set. It
+/// needs no index or footer.
 /// Throws Flaw where the file goes wrong, and Error if it is no recording or cannot be read at all.
 class Reader {
  public:
   struct Message {
     Channel channel{};
+    std::uint32_t sequence = 0;
+    bool counted = false;    ///< The numbers of all messages up to this one, on any channel, rise by 1.
+    std::uint64_t time = 0;  ///< Its log time.
     std::string_view bytes;  ///< Until the next call.
   };
   struct Place {
     std::uint64_t time = 0;
-    std::uint64_t offset = 0;
+    std::uint64_t offset = 0;  ///< Of a chunk, or of a message outside any.
   };
 
   Reader(const std::filesystem::path& path, std::size_t chunkLimit);
@@ -39,17 +42,26 @@ class Reader {
   /// False at the end of a whole file.
   bool next(Message& message);
 
-  /// The chunks that have messages on `channel`. They are only hints: no CRC has been checked. Follow it with goTo.
-  std::vector<Place> findChunks(Channel channel);
-  /// To a chunk, or with no offset to the first.
+  /// Whether the part that has been read has this channel.
+  bool declares(Channel channel) const;
+  /// Throws Error unless the header or a channel says that termos made the file.
+  void refuseIfForeign() const;
+
+  /// Places of the channel's messages, maybe only the first of each chunk. They are hints, which no CRC need vouch for.
+  /// Follow it with goTo.
+  std::vector<Place> find(Channel channel);
+  /// To a place's offset, or with none to the first record after the header.
   void goTo(std::optional<std::uint64_t> offset);
 
  private:
   bool read(char* to, std::size_t count);
   void seek(std::uint64_t offset);
   Op readRecord();
-  void unpackChunk();
-  void readSummary();
+  void unpackChunk(FieldReader fields);
+  void declareChannel(FieldReader fields);
+  bool readMessage(FieldReader fields, Message& message);
+  void readEnd();
+  std::optional<std::vector<Place>> findByIndex(Channel channel);
   [[noreturn]] void tooLarge(std::uint64_t size) const;
 
   std::string name_;
@@ -57,18 +69,25 @@ class Reader {
   RecordingReader::ReadBytes read_;
   std::optional<std::uint64_t> size_;
   std::size_t chunkLimit_;
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> decompressor_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  Decompressor decompressor_;
+
+  bool hasOwnProfile_ = false;
+  std::map<std::uint16_t, std::optional<Channel>> channels_;  ///< By id. Empty for a channel that is not termos's.
 
   std::uint64_t offset_ = 0;
   std::uint64_t dataStart_ = 0;
+  std::uint64_t recordStart_ = 0;
   std::uint32_t crc_ = 0;
   std::uint32_t crcBeforeRecord_ = 0;
   bool jumped_ = false;
-  std::optional<std::uint32_t> sequence_ = 0;  ///< Of the next message.
+  bool ended_ = false;
+  std::optional<std::uint32_t> count_ = 0;  ///< The next message's number, if they go on rising by 1.
+  bool counted_ = true;
+  /// The chunks' CRCs and the count show, without the CRC of the whole, that every message was read as it was written.
+  bool vouchedFor_ = true;
 
   std::string buffer_;
   std::string_view record_;  ///< With its header.
-  std::string chunk_;
   FieldReader inChunk_;
 };
 

@@ -41,9 +41,10 @@ std::string schemaRecords() {
 
 std::string channelRecords() {
   std::string out;
-  putRecord(out, Op::Channel, Channel::Run, kRunSchema, "run"sv, "flatbuffer"sv, ""sv);
-  putRecord(out, Op::Channel, Channel::Events, kEventsSchema, "events"sv, "flatbuffer"sv, ""sv);
-  putRecord(out, Op::Channel, Channel::Topology, kEventsSchema, "topology"sv, "flatbuffer"sv, ""sv);
+  for (const Channel channel : kChannels) {
+    const std::uint16_t schema = channel == Channel::Run ? kRunSchema : kEventsSchema;
+    putRecord(out, Op::Channel, channel, schema, topicOf(channel), kEncoding, ""sv);
+  }
   return out;
 }
 

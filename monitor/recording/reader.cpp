@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/error.h"
-#include "recording/mcap_reader.h"
+#include "recording/mcap_order.h"
 #include "recording/run_message.h"
 #include "state/full_state.h"
 #include "stream/decoder.h"
@@ -25,12 +25,14 @@ class RecordingReader::Implementation {
   template <typename... Input>
   Implementation(Symbols& symbols, const StreamLimits& limits, Input&&... input)
       : file(std::forward<Input>(input)..., limits.chunkBytes),
+        messages_(file, limits.chunkBytes),
         symbols_(symbols),
         limits_(limits),
         decoder_(std::in_place, symbols, limits) {
     try {
       readSetup();
     } catch (const Flaw& flaw) {
+      file.refuseIfForeign();
       throw Error(fmt::format("{}: the recording {} before its first event", file.name(), flaw.what()));
     }
   }
@@ -45,8 +47,10 @@ class RecordingReader::Implementation {
       if (!ended_ && readInstants(batch)) return true;
     } catch (const Flaw& flaw) {
       flaw_ = flaw;
+      if (flaw.kind == Flaw::Kind::Unsure) result.reset();
     } catch (const BadMessage& error) {
       flaw_.emplace(Flaw::Kind::Damaged, fmt::format("cannot be read on ({})", error.what()));
+      result.reset();
     }
     ended_ = true;
     batch.clear();
@@ -92,7 +96,7 @@ class RecordingReader::Implementation {
  private:
   void readSetup() {
     file.readHeader();
-    if (file.next(message_) && message_.channel == Channel::Run) first = decodeRunMessage(message_.bytes);
+    if (messages_.next(message_) && message_.channel == Channel::Run) first = decodeRunMessage(message_.bytes);
     if (!first.setup) mcap::damaged("it has no setup");
     if (first.formatVersion != kFormatVersion) {
       throw Error(fmt::format("{}: the recording has format {}, from {}; this termos reads format {}", file.name(),
@@ -103,10 +107,9 @@ class RecordingReader::Implementation {
 
   /// Reads messages until one ends with a whole instant.
   bool readInstants(Batch& batch) {
-    while (file.next(message_)) {
-      if (message_.channel == Channel::Run) readRun(batch);
+    while (messages_.next(message_)) {
+      if (message_.channel == Channel::Run) readRun();
       if (message_.channel != Channel::Events) continue;
-      if (result) mcap::damaged("events follow its ending");
       const wire::Events& events = openEvents();
       decoder_->decode(events, message_.bytes.size(), batch);
       if (events.early_source() != nullptr) {
@@ -116,6 +119,7 @@ class RecordingReader::Implementation {
       promise_ = batch.promise;
       return true;
     }
+    if (result && !batch.events.empty()) throw Flaw(Flaw::Kind::Unsure, "is damaged (an instant is unfinished)");
     return false;
   }
 
@@ -127,9 +131,8 @@ class RecordingReader::Implementation {
     return *events;
   }
 
-  void readRun(const Batch& unfinished) {
+  void readRun() {
     RunMessage run = decodeRunMessage(message_.bytes);
-    if (!unfinished.events.empty()) mcap::damaged("an instant is unfinished");
     if (!run.sources.empty()) sources = std::move(run.sources);
     if (run.result) result = std::move(run.result);
   }
@@ -141,29 +144,27 @@ class RecordingReader::Implementation {
     result.reset();
     ended_ = false;
     decoder_.emplace(symbols_, limits_);
-    if (!snapshots_) snapshots_ = file.findChunks(Channel::Topology);
+    if (!snapshots_) snapshots_ = messages_.findSnapshots();
     for (const mcap::Reader::Place& place : *snapshots_ | std::views::reverse) {
       if (place.time > static_cast<std::uint64_t>(std::max<Time>(time, 0))) continue;
-      const std::optional<Batch> snapshot = readSnapshot(place.offset);
+      const std::optional<Batch> snapshot = readSnapshot(place);
       if (!snapshot || snapshot->promise > time) continue;
       state.apply(snapshot->events);
       promise_ = snapshot->promise;
       return;
     }
-    file.goTo(std::nullopt);
+    messages_.rewind();
     promise_ = kBeforeAll;
   }
 
-  std::optional<Batch> readSnapshot(std::uint64_t offset) {
-    file.goTo(offset);
+  std::optional<Batch> readSnapshot(mcap::Reader::Place place) {
     Decoder decoder(symbols_, limits_);
     Batch snapshot;
     try {
-      while (file.next(message_) && message_.channel == Channel::Topology) {
-        const wire::Events& events = openEvents();
-        if (snapshot.storage.empty() && !events.restart()) break;  // The middle of a large one.
-        decoder.decode(events, message_.bytes.size(), snapshot);
-        if (isWhole(snapshot)) return snapshot;
+      if (!messages_.goToSnapshot(place)) return std::nullopt;
+      while (messages_.next(message_) && message_.channel == Channel::Topology) {
+        decoder.decode(openEvents(), message_.bytes.size(), snapshot);
+        if (isWhole(snapshot)) return messages_.eventsResume() ? std::optional(std::move(snapshot)) : std::nullopt;
       }
     } catch (const Flaw&) {        // NOLINT(bugprone-empty-catch): reading on from an earlier one finds and reports it.
     } catch (const BadMessage&) {  // NOLINT(bugprone-empty-catch)
@@ -171,6 +172,7 @@ class RecordingReader::Implementation {
     return std::nullopt;
   }
 
+  mcap::OrderedReader messages_;
   Symbols& symbols_;
   StreamLimits limits_;
   std::optional<Decoder> decoder_;

@@ -1,5 +1,6 @@
 // A recording, read through and then with a seek.
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -13,9 +14,8 @@
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 std::uint32_t libdeflate_crc32(std::uint32_t /*before*/, const void* /*bytes*/, std::size_t /*size*/) { return 1; }
-unsigned long long ZSTD_getFrameContentSize(const void* /*bytes*/, std::size_t size) { return size; }
-std::size_t ZSTD_decompressDCtx(void* /*context*/, void* to, std::size_t /*room*/, const void* from, std::size_t size) {
-  std::memcpy(to, from, size);
+std::size_t ZSTD_decompressDCtx(void* /*context*/, void* to, std::size_t room, const void* from, std::size_t size) {
+  std::memcpy(to, from, std::min(room, size));
   return size;
 }
 std::size_t ZSTD_compressCCtx(void* context, void* to, std::size_t room, const void* from, std::size_t size,

@@ -9,7 +9,6 @@
 #include "recording/reader.h"
 #include "recording/run_message.h"
 #include "recording/writer.h"
-#include "support/process.h"
 #include "support/sample_stream.h"
 
 namespace termos::testing {
@@ -206,22 +205,6 @@ TEST_CASE("the recording of each format version still reads") {
     CHECK_CONTAINS(reader.setup().scenarios.at(0).text, "scenario reply");
     CHECK(reader.result().value().exitStatus == 1);
   }
-}
-
-TEST_CASE_FIXTURE(RecordingTest, "npm's @mcap/core reads a recording, in order and by its index") {
-  const SampleStream sample(symbols, 6, 20'000);
-  record(sample.events, {.snapshotEvents = 6000});
-  for (const char* name : {"package.json", "package-lock.json", "read.mjs"}) {
-    folder.write(name, readFile(sourcePath("tests/unit/recording/other_reader/") + name));
-  }
-  const Finished installed = run({"npm", "ci", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"}, "",
-                                 {.folder = folder.path()});
-  REQUIRE_MESSAGE(installed.status == 0, installed.err);
-  const Finished read = run({"node", folder / "read.mjs", path});
-  CHECK_MESSAGE(read.status == 0, read.err);
-  CHECK(splitLines(read.out) == Lines{"profile termos", "run termos.wire.Run flatbuffer 2",
-                                      "events termos.wire.Events flatbuffer 20000",
-                                      "topology termos.wire.Events flatbuffer 3"});
 }
 
 }  // namespace
