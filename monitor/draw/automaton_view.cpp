@@ -8,7 +8,7 @@
 
 #include "draw/graph_layout.h"
 #include "draw/notations.h"
-#include "io/json.h"
+#include "io/json_object.h"
 
 namespace termos {
 namespace {
@@ -111,10 +111,6 @@ void drawEdge(Svg& svg, const GraphLayout::Edge& placed, const Lines& label, con
   svg.arrowHead(placed.curve.back(), placed.tip);
 }
 
-void appendStrings(std::string& out, const auto& strings) {
-  appendJsonList(out, "[]", strings, [&](const std::string& text) { appendJsonString(out, text); });
-}
-
 std::string_view kindOf(const Step& step) {
   constexpr std::array<std::string_view, 15> kWords = {"event", "change", "timer", "await",  "check",
                                                        "let",   "enter",  "enter", "enter",  "enter",
@@ -180,23 +176,33 @@ std::string automatonDot(const AutomatonGraph& graph) {
 }
 
 std::string automatonJson(const AutomatonGraph& graph) {
-  std::string out = fmt::format(R"({{"scenario":{},"complete":{},"initial":0,"opening":)",
-                                jsonString(graph.scenario().name), graph.complete());
-  appendStrings(out, graph.opening());
-  appendJsonList(out += ",\n\"states\":", "[]", graph.nodes(), [&](const AutomatonGraph::Node& node) {
-    out += fmt::format("\n{{\"id\":{},\"kind\":\"{}\",\"complete\":{},\"deadlines\":", &node - graph.nodes().data(),
-                       styleOf(node).key, node.complete);
-    appendStrings(out, deadlinesIn(graph, *node.state));
-    appendStrings(out += ",\"forbidden\":", forbiddenIn(*node.state));
-    out += '}';
-  });
-  appendJsonList(out += ",\n\"transitions\":", "[]", graph.edges(), [&](const AutomatonGraph::Edge& edge) {
-    out += fmt::format("\n{{\"from\":{},\"to\":{},\"kind\":\"{}\",\"line\":{},\"label\":{},\"then\":", edge.from,
-                       edge.to, kindOf(*edge.step), edge.step->quote.line, jsonString(edge.label));
-    appendStrings(out, edge.then);
-    out += '}';
-  });
-  return out + "}\n";
+  const auto stateJson = [&](const AutomatonGraph::Node& node) {
+    return "\n" + JsonObject()
+                      .number("id", &node - graph.nodes().data())
+                      .text("kind", styleOf(node).key)
+                      .flag("complete", node.complete)
+                      .list("deadlines", deadlinesIn(graph, *node.state), jsonString)
+                      .list("forbidden", forbiddenIn(*node.state), jsonString)
+                      .done();
+  };
+  const auto transitionJson = [](const AutomatonGraph::Edge& edge) {
+    return "\n" + JsonObject()
+                      .number("from", edge.from)
+                      .number("to", edge.to)
+                      .text("kind", kindOf(*edge.step))
+                      .number("line", edge.step->quote.line)
+                      .text("label", edge.label)
+                      .list("then", edge.then, jsonString)
+                      .done();
+  };
+  JsonObject json;
+  json.text("scenario", graph.scenario().name)
+      .flag("complete", graph.complete())
+      .number("initial", 0)
+      .list("opening", graph.opening(), jsonString)
+      .list("states", graph.nodes(), stateJson)
+      .list("transitions", graph.edges(), transitionJson);
+  return json.done() + "\n";
 }
 
 }  // namespace termos

@@ -1,6 +1,7 @@
 #pragma once
 
-// JSON is written by appending to a string: verdicts and events come by the million.
+// Verdicts and events come by the million, so their lines are appended to a string by hand. Through RapidJSON's Writer
+// a verdict took 2.2 times the instructions, and an event 1.2 times. All other JSON is written with JsonObject.
 
 #include <string>
 #include <string_view>

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <concepts>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,33 +11,43 @@
 
 namespace termos {
 
+/// Writes one JSON object, member by member, with RapidJSON.
 class JsonObject {
  public:
-  JsonObject& json(std::string_view key, std::string_view json) {
-    appendJsonString(out_ += out_.empty() ? '{' : ',', key);
-    (out_ += ':') += json;
-    return *this;
-  }
+  JsonObject();
+  JsonObject(JsonObject&& other) noexcept;
+  ~JsonObject();
+
+  /// A value that is JSON already.
+  JsonObject& json(std::string_view key, std::string_view json);
   JsonObject& text(std::string_view key, std::string_view text) { return json(key, jsonString(text)); }
-  JsonObject& flag(std::string_view key, bool flag) { return json(key, flag ? "true" : "false"); }
-  JsonObject& number(std::string_view key, auto number) { return json(key, std::to_string(number)); }
-  JsonObject& place(std::string_view key, std::optional<std::size_t> place) {
-    return place ? number(key, *place) : json(key, "null");
-  }
+  JsonObject& flag(std::string_view key, bool flag);
+  JsonObject& number(std::string_view key, std::signed_integral auto number) { return signedNumber(key, number); }
+  JsonObject& number(std::string_view key, std::unsigned_integral auto number) { return place(key, number); }
+  /// A number or null.
+  JsonObject& place(std::string_view key, std::optional<std::uint64_t> place);
   /// As text, because JavaScript's numbers would lose its last digits.
   JsonObject& time(std::string_view key, std::optional<Time> time) {
-    return time ? text(key, formatSeconds(*time)) : json(key, "null");
+    return time ? text(key, formatSeconds(*time)) : place(key, std::nullopt);
   }
   /// `toJson` gives each item's JSON.
   JsonObject& list(std::string_view key, const auto& items, const auto& toJson) {
-    appendJsonList(json(key, "").out_, "[]", items, [&](const auto& item) { out_ += toJson(item); });
-    return *this;
+    beginList(key);
+    for (const auto& item : items) add(toJson(item));
+    return endList();
   }
 
-  std::string done() { return out_.empty() ? "{}" : std::move(out_ += '}'); }
+  std::string done();
 
  private:
-  std::string out_;
+  struct Writer;
+
+  JsonObject& signedNumber(std::string_view key, std::int64_t number);
+  void beginList(std::string_view key);
+  void add(std::string_view json);
+  JsonObject& endList();
+
+  std::unique_ptr<Writer> writer_;
 };
 
 }  // namespace termos
