@@ -5,5 +5,5 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 
 termos_library(campaign
-  PUBLIC termos_report
+  PUBLIC termos_report termos_session
   PRIVATE termos_draw absl::strings PkgConfig::toml pugixml::pugixml simdjson::simdjson ZLIB::ZLIB)

@@ -2,7 +2,6 @@
 
 #include "campaign/forms.h"
 #include "io/text.h"
-#include "report/table.h"
 
 namespace termos::campaign {
 namespace {

@@ -4,9 +4,6 @@
 
 namespace termos {
 
-/// In the order of --help.
-std::vector<Command> allCommands();
-
 // Each is defined in the file of its name.
 Command watchCommand();
 Command replayCommand();
@@ -24,5 +21,12 @@ Command keysCommand();
 Command demoCommand();
 Command generateCommand();
 Command campaignCommand();
+
+/// In the order of --help.
+inline std::vector<Command> allCommands() {
+  return {demoCommand(), watchCommand(),  replayCommand(),  campaignCommand(), reportCommand(),  cutCommand(),
+          lintCommand(), drawCommand(),   matchesCommand(), convertCommand(),  publishCommand(), infoCommand(),
+          keysCommand(), exportCommand(), importCommand(),  generateCommand()};
+}
 
 }  // namespace termos

@@ -1,24 +1,17 @@
-#include "history/cut.h"
-
 #include <fmt/core.h>
-
-#include <algorithm>
 
 #include "cli/commands.h"
 #include "cli/recorded_run.h"
-#include "cli/ui.h"
 #include "core/error.h"
-#include "io/draft.h"
 #include "io/text.h"
-#include "report/alert.h"
 #include "report/console.h"
-#include "traces/json_lines.h"
+#include "session/verdict_cut.h"
 
 namespace termos {
 namespace {
 
 struct CutOptions {
-  SessionOptions session;
+  CheckOptions session;
   TraceInput traces;
   std::string verdict = "fail";
   std::string at;
@@ -40,68 +33,15 @@ std::optional<Time> timeGiven(std::string_view flag, const std::string& text) {
   return time;
 }
 
-/// Keeps the first verdict that the options describe.
-class Finder final : public ResultSink {
- public:
-  Finder(const CutOptions& options, std::span<const Scenario> scenarios, Symbols& symbols)
-      : outcome(outcomeNamed(options.verdict)),
-        at_(timeGiven("--at", options.at)),
-        start_(timeGiven("--start", options.start)),
-        scenarios_(scenarios) {
-    for (const std::string& given : options.roles) {
-      const std::size_t equals = given.find('=');
-      if (equals == std::string::npos) throw Error(fmt::format("--role takes ROLE=NODE, not '{}'", given));
-      const std::string role = given.substr(0, equals);
-      if (std::ranges::none_of(scenarios,
-                               [&](const Scenario& one) { return std::ranges::count(one.roles, role) > 0; })) {
-        throw Error(fmt::format("no scenario has a role '{}'", role));
-      }
-      roles_.emplace_back(role, symbols.internNode(Value::text(given.substr(equals + 1))));
-    }
+WantedVerdict wantedBy(const CutOptions& options) {
+  WantedVerdict wanted{outcomeNamed(options.verdict), timeGiven("--at", options.at),
+                       timeGiven("--start", options.start)};
+  for (const std::string& given : options.roles) {
+    const std::size_t equals = given.find('=');
+    if (equals == std::string::npos) throw Error(fmt::format("--role takes ROLE=NODE, not '{}'", given));
+    wanted.roles.emplace_back(given.substr(0, equals), given.substr(equals + 1));
   }
-
-  void raise(const Verdict& verdict) override {
-    if (found || verdict.outcome != outcome) return;
-    if (!first) first = verdict;
-    if (fits(verdict)) found = verdict;
-  }
-
-  Outcome outcome;
-  std::optional<Verdict> first;
-  std::optional<Verdict> found;
-
- private:
-  bool fits(const Verdict& verdict) const {
-    const std::vector<std::string>& names = scenarios_[verdict.scenario].roles;
-    const auto plays = [&](const std::pair<std::string, NodeId>& wanted) {
-      const auto role = static_cast<std::size_t>(std::ranges::find(names, wanted.first) - names.begin());
-      return role < names.size() && verdict.roles[role] == wanted.second;
-    };
-    return at_.value_or(verdict.time) == verdict.time && start_.value_or(verdict.start) == verdict.start &&
-           std::ranges::all_of(roles_, plays);
-  }
-
-  std::optional<Time> at_;
-  std::optional<Time> start_;
-  std::span<const Scenario> scenarios_;
-  std::vector<std::pair<std::string, NodeId>> roles_;
-};
-
-/// Checks the input until the finder has its verdict, and says how far that was.
-Time search(EventSource& source, Engine& engine, const Finder& finder) {
-  for (Batch batch; !finder.found && source.next(batch);) engine.handle(batch);
-  if (!finder.found) engine.finish(source.ending().cutOff);
-  return engine.progress().time.value_or(kBeforeAll);
-}
-
-std::uint64_t write(Cut cut, const std::string& path) {
-  Draft draft(path);
-  JsonLinesWriter writer(draft.file(), cut.symbols());
-  std::uint64_t events = 0;
-  for (Batch batch; cut.next(batch); events += batch.events.size()) writer.write(batch);
-  writer.finish();
-  draft.keep();
-  return events;
+  return wanted;
 }
 
 void checkOutput(const CutOptions& options, const ScenarioSet& set) {
@@ -117,29 +57,10 @@ ExitStatus cut(CutOptions& options) {
   if (!reopen) throw Error("cutting reads the trace more than once, so it must be a file and not a pipe");
   const ScenarioSet set = scenariosFor(options.session, options.traces);
   checkOutput(options, set);
-
-  const Rerun whole = reopen(kBeforeAll);
-  Symbols& symbols = *whole.symbols;
-  Finder finder(options, set.scenarios, symbols);
-  EngineOptions checking{.raised = 1U << indexOf(finder.outcome),
-                         .sampledWitnesses = SIZE_MAX,
-                         .strictEnd = options.session.strictEnd && finder.outcome == Outcome::Fail,
-                         .limits = options.session.limits};
-  Engine engine(set.scenarios, symbols, checking, finder);
-  const Time raisedBy = search(*whole.source, engine, finder);
-  const auto titleOf = [&](const Verdict& one) { return alertTitle(one, set.scenarios[one.scenario], symbols); };
-  if (!finder.first) throw Error(fmt::format("the trace gives no {} verdict", options.verdict));
-  if (!finder.found)
-    throw Error(fmt::format("no {} verdict fits; the first is {}", options.verdict, titleOf(*finder.first)));
-
-  const Verdict& verdict = *finder.found;
-  const std::optional<CutPlan> plan =
-      planCut(reopen, set.scenarios[verdict.scenario], checking, verdict, symbols, raisedBy);
-  if (!plan) throw Error("no part of the trace gives that verdict again: has the file changed?");
-  const std::uint64_t events = write(Cut(reopen, *plan), options.output);
+  const WrittenCut written = cutOutVerdict(reopen, set.scenarios, options.session, wantedBy(options), options.output);
   if (!options.session.quiet) {
-    logNews(fmt::format("wrote {} that replay to the same {}: {}", counted(events, "event"), options.verdict,
-                        titleOf(verdict)));
+    logNews(fmt::format("wrote {} that replay to the same {}: {}", counted(written.events, "event"), options.verdict,
+                        written.title));
   }
   return ExitStatus::Clean;
 }

@@ -4,12 +4,12 @@
 #include <memory>
 
 #include "cli/commands.h"
-#include "cli/installation.h"
 #include "cli/watch.h"
 #include "core/error.h"
 #include "io/process.h"
 #include "io/text.h"
 #include "report/console.h"
+#include "session/installation.h"
 
 namespace termos {
 namespace {

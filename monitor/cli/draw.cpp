@@ -5,13 +5,14 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "cli/scenario_set.h"
+#include "cli/session_options.h"
 #include "core/error.h"
 #include "draw/automaton_view.h"
 #include "draw/sequence_chart.h"
 #include "draw/spatial_view.h"
 #include "io/draft.h"
 #include "report/console.h"
+#include "report/terminal.h"
 
 namespace termos {
 namespace {
@@ -82,7 +83,7 @@ std::vector<Painter> paintersFor(const std::vector<std::string>& views, std::str
 ExitStatus draw(const DrawOptions& options) {
   const Format& format = formatOf(options);
   const std::vector<Painter> painters = paintersFor(options.views, format.name);
-  const ScenarioSet set = loadScenarioSet(options.scenarios, options.quiet);
+  const ScenarioSet set = loadScenarioSet(options.scenarios, diagnosticPrinter(options.quiet));
   const std::filesystem::path output = options.output;
   const bool intoFolder = namesFolder(output);
   if (const std::size_t count = painters.size() * set.scenarios.size(); !intoFolder && count > 1) {

@@ -5,10 +5,11 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "cli/scenario_set.h"
+#include "cli/session_options.h"
 #include "core/error.h"
 #include "io/draft.h"
 #include "report/console.h"
+#include "report/terminal.h"
 #include "uml/profile.h"
 
 namespace termos {
@@ -49,7 +50,7 @@ ExitStatus exportScenarios(const ExportOptions& options) {
   if (toFiles && !intoFolder && output.extension() != ".uml") {
     throw Error(fmt::format("{}: name the file .uml, or give -o a folder", options.output));
   }
-  ModelFiles files = modelsOf(loadScenarioSet(options.scenarios, options.quiet), output, intoFolder);
+  ModelFiles files = modelsOf(loadScenarioSet(options.scenarios, diagnosticPrinter(options.quiet)), output, intoFolder);
   if (toFiles) {
     const fs::path folder = intoFolder ? output : output.parent_path();
     const std::string profile = (folder / uml::kProfileFile).lexically_normal();

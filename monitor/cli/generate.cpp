@@ -7,9 +7,9 @@
 #include <memory>
 
 #include "cli/commands.h"
-#include "cli/installation.h"
 #include "core/error.h"
 #include "io/draft.h"
+#include "session/installation.h"
 
 namespace termos {
 namespace {

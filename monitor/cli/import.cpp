@@ -11,7 +11,7 @@
 #include "io/input.h"
 #include "io/text.h"
 #include "language/load.h"
-#include "report/console.h"
+#include "report/terminal.h"
 
 namespace termos {
 namespace {
@@ -60,9 +60,7 @@ ExitStatus importScenarios(const ImportOptions& options) {
   const LoadedScenarios loaded = loadScenarios({{name, imported.text}});
   if (loaded.scenarios.empty() && !loaded.refused()) throw Error(options.model + ": none of it makes a scenario");
   replaceFile(options.output, imported.text);
-  for (const Diagnostic& diagnostic : loaded.diagnostics) {
-    if (!options.quiet || diagnostic.severity == Severity::Error) printLines(Stream::Err, render(diagnostic));
-  }
+  std::ranges::for_each(loaded.diagnostics, diagnosticPrinter(options.quiet));
   if (loaded.refused()) throw Error("the text is written, but the static checks refuse it: mend it, or the model");
   const auto leftOut = std::ranges::count(imported.findings, true, &uml::Finding::leftOut);
   if (leftOut == 0) return ExitStatus::Clean;

@@ -1,13 +1,9 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <ranges>
+#include <memory>
 
 #include "cli/commands.h"
-#include "cli/pump.h"
-#include "io/output_file.h"
-#include "io/text.h"
-#include "recording/reader.h"
+#include "io/draft.h"
+#include "report/terminal.h"
+#include "session/recording_info.h"
 
 namespace termos {
 namespace {
@@ -18,90 +14,10 @@ struct InfoOptions {
   StreamLimits limits;
 };
 
-struct Contents {
-  std::uint64_t events = 0;
-  std::size_t nodes = 0;
-  std::optional<Time> first;
-  Time last = 0;
-
-  void add(const Batch& batch) {
-    if (!first && !batch.events.empty()) first = batch.events.front().time;
-    last = batch.promise;
-    events += batch.events.size();
-    // Nodes are numbered from 0 as they come.
-    for (const Event& event : batch.events) {
-      for (const NodeId node : {event.node, event.peer}) {
-        if (node != NodeId::None) nodes = std::max(nodes, indexOf(node) + 1);
-      }
-    }
-  }
-};
-
-void addRow(std::string& out, std::string_view heading, std::string_view text) {
-  out += fmt::format("{:<12}{}\n", heading, printable(text));
-}
-
-void addSetup(std::string& out, const RunSetup& setup) {
-  if (!setup.command.empty()) addRow(out, "command", fmt::to_string(fmt::join(setup.command, " ")));
-  for (const NamedText& file : setup.scenarios) addRow(out, "scenarios", file.name);
-  for (const NamedText& parameter : setup.parameters) addRow(out, "parameter", parameter.name + "=" + parameter.text);
-  for (const NamedText& option : setup.options) {
-    addRow(out, "option", "--" + option.name + (option.text.empty() ? "" : " " + option.text));
-  }
-}
-
-void addResult(std::string& out, const std::optional<RunResult>& result) {
-  if (!result) {
-    addRow(out, "ending", "not recorded");
-    return;
-  }
-  addRow(out, "ending", result->ending.cutOff ? "cut off" : "all sources ended");
-  for (const std::string& doubt : result->ending.doubts) addRow(out, "doubt", doubt);
-  for (const std::string& warning : result->ending.warnings) addRow(out, "warning", warning);
-  if (result->exitStatus) addRow(out, "exit status", std::to_string(*result->exitStatus));
-}
-
-void addTexts(std::string& out, const RunSetup& setup) {
-  for (const NamedText& file : setup.scenarios) {
-    out += fmt::format("\n# {}\n", printable(file.name));
-    for (const auto characters : std::views::split(file.text, '\n')) {
-      std::string line(characters.begin(), characters.end());
-      std::ranges::replace(line, '\t', ' ');
-      if (line.ends_with('\r')) line.pop_back();
-      out += printable(line) + '\n';
-    }
-  }
-}
-
-/// What is wrong with the file, as against with the run that it records.
-Ending flawsOf(const RecordingReader& recording) {
-  Ending flaws = recording.ending();
-  if (const std::optional<RunResult>& result = recording.result()) {
-    flaws.doubts.erase(flaws.doubts.begin(), flaws.doubts.begin() + std::ssize(result->ending.doubts));
-    flaws.warnings.erase(flaws.warnings.begin(), flaws.warnings.begin() + std::ssize(result->ending.warnings));
-  }
-  return flaws;
-}
-
 ExitStatus info(const InfoOptions& options) {
-  Symbols symbols;
-  RecordingReader recording(options.path, symbols, options.limits);
-  Contents contents;
-  for (Batch batch; recording.next(batch);) contents.add(batch);
-
-  OutputFile output("-");
-  std::string& out = output.buffer();
-  addRow(out, "written by", fmt::format("{}, format {}", recording.writer(), recording.formatVersion()));
-  for (const std::string& source : recording.sources()) addRow(out, "source", source);
-  addRow(out, "events", fmt::format("{}, at {}", withCommas(contents.events), counted(contents.nodes, "node")));
-  if (contents.first) {
-    addRow(out, "time", fmt::format("{} s to {} s", formatSeconds(*contents.first), formatSeconds(contents.last)));
-  }
-  addSetup(out, recording.setup());
-  addResult(out, recording.result());
-  if (options.texts) addTexts(out, recording.setup());
-  output.flush();
-  return reportEnding(flawsOf(recording));
+  RecordingInfo found = inspectRecording(options.path, options.limits, options.texts);
+  replaceFile("-", std::move(found.text));
+  return reportEnding(found.flaws);
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
 #include "cli/commands.h"
-#include "cli/scenario_set.h"
+#include "cli/session_options.h"
 #include "io/output_file.h"
 #include "io/text.h"
+#include "report/terminal.h"
 
 namespace termos {
 namespace {
@@ -14,7 +15,7 @@ struct LintOptions {
 };
 
 ExitStatus lint(const LintOptions& options) {
-  const ScenarioSet set = loadScenarioSet(options.scenarios, options.quiet);
+  const ScenarioSet set = loadScenarioSet(options.scenarios, diagnosticPrinter(options.quiet));
   if (options.quiet) return ExitStatus::Clean;
   OutputFile out("-");
   out.buffer() = fmt::format("{} in {}: no errors, {}.\n", counted(set.scenarios.size(), "scenario"),

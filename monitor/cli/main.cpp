@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "cli/interrupt.h"
+#include "cli/signals.h"
 #include "io/process.h"
 #include "report/console.h"
 

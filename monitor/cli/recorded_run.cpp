@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include "report/console.h"
+#include "report/terminal.h"
 #include "traces/open_trace.h"
 
 namespace termos {
 namespace {
 
-std::vector<Option> recordedOptions(SessionOptions& options) {
+std::vector<Option> recordedOptions(CheckOptions& options) {
   Command table{.options = checkingOptions(options)};
   table.add(scenarioLimitOptions(options.scenarios.limits));
   return table.options;
 }
 
 /// The recorded options that are not at their defaults.
-std::vector<NamedText> changedOptions(SessionOptions options) {
-  SessionOptions defaults;
+std::vector<NamedText> changedOptions(CheckOptions options) {
+  CheckOptions defaults;
   const std::vector<Option> table = recordedOptions(options);
   const std::vector<Option> defaultTable = recordedOptions(defaults);
   std::vector<NamedText> changed;
@@ -29,7 +29,7 @@ std::vector<NamedText> changedOptions(SessionOptions options) {
 
 }  // namespace
 
-RunSetup describeRun(const SessionOptions& options, const ScenarioSet& scenarios) {
+RunSetup describeRun(const CheckOptions& options, const ScenarioSet& scenarios) {
   RunSetup setup{.options = changedOptions(options)};
   for (const SourceFile& file : scenarios.files) setup.scenarios.push_back({file.path, file.text});
   for (const std::string& setting : scenarios.settings) {
@@ -40,7 +40,7 @@ RunSetup describeRun(const SessionOptions& options, const ScenarioSet& scenarios
   return setup;
 }
 
-ScenarioSet repeatRun(const RunSetup& setup, SessionOptions& options) {
+ScenarioSet repeatRun(const RunSetup& setup, CheckOptions& options) {
   ScenarioChoice choice = options.scenarios;
   const std::vector<NamedText> given = changedOptions(options);
   const std::vector<Option> table = recordedOptions(options);
@@ -62,15 +62,15 @@ ScenarioSet repeatRun(const RunSetup& setup, SessionOptions& options) {
   std::vector<SourceFile> files;
   files.reserve(setup.scenarios.size());
   for (const NamedText& file : setup.scenarios) files.push_back({file.name, file.text});
-  return loadScenarioSet(std::move(files), choice, options.quiet);
+  return loadScenarioSet(std::move(files), choice, diagnosticPrinter(options.quiet));
 }
 
-ScenarioSet scenariosFor(SessionOptions& options, const TraceInput& traces) {
+ScenarioSet scenariosFor(CheckOptions& options, const TraceInput& traces) {
   if (options.scenarios.places.empty() && traces.paths.size() == 1) {
     const std::optional<RunSetup> setup = readRecordedSetup(traces.paths.front(), traces.options);
     if (setup && !setup->scenarios.empty()) return repeatRun(*setup, options);
   }
-  return loadScenarioSet(options.scenarios, options.quiet);
+  return loadScenarioSet(options.scenarios, diagnosticPrinter(options.quiet));
 }
 
 }  // namespace termos

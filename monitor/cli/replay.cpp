@@ -1,7 +1,8 @@
 #include "cli/commands.h"
-#include "cli/interrupt.h"
 #include "cli/recorded_run.h"
-#include "cli/session.h"
+#include "cli/session_options.h"
+#include "cli/signals.h"
+#include "cli/terminal_view.h"
 #include "cli/trace_input.h"
 #include "cli/ui.h"
 
@@ -9,7 +10,7 @@ namespace termos {
 namespace {
 
 struct ReplayOptions {
-  SessionOptions session;
+  CheckOptions session;
   TraceInput traces;
   UiOptions ui;
 };
@@ -17,10 +18,12 @@ struct ReplayOptions {
 ExitStatus replay(ReplayOptions& options) {
   ScenarioSet scenarios = scenariosFor(options.session, options.traces);
   Session session(options.session, std::move(scenarios), options.ui.sampling({.inputs = options.traces.paths}));
+  TerminalView terminal(session, options.session);
+  catchInterrupts();
   std::unique_ptr<EventSource> source =
       openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd);
-  const Ui ui(options.ui, session, boardOptionsFor(options.traces, options.session, options.ui.analysis));
-  const ExitStatus status = settle(session.run(*source).status());
+  Ui ui(options.ui, session, boardOptionsFor(options.traces, options.session, options.ui.analysis));
+  const ExitStatus status = settle(session.run(*source, interrupted).status());
   source.reset();
   ui.linger();
   return status;

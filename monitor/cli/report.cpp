@@ -4,8 +4,9 @@
 #include <future>
 
 #include "cli/commands.h"
-#include "cli/interrupt.h"
 #include "cli/recorded_run.h"
+#include "cli/signals.h"
+#include "cli/terminal_view.h"
 #include "cli/ui.h"
 #include "dashboard/page.h"
 #include "io/draft.h"
@@ -17,7 +18,7 @@ namespace termos {
 namespace {
 
 struct ReportOptions {
-  SessionOptions session;
+  CheckOptions session;
   TraceInput traces;
   AnalysisOptions analysis;
   std::string output = "report.html";
@@ -39,10 +40,12 @@ ExitStatus report(ReportOptions& options) {
   Session session(options.session, std::move(scenarios),
                   options.analysis.sampling({.inputs = options.traces.paths, .otherOutputs = {options.output}}));
   checkWritable(options.output);
-  const BoardFeed feed(session, boardOptionsFor(options.traces, options.session, options.analysis));
+  TerminalView terminal(session, options.session);
+  catchInterrupts();
+  BoardFeed feed(session, boardOptionsFor(options.traces, options.session, options.analysis));
   const std::unique_ptr<EventSource> source =
       openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd);
-  const ExitStatus status = session.run(*source).status();
+  const ExitStatus status = session.run(*source, interrupted).status();
 
   std::future<Report> page =
       std::async(std::launch::async, [&] { return makeReport(feed.board, options.maxAnalyses); });

@@ -1,16 +1,11 @@
-#include "cli/session.h"
-#include "io/output_file.h"
+#include "cli/session_options.h"
 
 namespace termos {
 
-bool SessionOptions::usesStandardOutput() const {
-  return isStandardOutput(verdicts) || isStandardOutput(summary) || isStandardOutput(junit);
-}
-
-std::vector<Option> checkingOptions(SessionOptions& options) {
+std::vector<Option> checkingOptions(CheckOptions& options) {
   Command table;
   table.add({
-      {"--all", &options.all, "Write inconclusive verdicts too"},
+      {"--all", &options.outputs.all, "Write inconclusive verdicts too"},
       {"--strict-end", &options.strictEnd, "A run that is pending when the input ends fails"},
       {"--fail-fast", &options.failFast, "Stop at the first violation"},
       {"--require-coverage", &options.requireCoverage,
@@ -25,22 +20,39 @@ std::vector<Option> checkingOptions(SessionOptions& options) {
   return table.options;
 }
 
-std::vector<Option> sessionOptions(SessionOptions& options) {
+std::vector<Option> sessionOptions(CheckOptions& options) {
   Command table;
   table.add(scenarioOptions(options.scenarios));
-  table.add(grouped(
-      "Output (- is standard output)",
-      {
-          {"--verdicts", &options.verdicts, "Write a JSON line for each verdict, as soon as it is reached", "FILE"},
-          {"--summary", &options.summary, "Write the final table and the warnings as JSON", "FILE"},
-          {"--junit", &options.junit, "Write a JUnit XML report", "FILE"},
-          {"-q,--quiet", &options.quiet, "Print only errors, and reasons to doubt the result"},
-      }));
+  table.add(
+      grouped("Output (- is standard output)",
+              {
+                  {"--verdicts", &options.outputs.verdicts,
+                   "Write a JSON line for each verdict, as soon as it is reached", "FILE"},
+                  {"--summary", &options.outputs.summary, "Write the final table and the warnings as JSON", "FILE"},
+                  {"--junit", &options.outputs.junit, "Write a JUnit XML report", "FILE"},
+                  {"-q,--quiet", &options.quiet, "Print only errors, and reasons to doubt the result"},
+              }));
   table.add(checkingOptions(options));
   table.add({
       {"--until-first-end", &options.untilFirstEnd, "Stop where the first source or trace ends"},
       {"--threads", &options.threads, "1 reads and checks on one thread; the results are the same", "N"},
   });
+  return table.options;
+}
+
+std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits) {
+  return grouped("Limits", {{"--max-scenario-size", &limits.fileBytes, "Bytes in a scenario file", "N"},
+                            {"--max-nesting", &limits.nesting, "Depth of blocks, brackets and operators", "N"}});
+}
+
+std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
+  Command table;
+  table.add({
+      {"SCENARIO", &choice.places, "A .termos file, a folder of them, or the name of a shipped pack"},
+      {"--set", &choice.settings, "Replace a param's value, such as T=500ms; may be repeated", "PARAM=VALUE"},
+      {"--only", &choice.only, "Keep only this scenario; may be repeated", "NAME"},
+  });
+  table.add(scenarioLimitOptions(choice.limits));
   return table.options;
 }
 

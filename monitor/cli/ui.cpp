@@ -3,25 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <thread>
 
-#include "cli/interrupt.h"
-#include "recording/reader.h"
+#include "cli/signals.h"
 #include "report/console.h"
 
 namespace termos {
 namespace {
 
-bool isRecording(const std::string& path) {
-  std::string head(kMcapMagic.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  return head == kMcapMagic;
-}
-
 /// The command line that gives the same verdicts from the same files.
-std::vector<std::string> wordsToCut(const TraceInput& traces, const SessionOptions& session) {
+std::vector<std::string> wordsToCut(const TraceInput& traces, const CheckOptions& session) {
   std::vector<std::string> words = {"termos", "cut"};
   words.insert(words.end(), session.scenarios.places.begin(), session.scenarios.places.end());
   for (const std::string& setting : session.scenarios.settings) words.insert(words.end(), {"--set", setting});
@@ -62,28 +53,7 @@ std::vector<Option> uiOptions(UiOptions& options) {
   return grouped("In the browser", table.options);
 }
 
-Reopen reopener(TraceInput traces, bool untilFirstEnd) {
-  const auto isPipe = [](const std::string& path) {
-    std::error_code ignored;
-    return path == "-" || std::filesystem::is_other(path, ignored);
-  };
-  if (traces.paths.empty() || std::ranges::any_of(traces.paths, isPipe)) return {};
-  traces.speed.reset();
-  return [traces, untilFirstEnd](Time time) {
-    Rerun rerun{.symbols = std::make_unique<Symbols>()};
-    rerun.seeks = traces.paths.size() == 1 && isRecording(traces.paths.front());
-    if (!rerun.seeks || time == kBeforeAll) {
-      rerun.source = openTraces(traces, *rerun.symbols, 1, untilFirstEnd);
-      return rerun;
-    }
-    auto reader = std::make_unique<RecordingReader>(traces.paths.front(), *rerun.symbols, traces.options.limits);
-    rerun.topology = reader->seek(time);
-    rerun.source = std::move(reader);
-    return rerun;
-  };
-}
-
-BoardOptions boardOptionsFor(const TraceInput& traces, const SessionOptions& session, const AnalysisOptions& analysis) {
+BoardOptions boardOptionsFor(const TraceInput& traces, const CheckOptions& session, const AnalysisOptions& analysis) {
   constexpr std::size_t kMegabyte = 1 << 20;
   BoardOptions board{.memoryBytes = std::min(analysis.megabytes, SIZE_MAX / kMegabyte) * kMegabyte,
                      .reopen = reopener(traces, session.untilFirstEnd),
@@ -91,11 +61,6 @@ BoardOptions boardOptionsFor(const TraceInput& traces, const SessionOptions& ses
   board.title = board.traces.empty() ? "live run" : fmt::to_string(fmt::join(board.traces, ", "));
   if (board.reopen) board.cutCommand = wordsToCut(traces, session);
   return board;
-}
-
-BoardFeed::BoardFeed(Session& session, BoardOptions options)
-    : board(session.scenarios().scenarios, session.symbols(), std::move(options)) {
-  session.observe(*this);
 }
 
 Ui::Ui(const UiOptions& options, Session& session, BoardOptions board) {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/session.h"
+#include "cli/session_options.h"
 #include "cli/trace_input.h"
-#include "dashboard/board.h"
 #include "dashboard/server.h"
+#include "session/board_feed.h"
 
 namespace termos {
 
@@ -32,24 +32,8 @@ struct UiOptions {
 std::vector<Option> analysisOptions(AnalysisOptions& options);
 std::vector<Option> uiOptions(UiOptions& options);
 
-/// Reads the traces again; a recording, by seeking. Empty if there are none, or one is a pipe.
-Reopen reopener(TraceInput traces, bool untilFirstEnd);
-
 /// For a run whose input is in these files, or is being recorded to them. There may be none.
-BoardOptions boardOptionsFor(const TraceInput& traces, const SessionOptions& session, const AnalysisOptions& analysis);
-
-/// Keeps a Board told of a session.
-class BoardFeed final : public SessionObserver {
- public:
-  BoardFeed(Session& session, BoardOptions options);
-
-  void receive(const Batch& batch) override { board.receive(batch); }
-  void raise(const Verdict& verdict) override { board.raise(verdict); }
-  void handled(Batch& /*batch*/, const Engine& engine) override { board.update(engine); }
-  void end(const Summary& summary) override { board.end(summary); }
-
-  Board board;
-};
+BoardOptions boardOptionsFor(const TraceInput& traces, const CheckOptions& session, const AnalysisOptions& analysis);
 
 /// What --ui does for a session; without it, nothing.
 class Ui {

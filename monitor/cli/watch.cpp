@@ -5,130 +5,43 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <thread>
 
 #include "cli/commands.h"
-#include "cli/interrupt.h"
-#include "cli/launched_command.h"
 #include "cli/recorded_run.h"
-#include "cli/recorder.h"
+#include "cli/signals.h"
+#include "cli/terminal_view.h"
 #include "report/console.h"
+#include "session/live_run.h"
 #include "termos/client.h"
 
 namespace termos {
 namespace {
 
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-
-LiveOptions liveOptionsFor(const WatchOptions& options) {
+LiveRunOptions liveRunFor(const WatchOptions& options, const ScenarioSet& scenarios) {
   LiveOptions live = options.live;
-  live.privateEndpoint = !options.command.empty();
-  if (live.endpoint.empty() && !live.privateEndpoint) live.endpoint = client::kDefaultEndpoint;
+  if (live.endpoint.empty() && options.command.empty()) live.endpoint = client::kDefaultEndpoint;
   live.untilFirstEnd = options.session.untilFirstEnd;
   if (options.sourceTimeout) {
     live.sourceTimeout = std::chrono::milliseconds(std::llround(std::clamp(*options.sourceTimeout * 1e3, 1.0, 1e12)));
   }
   live.notify = [](const std::string& news, bool trouble) { (trouble ? logWarning : logNews)(news); };
-  return live;
+  return {.live = std::move(live),
+          .command = options.command,
+          .commandOutputToStandardError = options.session.outputs.usesStandardOutput(),
+          .record = options.record,
+          .setup = describeRun(options.session, scenarios),
+          .writing = {.overwrite = options.overwrite, .ownThread = options.session.threads > 1}};
 }
 
-/// The live sources with the launched command, whose exit is part of how the input ends, and the recording.
-class Watch final : public EventSource, public SessionObserver {
- public:
-  Watch(const WatchOptions& options, Session& session)
-      : recorder_(makeRecorder(options, session)), live_(liveOptionsFor(options), session.symbols()) {
-    if (!live_.endpoint().empty()) logNews("listening at " + live_.endpoint());
-    if (options.command.empty()) return;
-    command_.emplace(options.command, live_.privateEndpoint(), options.session.usesStandardOutput());
-  }
-
-  bool next(Batch& batch) override {
-    if (command_) command_->reap();
-    if (!streamEnd_) {
-      noticeExit();
-      if (live_.next(batch)) return true;
-      streamEnd_ = Clock::now();
-    }
-    if (!awaitsCommand()) return false;
-    std::this_thread::sleep_for(5ms);
-    return true;
-  }
-
-  Ending ending() const override {
-    Ending ending = live_.ending();
-    if (command_ && command_->failure()) ending.doubts.insert(ending.doubts.begin(), *command_->failure());
-    return ending;
-  }
-
-  LiveStatus status() const { return live_.status(); }
-  std::string note() const { return streamEnd_ ? "waiting for the command to exit" : describeWait(live_.status()); }
-
-  void begin() override {
-    if (!recorder_) return;
-    recorder_->begin();
-    std::vector<std::string> names;
-    for (const SourceStatus& source : live_.status().sources) {
-      if (source.state != SourceState::Awaited) names.push_back(source.name);
-    }
-    recorder_->writer()->noteSources(names);
-  }
-
-  void handled(Batch& batch, const Engine& engine) override {
-    if (recorder_) recorder_->handled(batch, engine);
-  }
-
-  void stop() override {
-    if (command_) command_->terminate();  // Now, so that its last words come before the summary.
-    if (recorder_) recorder_->stop();
-  }
-
-  void end(const Summary& summary) override {
-    if (recorder_) recorder_->end(summary);
-  }
-
- private:
-  static std::unique_ptr<Recorder> makeRecorder(const WatchOptions& options, Session& session) {
-    if (options.record.empty()) return nullptr;
-    RunSetup setup = describeRun(options.session, session.scenarios());
-    setup.command = options.command;
-    const WriterOptions writing{.overwrite = options.overwrite, .ownThread = options.session.threads > 1};
-    return std::make_unique<Recorder>(options.record, std::move(setup), session.symbols(), writing);
-  }
-
-  void noticeExit() {
-    if (!command_ || exitNoticed_ || !command_->exited()) return;
-    exitNoticed_ = true;
-    // What a failed command leaves behind could stay connected, and silent, for ever.
-    if (command_->failure()) command_->terminate();
-    // Through --listen, other sources may join after a command that has done its part.
-    const bool othersMayCome = !live_.endpoint().empty() && !command_->failure() && !live_.status().sources.empty();
-    if (!othersMayCome) live_.commandExited();
-  }
-
-  /// After the stream's end. A command whose sources have all ended may take its time; one that has lost a source gets
-  /// a moment in which to show its exit status.
-  bool awaitsCommand() {
-    if (!command_ || command_->exited()) return false;
-    if (live_.ending().cutOff) return Clock::now() - *streamEnd_ < 500ms;
-    const auto hasEnded = [](const SourceStatus& source) { return source.state == SourceState::Ended; };
-    return std::ranges::all_of(live_.status().sources, hasEnded);
-  }
-
-  std::unique_ptr<Recorder> recorder_;
-  LiveSource live_;
-  std::optional<LaunchedCommand> command_;
-  bool exitNoticed_ = false;
-  std::optional<Clock::time_point> streamEnd_;
-};
-
-Summary runWatched(const WatchOptions& options, Session& session, Ui& ui) {
-  Watch watched(options, session);
-  session.observe(watched);
-  session.showInStatus([&] { return watched.note(); });
-  ui.followSources([&] { return watched.status(); });
-  const absl::Cleanup leave = [&] { ui.followSources([last = watched.status()] { return last; }); };
-  return session.run(watched);
+/// The sources and the command are gone when it returns.
+Summary runLive(const WatchOptions& options, Session& session, TerminalView& terminal, Ui& ui) {
+  LiveRun run(liveRunFor(options, session.scenarios()), session, interrupted);
+  const LiveSource& sources = run.sources();
+  if (!sources.endpoint().empty()) logNews("listening at " + sources.endpoint());
+  terminal.note = [&] { return run.note(); };
+  ui.followSources([&] { return sources.status(); });
+  const absl::Cleanup leave = [&] { ui.followSources([last = sources.status()] { return last; }); };
+  return session.run(run, interrupted);
 }
 
 std::vector<Option> liveOptions(WatchOptions& options) {
@@ -163,14 +76,16 @@ std::vector<Option> keyOptions(LiveOptions& live) {
 }  // namespace
 
 ExitStatus watch(const WatchOptions& options, const std::function<ExitStatus(const Summary&)>& conclude) {
-  Session session(options.session, loadScenarioSet(options.session.scenarios, options.session.quiet),
+  Session session(options.session, loadScenarioSet(options.session.scenarios, diagnosticPrinter(options.session.quiet)),
                   options.ui.sampling({.inputs = {options.live.keyFile}, .otherOutputs = {options.record}}));
+  TerminalView terminal(session, options.session);
+  catchInterrupts();
   TraceInput recording;
   if (!options.record.empty()) recording.paths = {options.record};
   BoardOptions board = boardOptionsFor(recording, options.session, options.ui.analysis);
   board.traces.clear();
   Ui ui(options.ui, session, std::move(board));
-  const ExitStatus status = settle(conclude(runWatched(options, session, ui)));
+  const ExitStatus status = settle(conclude(runLive(options, session, terminal, ui)));
   ui.linger();
   return status;
 }

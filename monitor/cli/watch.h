@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "cli/session.h"
+#include "cli/session_options.h"
 #include "cli/ui.h"
 #include "stream/live_source.h"
 
 namespace termos {
 
 struct WatchOptions {
-  SessionOptions session;
+  CheckOptions session;
   LiveOptions live;                     ///< Its endpoint is empty unless --listen was given.
   std::optional<double> sourceTimeout;  ///< In seconds.
   std::string record;

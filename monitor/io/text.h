@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace termos {
 
@@ -22,6 +23,9 @@ std::size_t displayWidth(std::string_view text);
 
 /// At most `columns` wide, ending in "…" if something was left out.
 std::string shortened(std::string_view text, std::size_t columns);
+
+/// Lines for a terminal, from printable cells. The first `textColumns` are set to the left, and the rest to the right.
+std::vector<std::string> aligned(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns);
 
 /// 1,234,567
 std::string withCommas(std::uint64_t number);

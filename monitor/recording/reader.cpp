@@ -12,7 +12,6 @@
 #include "recording/run_message.h"
 #include "state/full_state.h"
 #include "stream/decoder.h"
-#include "stream/utf8.h"
 #include "wire/verifier.h"
 
 namespace termos {

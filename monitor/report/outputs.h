@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
-#include "core/error.h"
 #include "io/output_file.h"
 #include "report/junit.h"
 #include "report/result_lines.h"
-#include "report/terminal.h"
 
 namespace termos {
 
@@ -17,50 +14,39 @@ struct OutputOptions {
   std::string summary;
   std::string junit;
   bool all = false;
-  std::optional<Stream> terminal;  ///< Empty for --quiet.
+
+  /// If so, nothing else may be written there.
+  bool usesStandardOutput() const;
 };
 
-/// All that a run writes, but for a recording.
+/// A run's result files. What writes to them throws Error if it cannot.
 class Outputs {
  public:
   /// Throws Error if a file can't be written, and changes none.
   Outputs(const OutputOptions& options, std::span<const Scenario> scenarios, const Symbols& symbols);
 
-  /// The outcomes that raise() has a use for.
-  std::bitset<kOutcomeCount> wanted() const;
+  /// The outcomes that get a line.
+  std::bitset<kOutcomeCount> written() const { return written_; }
 
   /// Empties the files.
   void begin();
-  void markEarlyEnd(const EarlyEnd& end);
+  void markEarlyEnd(const EarlyEnd& end) { lines_.markEarlyEnd(end.source); }
   void raise(const Verdict& verdict);
-  /// Throws Error if the verdicts could not be written.
-  void flush(Time now);
+  void flush();
   /// Throws Error if an output is a pipe that nobody reads any more.
   void checkReaders() const;
-  /// Writes the summary wherever it can. A failure is logged, and becomes the summary's error.
-  void finish(Summary& summary);
-  /// After an error that came too late for finish(): no file goes on saying that all went well.
-  void correct(Summary& summary);
+
+  /// A second call corrects a file, and leaves alone what has gone down a pipe.
+  void writeJunit(const Summary& summary);
+  void writeSummary(const Summary& summary);
 
  private:
-  std::unique_ptr<OutputFile> verdicts_;
-  std::unique_ptr<OutputFile> summary_;
-  std::unique_ptr<OutputFile> junitFile_;
-  std::bitset<kOutcomeCount> written_;  ///< To verdicts_.
+  std::optional<OutputFile> verdicts_;
+  std::optional<OutputFile> summary_;
+  std::optional<OutputFile> junitFile_;
+  std::bitset<kOutcomeCount> written_;
   ResultLines lines_;
   JunitReport junit_;
-  std::optional<Terminal> terminal_;
 };
-
-/// Calls `step`. An Error that it throws is logged, and kept in `error` unless that holds one already.
-template <typename Step>
-void attempt(std::optional<std::string>& error, Step step) {
-  try {
-    step();
-  } catch (const Error& failure) {
-    if (error != failure.what()) logError(failure.what());
-    if (!error) error = failure.what();
-  }
-}
 
 }  // namespace termos

@@ -18,6 +18,21 @@ std::string abbreviated(double number) {
   return number >= 9'999.5 ? fmt::format("{:.0f}k", number / 1e3) : fmt::format("{:.0f}", number);
 }
 
+/// A bar, or the note that a source adds, comes first: a narrow terminal cuts off the end.
+std::string describeStatus(const Status& status, double eventsPerSecond) {
+  constexpr std::size_t kBarWidth = 10;
+  std::string text = status.note.empty() ? "" : status.note + "  ";
+  if (status.share) {
+    const auto percent = static_cast<std::size_t>(std::clamp(*status.share, 0.0, 1.0) * 100);
+    text += fmt::format("[{:-<{}}] {:2}%  ", std::string(percent * kBarWidth / 100, '#'), kBarWidth, percent);
+  }
+  if (!status.progress.time) return text + "no events yet";
+  return text + fmt::format("t={:.1f}  {} events/s  {} nodes  {} matches  {} failed",
+                            static_cast<double>(*status.progress.time) / kSecond, abbreviated(eventsPerSecond),
+                            abbreviated(static_cast<double>(status.progress.nodes)),
+                            abbreviated(static_cast<double>(status.matches)), withCommas(status.fails));
+}
+
 }  // namespace
 
 StatusLine::StatusLine() : interactive_(isInteractive(Stream::Err)), next_(shown_ + period(interactive_)) {}
@@ -39,20 +54,6 @@ void StatusLine::show(const Status& status) {
   } else {
     logNews(text);
   }
-}
-
-std::string describeStatus(const Status& status, double eventsPerSecond) {
-  constexpr std::size_t kBarWidth = 10;
-  std::string text = status.note.empty() ? "" : status.note + "  ";
-  if (status.share) {
-    const auto percent = static_cast<std::size_t>(std::clamp(*status.share, 0.0, 1.0) * 100);
-    text += fmt::format("[{:-<{}}] {:2}%  ", std::string(percent * kBarWidth / 100, '#'), kBarWidth, percent);
-  }
-  if (!status.progress.time) return text + "no events yet";
-  return text + fmt::format("t={:.1f}  {} events/s  {} nodes  {} matches  {} failed",
-                            static_cast<double>(*status.progress.time) / kSecond, abbreviated(eventsPerSecond),
-                            abbreviated(static_cast<double>(status.progress.nodes)),
-                            abbreviated(static_cast<double>(status.matches)), withCommas(status.fails));
 }
 
 }  // namespace termos

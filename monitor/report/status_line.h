@@ -38,7 +38,4 @@ class StatusLine {
   std::optional<double> rate_;
 };
 
-/// A bar, or the note that a source adds, comes first: a narrow terminal cuts off the end.
-std::string describeStatus(const Status& status, double eventsPerSecond);
-
 }  // namespace termos

@@ -7,7 +7,6 @@
 
 #include "io/json.h"
 #include "io/text.h"
-#include "report/table.h"
 #include "report/unseen_names.h"
 
 namespace termos {

@@ -95,6 +95,18 @@ void Terminal::print() {
   text_.clear();
 }
 
+std::function<void(const Diagnostic&)> diagnosticPrinter(bool quiet) {
+  return [quiet](const Diagnostic& diagnostic) {
+    if (!quiet || diagnostic.severity == Severity::Error) printLines(Stream::Err, render(diagnostic));
+  };
+}
+
+ExitStatus reportEnding(const Ending& ending) {
+  for (const std::string& warning : ending.warnings) logWarning(printable(warning));
+  printDoubts(ending.doubts);
+  return ending.doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;
+}
+
 void printDoubts(std::span<const std::string> doubts) {
   for (const std::string& doubt : doubts) {
     printLines(Stream::Err,

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "language/load.h"
 #include "report/console.h"
 #include "report/incidents.h"
 #include "report/summary.h"
@@ -40,6 +42,12 @@ class Terminal {
   std::string text_;
   int error_ = 0;
 };
+
+/// Prints the static checks' errors and, unless `quiet`, their warnings.
+std::function<void(const Diagnostic&)> diagnosticPrinter(bool quiet);
+
+/// For a command that gives no verdicts: prints the warnings and doubts, and gives the status that they mean.
+ExitStatus reportEnding(const Ending& ending);
 
 /// The reasons for exit status 3, which even --quiet does not hide.
 void printDoubts(std::span<const std::string> doubts);

@@ -2,12 +2,12 @@
 
 #include <events_generated.h>
 #include <fmt/format.h>
+#include <simdjson.h>
 
 #include <algorithm>
 #include <cmath>
 #include <mutex>
 
-#include "stream/utf8.h"
 #include "wire/columns.h"
 #include "wire/verifier.h"
 
@@ -276,5 +276,7 @@ inline void Decoder::readNodes(std::uint32_t node, std::uint32_t peer, const Sha
     throw BadMessage(fmt::format("node {} cannot be linked to itself", formatNodeId(symbols_.node(event.node))));
   }
 }
+
+bool isUtf8(std::string_view text) { return text.empty() || simdjson::validate_utf8(text); }
 
 }  // namespace termos

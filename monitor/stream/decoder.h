@@ -75,4 +75,6 @@ class Decoder {
   std::size_t instantBytes_ = 0;
 };
 
+bool isUtf8(std::string_view text);
+
 }  // namespace termos

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "stream/utf8.h"
-
 namespace termos {
 namespace {
 

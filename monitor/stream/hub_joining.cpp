@@ -5,7 +5,6 @@
 
 #include "stream/connection_limit.h"
 #include "stream/hub.h"
-#include "stream/utf8.h"
 
 namespace termos {
 namespace {

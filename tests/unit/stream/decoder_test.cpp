@@ -7,7 +7,6 @@
 #include <set>
 
 #include "recording/encoder.h"
-#include "stream/utf8.h"
 #include "support/files.h"
 #include "support/sample_stream.h"
 #include "wire/verifier.h"

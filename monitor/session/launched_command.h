@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "session/pump.h"
+
 namespace termos {
 
 /// A simulator that the monitor starts. Neither it nor anything that it starts outlives this object.
@@ -15,7 +17,8 @@ namespace termos {
 class LaunchedCommand {
  public:
   /// Sets TERMOS_ENDPOINT for it. Throws Error if it cannot be started.
-  LaunchedCommand(const std::vector<std::string>& words, const std::string& endpoint, bool outputToStandardError);
+  LaunchedCommand(const std::vector<std::string>& words, const std::string& endpoint, bool outputToStandardError,
+                  Interrupted interrupted);
   LaunchedCommand(const LaunchedCommand&) = delete;
   LaunchedCommand& operator=(const LaunchedCommand&) = delete;
   ~LaunchedCommand() { terminate(); }
@@ -25,12 +28,14 @@ class LaunchedCommand {
   bool exited() const { return exited_; }
   /// "the command exited with status 1", once reap() has seen that.
   const std::optional<std::string>& failure() const { return failure_; }
-  /// Sends SIGTERM and, two seconds later or half a second after Ctrl-C, SIGKILL. That is no failure of the command's.
+  /// Sends SIGTERM and, two seconds later or half a second after an interrupt, SIGKILL. That is no failure of the
+  /// command's.
   void terminate();
 
  private:
   std::set<pid_t> running() const;
 
+  Interrupted interrupted_;
   std::set<pid_t> inherited_;  ///< Children from before, such as a shell's `>(…)`, which are not ours to end.
   pid_t id_ = -1;
   bool exited_ = false;

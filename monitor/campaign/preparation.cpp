@@ -1,4 +1,4 @@
-#include "cli/campaign_plans.h"
+#include "campaign/preparation.h"
 
 #include <absl/cleanup/cleanup.h>
 
@@ -7,20 +7,19 @@
 #include "campaign/campaign.h"
 #include "core/error.h"
 #include "language/load.h"
+#include "report/terminal.h"
 
-namespace termos {
+namespace termos::campaign {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// With every run's params, so that none is refused after hours of the others.
-PreparedCampaign withScenarios(campaign::Plan plan, const std::vector<std::string>& places, bool quiet) {
+PreparedCampaign withScenarios(Plan plan, const std::vector<std::string>& places, bool quiet) {
   ScenarioChoice choice{places, settingsOf(plan, plan.runs.front()), plan.only};
-  ScenarioSet set = loadScenarioSet(choice, quiet);
+  ScenarioSet set = loadScenarioSet(choice, diagnosticPrinter(quiet));
   std::set<std::vector<std::string>> tried = {choice.settings};
-  for (const campaign::PlannedRun& run : plan.runs) {
+  for (const PlannedRun& run : plan.runs) {
     choice.settings = settingsOf(plan, run);
-    if (tried.insert(choice.settings).second) loadScenarioSet(set.files, choice, true);
+    if (tried.insert(choice.settings).second) loadScenarioSet(set.files, choice, diagnosticPrinter(true));
   }
   addScenarios(plan, set.files, set.scenarios);
   return {std::move(plan), std::move(set.files)};
@@ -28,7 +27,7 @@ PreparedCampaign withScenarios(campaign::Plan plan, const std::vector<std::strin
 
 }  // namespace
 
-PreparedCampaign prepareCampaign(const campaign::Definition& definition, bool quiet) {
+PreparedCampaign prepareCampaign(const Definition& definition, bool quiet) {
   const absl::Cleanup goBack = [before = fs::current_path()] { fs::current_path(before); };
   fs::current_path(definition.plan.directory);
   return withScenarios(definition.plan, definition.scenarios, quiet);
@@ -36,7 +35,7 @@ PreparedCampaign prepareCampaign(const campaign::Definition& definition, bool qu
 
 PreparedCampaign prepareRecheck(const fs::path& source, const fs::path& folder, const ScenarioChoice& choice,
                                 bool quiet) {
-  campaign::Plan plan = campaign::readPlan(source);
+  Plan plan = readPlan(source);
   if (plan.isRecheck()) throw Error(source.string() + ": this is a recheck; name the campaign that has the recordings");
   plan.source = fs::relative(fs::absolute(source), fs::absolute(folder));
   plan.only = choice.only;
@@ -51,4 +50,4 @@ PreparedCampaign prepareRecheck(const fs::path& source, const fs::path& folder, 
   return withScenarios(std::move(plan), choice.places, quiet);
 }
 
-}  // namespace termos
+}  // namespace termos::campaign

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "cli/command.h"
 #include "language/load.h"
 
 namespace termos {
 
-/// Which scenarios the command line asks for.
+/// Which scenarios the user asks for.
 struct ScenarioChoice {
   std::vector<std::string> places;    ///< Files, folders or names of shipped packs.
   std::vector<std::string> settings;  ///< PARAM=VALUE
@@ -21,10 +21,6 @@ struct ScenarioChoice {
 /// PARAM=VALUE as its two parts. Throws Error.
 std::pair<std::string, std::string> splitSetting(const std::string& setting);
 Overrides overridesOf(const std::vector<std::string>& settings);
-
-/// SCENARIO…, --set, --only and the limits.
-std::vector<Option> scenarioOptions(ScenarioChoice& choice);
-std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits);
 
 /// The scenarios of a run, with all that is needed to load them again.
 struct ScenarioSet {
@@ -38,10 +34,13 @@ struct ScenarioSet {
 /// Each file once. Throws Error.
 std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice);
 
-/// Prints the static checks' errors and, unless `quiet`, warnings. Throws Error if a scenario is refused.
-ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet);
+/// Hears each error and warning of the static checks.
+using DiagnosticSink = std::function<void(const Diagnostic&)>;
+
+/// Throws Error if a scenario is refused.
+ScenarioSet loadScenarioSet(const ScenarioChoice& choice, const DiagnosticSink& tell);
 
 /// The same for text at hand, such as a recording's; `choice.places` is not looked at.
-ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, bool quiet);
+ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, const DiagnosticSink& tell);
 
 }  // namespace termos

@@ -1,4 +1,4 @@
-#include "cli/installation.h"
+#include "session/installation.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "cli/launched_command.h"
+#include "session/launched_command.h"
 
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -15,7 +15,6 @@
 #include <thread>
 #include <utility>
 
-#include "cli/interrupt.h"
 #include "io/process.h"
 
 namespace termos {
@@ -55,7 +54,8 @@ std::vector<std::string> environmentWith(const std::string& endpoint) {
 }  // namespace
 
 LaunchedCommand::LaunchedCommand(const std::vector<std::string>& words, const std::string& endpoint,
-                                 bool outputToStandardError) {
+                                 bool outputToStandardError, Interrupted interrupted)
+    : interrupted_(std::move(interrupted)) {
   inherited_ = running();
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // What the command leaves behind stays among our descendants.
   id_ = startProcess(words, {.environment = environmentWith(endpoint),
@@ -89,7 +89,7 @@ void LaunchedCommand::terminate() {
     const auto waited = std::chrono::steady_clock::now() - start;
     if (waited > 5s) break;  // Another user's, or stuck in the kernel.
     for (const pid_t id : left) {
-      if (waited > (interrupted() ? 500ms : 2s)) {
+      if (waited > (interrupted_() ? 500ms : 2s)) {
         kill(id, SIGKILL);
       } else if (asked.insert(id).second) {
         kill(id, SIGTERM);

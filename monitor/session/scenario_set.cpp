@@ -1,4 +1,4 @@
-#include "cli/scenario_set.h"
+#include "session/scenario_set.h"
 
 #include <fmt/format.h>
 
@@ -6,12 +6,11 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/installation.h"
 #include "core/error.h"
 #include "io/text.h"
 #include "language/load.h"
 #include "language/suggest.h"
-#include "report/console.h"
+#include "session/installation.h"
 
 namespace termos {
 namespace {
@@ -102,22 +101,6 @@ Overrides overridesOf(const std::vector<std::string>& settings) {
   return overrides;
 }
 
-std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits) {
-  return grouped("Limits", {{"--max-scenario-size", &limits.fileBytes, "Bytes in a scenario file", "N"},
-                            {"--max-nesting", &limits.nesting, "Depth of blocks, brackets and operators", "N"}});
-}
-
-std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
-  Command table;
-  table.add({
-      {"SCENARIO", &choice.places, "A .termos file, a folder of them, or the name of a shipped pack"},
-      {"--set", &choice.settings, "Replace a param's value, such as T=500ms; may be repeated", "PARAM=VALUE"},
-      {"--only", &choice.only, "Keep only this scenario; may be repeated", "NAME"},
-  });
-  table.add(scenarioLimitOptions(choice.limits));
-  return table.options;
-}
-
 std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice) {
   if (choice.places.empty()) {
     throw Error(fmt::format("name at least one SCENARIO: a .termos file, a folder of them, or a pack ({})",
@@ -135,17 +118,17 @@ std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice) {
   return files;
 }
 
-ScenarioSet loadScenarioSet(const ScenarioChoice& choice, bool quiet) {
-  return loadScenarioSet(readScenarioFiles(choice), choice, quiet);
+ScenarioSet loadScenarioSet(const ScenarioChoice& choice, const DiagnosticSink& tell) {
+  return loadScenarioSet(readScenarioFiles(choice), choice, tell);
 }
 
-ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, bool quiet) {
+ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, const DiagnosticSink& tell) {
   const Overrides overrides = overridesOf(choice.settings);
   LoadedScenarios loaded = loadScenarios(files, overrides, choice.limits);
   std::size_t errors = 0;
   for (const Diagnostic& diagnostic : loaded.diagnostics) {
     errors += diagnostic.severity == Severity::Error ? 1 : 0;
-    if (!quiet || diagnostic.severity == Severity::Error) printLines(Stream::Err, render(diagnostic));
+    tell(diagnostic);
   }
   if (errors > 0) throw Error("the scenarios were refused, with " + counted(errors, "error"));
   checkOverrides(overrides, loaded.params);

@@ -1,34 +1,41 @@
-#include "cli/session.h"
+#include "session/session.h"
 
 #include <utility>
 
-#include "cli/interrupt.h"
+#include "core/error.h"
 #include "io/metronome.h"
-#include "report/outputs.h"
-#include "report/status_line.h"
+#include "report/console.h"
 
 namespace termos {
 namespace {
 
 constexpr const char* kBrokenOff = "an error broke the run off";
 
-OutputOptions checkedOutputs(const SessionOptions& options, const ScenarioSet& scenarios, SessionSetup setup) {
+OutputOptions checkedOutputs(const OutputOptions& outputs, const ScenarioSet& scenarios, SessionSetup setup) {
   for (const SourceFile& file : scenarios.files) setup.inputs.push_back(file.path);
-  setup.otherOutputs.insert(setup.otherOutputs.end(), {options.verdicts, options.summary, options.junit});
+  setup.otherOutputs.insert(setup.otherOutputs.end(), {outputs.verdicts, outputs.summary, outputs.junit});
   checkOutputs(setup.otherOutputs, setup.inputs);
-  OutputOptions outputs{options.verdicts, options.summary, options.junit, options.all};
-  if (!options.quiet) outputs.terminal = options.usesStandardOutput() ? Stream::Err : Stream::Out;
   return outputs;
 }
 
 EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup& setup, const Outputs& outputs) {
-  std::bitset<kOutcomeCount> raised = outputs.wanted();
+  std::bitset<kOutcomeCount> raised = outputs.written();
   return {.raised = raised.set(indexOf(Outcome::Fail)).set(indexOf(Outcome::Error)),
           .sampledWitnesses = setup.sampledWitnesses,
           .raisesSamples = true,
           .strictEnd = options.strictEnd,
           .failFast = options.failFast,
           .limits = options.limits};
+}
+
+/// Calls `step`. An Error that it throws is logged, and kept in `error` unless that holds one already.
+void attempt(std::optional<std::string>& error, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const Error& failure) {
+    if (error != failure.what()) logError(failure.what());
+    if (!error) error = failure.what();
+  }
 }
 
 }  // namespace
@@ -38,18 +45,15 @@ class Session::Implementation final : public ResultSink {
   Implementation(const SessionOptions& options, ScenarioSet set, const SessionSetup& setup)
       : scenarios(std::move(set)),
         options_(options),
-        outputs_(checkedOutputs(options, scenarios, setup), scenarios.scenarios, symbols),
+        outputs_(checkedOutputs(options.outputs, scenarios, setup), scenarios.scenarios, symbols),
         engineOptions_(engineOptionsFor(options, setup, outputs_)),
-        engine_(scenarios.scenarios, symbols, engineOptions_, *this) {
-    if (options.quiet) quietenLog();
-    catchInterrupts();
-  }
+        engine_(scenarios.scenarios, symbols, engineOptions_, *this) {}
 
-  Summary run(EventSource& source) {
+  Summary run(EventSource& source, const Interrupted& interrupted) {
     std::optional<std::string> stop;
     std::optional<std::string> error;
     try {
-      stop = feed(source);
+      stop = feed(source, interrupted);
       if (!begun_) begin();
     } catch (const Error& failure) {
       if (!begun_) throw;
@@ -70,20 +74,19 @@ class Session::Implementation final : public ResultSink {
   ScenarioSet scenarios;
   Symbols symbols;
   std::vector<SessionObserver*> observers;
-  std::function<std::string()> statusNote;
 
  private:
   /// Says why it stopped, if that was before the source's end.
-  std::optional<std::string> feed(EventSource& source) {
-    StatusLine status;
-    Metronome readerCheck(std::chrono::milliseconds(100));
+  std::optional<std::string> feed(EventSource& source, const Interrupted& interrupted) {
+    Metronome ticks(std::chrono::milliseconds(100));
     Batch batch;
     while (!interrupted()) {
       if (!source.next(batch)) return std::nullopt;
       handle(batch);
       if (engine_.halted()) return "--fail-fast stopped the run at the first violation";
-      if (!options_.quiet && status.due()) status.show(statusOf(source));
-      if (readerCheck.due()) outputs_.checkReaders();
+      if (!ticks.due()) continue;
+      outputs_.checkReaders();
+      for (SessionObserver* observer : observers) observer->tick(engine_, source);
     }
     return "the run was interrupted";
   }
@@ -102,33 +105,32 @@ class Session::Implementation final : public ResultSink {
     if (batch.earlyEnd) outputs_.markEarlyEnd(*batch.earlyEnd);
     for (SessionObserver* observer : observers) observer->receive(batch);
     engine_.handle(batch);
-    outputs_.flush(engine_.progress().time.value_or(kBeforeAll));
+    outputs_.flush();
     for (SessionObserver* observer : observers) observer->handled(batch, engine_);
-  }
-
-  Status statusOf(const EventSource& source) const {
-    Status status{.progress = engine_.progress(), .share = source.progress(), .note = statusNote ? statusNote() : ""};
-    for (const Tally& tally : engine_.tallies()) {
-      status.matches += tally.matches;
-      status.fails += tally.outcomes[indexOf(Outcome::Fail)];
-    }
-    return status;
   }
 
   Summary finish(Ending ending, std::optional<std::string> error) {
     engine_.finish(ending.cutOff);
-    attempt(error, [&] { outputs_.flush(kAfterAll); });
+    attempt(error, [&] { outputs_.flush(); });
     Summary summary =
         summarise(scenarios.scenarios, engine_, symbols, std::move(ending), sawEvents_, options_.requireCoverage);
     summary.error = std::move(error);
     // The error says as much. A recording has only the ending, and so keeps the doubt.
     if (summary.error) std::erase(summary.doubts, kBrokenOff);
+    publish(summary);
+    return summary;
+  }
+
+  /// Each output states the exit status, which a failure of the next can still change.
+  void publish(Summary& summary) {
     for (SessionObserver* observer : observers) attempt(summary.error, [&] { observer->stop(); });
     const bool failedEarlier = summary.error.has_value();
-    outputs_.finish(summary);
+    attempt(summary.error, [&] { outputs_.writeJunit(summary); });
+    attempt(summary.error, [&] { outputs_.writeSummary(summary); });
     for (SessionObserver* observer : observers) attempt(summary.error, [&] { observer->end(summary); });
-    if (summary.error && !failedEarlier) outputs_.correct(summary);
-    return summary;
+    if (failedEarlier || !summary.error) return;
+    attempt(summary.error, [&] { outputs_.writeJunit(summary); });
+    attempt(summary.error, [&] { outputs_.writeSummary(summary); });
   }
 
   SessionOptions options_;
@@ -150,8 +152,8 @@ const ScenarioSet& Session::scenarios() const { return implementation_->scenario
 
 void Session::observe(SessionObserver& observer) { implementation_->observers.push_back(&observer); }
 
-void Session::showInStatus(std::function<std::string()> note) { implementation_->statusNote = std::move(note); }
-
-Summary Session::run(EventSource& source) { return implementation_->run(source); }
+Summary Session::run(EventSource& source, const Interrupted& interrupted) {
+  return implementation_->run(source, interrupted);
+}
 
 }  // namespace termos

@@ -1,40 +1,26 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
-#include "cli/scenario_set.h"
 #include "engine/engine.h"
+#include "report/outputs.h"
 #include "report/summary.h"
+#include "session/pump.h"
+#include "session/scenario_set.h"
 
 namespace termos {
 
-/// What `watch`, `replay` and `demo` share.
 struct SessionOptions {
-  ScenarioChoice scenarios;
-  std::string verdicts;  ///< A path, "-" for standard output, or empty; as are the next two.
-  std::string summary;
-  std::string junit;
-  bool all = false;
+  OutputOptions outputs;
   bool strictEnd = false;
   bool failFast = false;
   bool requireCoverage = false;
-  bool quiet = false;
   bool untilFirstEnd = false;  ///< For whoever merges the sources.
   std::size_t threads = 2;     ///< For whoever makes the source: above 1, it is read on a thread of its own.
   EngineLimits limits;
-
-  /// If so, nothing else may be written there.
-  bool usesStandardOutput() const;
 };
-
-/// The table of those options, the scenarios' included.
-std::vector<Option> sessionOptions(SessionOptions& options);
-/// The part of it that bears on the result, and that a recording therefore keeps.
-std::vector<Option> checkingOptions(SessionOptions& options);
 
 /// Follows a session, on its thread. An Error that it throws breaks the run off with exit status 2.
 class SessionObserver {
@@ -48,6 +34,8 @@ class SessionObserver {
   virtual void raise(const Verdict& /*verdict*/) {}
   /// After every batch, empty ones too. The last observer may take the batch's contents.
   virtual void handled(Batch& /*batch*/, const Engine& /*engine*/) {}
+  /// About ten times a second, between batches, and also before the input begins.
+  virtual void tick(const Engine& /*engine*/, const EventSource& /*source*/) {}
   /// However a run that began has ended, and before the summary is written. The place for whatever may yet fail.
   virtual void stop() {}
   /// After the summary is written, so that its status is the true one.
@@ -61,11 +49,12 @@ struct SessionSetup {
   std::size_t sampledWitnesses = 0;       ///< How many of each other outcome observers get, besides fails and errors.
 };
 
-/// One run of the monitor: scenarios, engine, outputs and terminal.
+/// One check from start to end: it feeds a source to the engine, writes the result files and decides the outcome.
+/// A terminal, a dashboard or a recording follows it as an observer.
 ///
-///     Session session(options, loadScenarioSet(options.scenarios, options.quiet), setup);
+///     Session session(options, loadScenarioSet(choice, tell), setup);
 ///     auto source = open…(session.symbols());
-///     return session.run(*source).status();
+///     return session.run(*source, interrupted).status();
 class Session {
  public:
   /// Throws Error if an output can't be written. No existing file is changed before the input begins.
@@ -77,13 +66,10 @@ class Session {
   const ScenarioSet& scenarios() const;
 
   void observe(SessionObserver& observer);
-  /// Adds to the status line, such as "waiting for ns3". Called between batches.
-  void showInStatus(std::function<std::string()> note);
 
-  /// Feeds the source to the engine until its end, an error, Ctrl-C or, with --fail-fast, a fail; writes the outputs
-  /// and prints the table. An Error is thrown on only if the input had not begun; a later one is printed and is in
-  /// the summary.
-  Summary run(EventSource& source);
+  /// Until the source's end, an error, an interrupt or, with failFast, a fail. An Error is thrown on only if the input
+  /// had not begun; a later one is logged, and is in the summary.
+  Summary run(EventSource& source, const Interrupted& interrupted);
 
  private:
   class Implementation;

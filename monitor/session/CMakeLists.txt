@@ -1,0 +1,1 @@
+termos_library(session PUBLIC termos_client termos_dashboard termos_recording termos_report termos_stream termos_traces)

@@ -1,0 +1,64 @@
+#include "session/conversion.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "io/draft.h"
+#include "recording/writer.h"
+#include "report/summary.h"
+#include "traces/json_lines.h"
+#include "traces/open_trace.h"
+
+namespace termos {
+namespace {
+
+Ending writeJsonLines(EventSource& source, const Symbols& symbols, OutputFile& file, const Interrupted& interrupted) {
+  JsonLinesWriter writer(file, symbols);
+  Ending ending = pump(source, interrupted, [&](const Batch& batch) {
+    writer.write(batch);
+    if (batch.events.empty()) file.checkReader();
+  });
+  writer.finish();
+  return ending;
+}
+
+Ending writeRecording(EventSource& source, const Symbols& symbols, const std::string& path, const TraceInput& traces,
+                      const Interrupted& interrupted) {
+  RunSetup setup{.sources = traceNames(traces)};
+  if (traces.paths.size() == 1) setup = readRecordedSetup(traces.paths.front(), traces.options).value_or(setup);
+  RecordingWriter writer(path, setup, symbols, {.overwrite = true});
+  Ending ending = pump(source, interrupted, [&](Batch& batch) { writer.write(batch); });
+  writer.finish({ending});
+  return ending;
+}
+
+bool isEmpty(const Ending& ending) { return std::ranges::count(ending.doubts, kNoEvents) > 0; }
+
+}  // namespace
+
+void checkConversion(const Conversion& options) {
+  const std::string& output = options.output;
+  const bool recording = output.ends_with(".mcap");
+  if (!recording && !output.ends_with(".jsonl") && !isStandardOutput(output)) {
+    throw Error(fmt::format("{}: the output's name must end in .mcap or .jsonl, or be - for standard output", output));
+  }
+  checkOutputs({&output, 1}, options.traces.paths);
+  if (recording) refuseToOverwrite(output, options.overwrite);
+}
+
+Ending convert(const Conversion& options, EventSource& source, const Symbols& symbols, const Interrupted& interrupted) {
+  const std::string& output = options.output;
+  Draft draft(output);
+  Ending ending = output.ends_with(".mcap") ? writeRecording(source, symbols, draft.path(), options.traces, interrupted)
+                                            : writeJsonLines(source, symbols, draft.file(), interrupted);
+  if (!isStandardOutput(output) && (interrupted() || isEmpty(ending))) {
+    ending.doubts.push_back(output + " was not written");
+  } else {
+    draft.keep();
+  }
+  return ending;
+}
+
+}  // namespace termos
