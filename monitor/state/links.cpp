@@ -1,7 +1,10 @@
-// Each link is listed at both its ends. A short list is sorted by peer: it is searched by halving, and a commit goes
-// through it once, however many of its links changed. Both inserting and committing would take a hub as long as it has
-// links, so a list that grows long gives up its order for a hash table of places. A new link then goes at the end, and
-// the last one fills the place of one that is gone. A list that has shrunk well below the limit is sorted again.
+// Each link is listed at both its ends. A short list is sorted by peer, and searched by halving. To insert or erase
+// there takes as long as the list is, so a list that grows long gives up its order for a hash table of places. A new
+// link then goes at the end, and the last one fills the place of one that is gone. A list that has shrunk well below
+// the limit is sorted again.
+//
+// Links that are set one by one are also committed one by one. When nodes move, many links of each list change at once,
+// and one pass over each changed list is quicker.
 
 #include "state/links.h"
 
@@ -68,7 +71,7 @@ std::size_t Links::placeInHub(const List& hub, Node peer) {
 
 Adjacent& Links::findOrAdd(Node a, Node b) {
   List& list = lists_[indexOf(a)];
-  if (list.hubPlaces || (list.ends.size() >= kHubDegree && makesHubs_)) return findOrAddInHub(list, b);
+  if (list.hubPlaces || (list.ends.size() >= kHubDegree && !inBulk_)) return findOrAddInHub(list, b);
   const auto place = list.ends.begin() + static_cast<std::ptrdiff_t>(placeInSorted(list.ends, b));
   return place != list.ends.end() && place->peer == b ? *place : *list.ends.insert(place, {.peer = b});
 }
@@ -102,30 +105,51 @@ void Links::addEnds(Node node, std::span<const Node> peers, std::span<const Name
   }
 }
 
-inline void Links::commitEnd(Node a, Node b, Time time) {
+void Links::commitEnd(Node a, Node b, Time time) {
   List& list = lists_[indexOf(a)];
-  if (list.queued) return;
   if (list.hubPlaces) return commitInHub(list, b, time);
-  list.queued = true;
-  uncommitted_.push_back(&list);
+  const auto link = list.ends.begin() + static_cast<std::ptrdiff_t>(placeInSorted(list.ends, b));
+  if (link->now == NameId::None) {
+    list.ends.erase(link);
+  } else {
+    commitTo(*link, *link, time);
+  }
+}
+
+void Links::commitWholeLists(Time time) {
+  const auto note = [&](List& list) {
+    if (!std::exchange(list.changed, true)) changedLists_.push_back(&list);
+  };
+  for (const LinkChange& change : changes_) {
+    note(lists_[indexOf(change.a)]);
+    note(lists_[indexOf(change.b)]);
+  }
+  for (List* list : changedLists_) {
+    commitAll(list->ends, time);
+    list->changed = false;
+  }
+  changedLists_.clear();
 }
 
 void Links::commit(Time time, const Nodes& nodes) {
-  for (const LinkChange& change : changes_) {
-    commitEnd(change.a, change.b, time);
-    commitEnd(change.b, change.a, time);
-    if (grace_ && change.now == NameId::None && change.before != NameId::None) {
-      losses_[pairKey(change.a, change.b)] = time;
+  if (inBulk_) {
+    commitWholeLists(time);
+  } else {
+    for (const LinkChange& change : changes_) {
+      commitEnd(change.a, change.b, time);
+      commitEnd(change.b, change.a, time);
     }
   }
+  if (grace_) rememberNewLosses(time);
   changes_.clear();
-  for (List* list : uncommitted_) {
-    commitAll(list->ends, time);
-    list->queued = false;
-  }
-  uncommitted_.clear();
   for (const Node node : nodes.departed()) lists_[indexOf(node)].ends.shrink_to_fit();
   if (grace_) forgetLosses(time, nodes);
+}
+
+void Links::rememberNewLosses(Time time) {
+  for (const LinkChange& change : changes_) {
+    if (change.now == NameId::None && change.before != NameId::None) losses_[pairKey(change.a, change.b)] = time;
+  }
 }
 
 Time Links::lostAt(Node a, Node b) const {

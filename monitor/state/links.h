@@ -60,9 +60,9 @@ class Links {
   /// Ends the instant: "before" becomes what is now.
   void commit(Time time, const Nodes& nodes);
 
-  /// Makes no node a hub, and so allows the next four calls. They change one end at a time. The caller makes the two
-  /// ends agree, notes each change once, and sets the pair no more in this instant.
-  void keepSorted() { makesHubs_ = false; }
+  /// For a caller that goes through whole lists with the next four calls, which change one end at a time. It makes the
+  /// two ends agree, notes each change once, and sets the pair no more in this instant. No node becomes a hub.
+  void changeInBulk() { inBulk_ = true; }
   std::span<Adjacent> endsOf(Node node) { return lists_[indexOf(node)].ends; }
   void setEnd(Node node, Node peer, NameId label) { findOrAdd(node, peer).now = label; }
   /// `peers` are sorted and not yet listed; `labels` is by node.
@@ -77,7 +77,7 @@ class Links {
     std::vector<Adjacent> ends;
     std::unique_ptr<absl::flat_hash_map<Node, std::size_t>> hubPlaces;  ///< Of a hub: where each peer is in `ends`.
     std::uint32_t degree = 0;
-    bool queued = false;  ///< It is in `uncommitted_`.
+    bool changed = false;  ///< Only within commitWholeLists.
   };
 
   /// A binary search without branches on the data, which a processor could not predict.
@@ -101,12 +101,14 @@ class Links {
   }
   Adjacent& findOrAdd(Node a, Node b);
   void commitEnd(Node a, Node b, Time time);
+  void commitWholeLists(Time time);
+  void rememberNewLosses(Time time);
   void forgetLosses(Time time, const Nodes& nodes);
 
   std::vector<List> lists_;  ///< By node.
-  bool makesHubs_ = true;
+  bool inBulk_ = false;
   std::vector<LinkChange> changes_;
-  std::vector<List*> uncommitted_;
+  std::vector<List*> changedLists_;
 
   std::optional<Duration> grace_;
   absl::flat_hash_map<std::uint64_t, Time> losses_;

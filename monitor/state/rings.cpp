@@ -33,7 +33,7 @@ Rings::Rings(std::vector<RangedLinks> clients) : rings_(ringsOf(clients)), follo
     rings_ = complete->reaches;
     clients.erase(complete);
   }
-  measured_->keepSorted();
+  measured_->changeInBulk();
   ringOf_.resize(indexOf(std::ranges::max(rings_, {}, &Reach::label).label) + 1);
   for (std::size_t ring = 0; ring < rings_.size(); ++ring) ringOf_[indexOf(rings_[ring].label)] = ring;
   for (const RangedLinks& client : clients) follow(client);
