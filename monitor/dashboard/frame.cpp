@@ -83,6 +83,7 @@ std::string frameJson(Time time, const FullState& state, const Symbols& symbols,
     sortByRemoteness(shown, state, focus);
     shown.resize(options.mostNodes);
   }
+  if (!options.rings.empty()) orderForPacking(nodes, shown);
 
   std::vector<ShownLink> links = linksAmong(shown, state);
   const bool allLinks = links.size() <= options.mostNodes * kMostLinksPerNode;

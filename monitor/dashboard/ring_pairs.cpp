@@ -63,7 +63,29 @@ bool measure(const Nodes& nodes, std::span<const Node> shown, std::span<const do
   return true;
 }
 
+/// Splits the nodes at the middle of their longer side, and each half again, as a k-d tree does.
+void orderByHalving(const Nodes& nodes, std::span<Node> part) {
+  if (part.size() <= 5) return;
+  const auto along = [&](double Position::*axis) {
+    return [&, axis](Node node) { return nodes.position(node).*axis; };
+  };
+  const auto extent = [&](double Position::*axis) {
+    const auto [least, most] = std::ranges::minmax(part, {}, along(axis));
+    return along(axis)(most) - along(axis)(least);
+  };
+  const auto middle = part.begin() + std::ssize(part) / 2;
+  std::ranges::nth_element(part, middle, {},
+                           along(extent(&Position::x) > extent(&Position::y) ? &Position::x : &Position::y));
+  orderByHalving(nodes, {part.begin(), middle});
+  orderByHalving(nodes, {middle, part.end()});
+}
+
 }  // namespace
+
+void orderForPacking(const Nodes& nodes, std::span<Node> shown) {
+  const auto positioned = std::ranges::stable_partition(shown, [&](Node node) { return !nodes.hasPosition(node); });
+  orderByHalving(nodes, {positioned.begin(), positioned.end()});
+}
 
 std::vector<RingPairs> findRingPairs(const Nodes& nodes, std::span<const Node> shown, std::span<const double> rings) {
   std::vector<RingPairs> packed(rings.size());

@@ -9,6 +9,8 @@ export interface Point {
 /** A node. `x` and `y` are where it is; it is drawn on its way there from `from`. */
 export interface Dot extends Point {
   id: string;
+  /** Dots are drawn, and named where there is room, in this order. Unlike a frame's, it stays from frame to frame. */
+  serial: number;
   z: number;
   positioned: boolean;
   from: Point;
@@ -52,6 +54,7 @@ export class Scene {
   links = new Map<string, Link[]>();
   allLinks = true;
   private byId = new Map<string, Dot>();
+  private nextSerial = 0;
 
   get hasPositions(): boolean {
     return this.dots.some((dot) => dot.positioned);
@@ -68,6 +71,7 @@ export class Scene {
       const spot = { x: 0, y: 0, seen: false, marked: false };
       const dot = known.get(id) ?? {
         id,
+        serial: this.nextSerial++,
         x: start.x,
         y: start.y,
         z: 0,
@@ -83,6 +87,7 @@ export class Scene {
     });
     this.byId = new Map(this.dots.map((dot) => [dot.id, dot]));
     this.takeLinks(frame, ranges);
+    this.dots.sort((first, second) => first.serial - second.serial);
     if (this.dots.some((dot) => !dot.positioned)) this.layOut(known.size === 0 ? 150 : 12, glide, now);
   }
 

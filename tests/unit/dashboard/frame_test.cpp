@@ -38,6 +38,12 @@ TEST_CASE_FIXTURE(Road, "a range with too many pairs does not cost the shorter o
   CHECK(crowded[4]["pairs"] != "");
 }
 
+TEST_CASE_FIXTURE(Road, "pairs pack tightly in whatever order their nodes came") {
+  for (int node = 0; node < 1000; ++node) place(node * 377 % 1000);
+  constexpr std::size_t kPairs = 20 * 1000 - 210;
+  CHECK(frame({1000, std::array{20.0}})["rings"][0]["pairs"].get<std::string>().size() < kPairs / 2);
+}
+
 TEST_CASE_FIXTURE(Road, "of too many nodes, a frame keeps the focus, its links and the nearest") {
   for (const double x : {0, 50, 60, 61, 70, 900}) place(x);
   state.apply(std::array{Event{1, EventKind::Link, NodeId{2}, NodeId{5}, symbols.internName("wire")},
