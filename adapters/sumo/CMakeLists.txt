@@ -7,6 +7,7 @@ if(NOT (SUMO_INCLUDE_DIR AND SUMO_LIBRARY AND TRACI_LIBRARY AND SUMO_HOME))
   return()
 endif()
 find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 set(CMAKE_CXX_STANDARD 17)
 
@@ -17,7 +18,9 @@ target_include_directories(termos_sumo SYSTEM PRIVATE ${SUMO_INCLUDE_DIR})
 target_compile_definitions(termos_sumo PRIVATE TERMOS_SUMO_HOME="${SUMO_HOME}")
 target_link_libraries(termos_sumo PUBLIC termos_client PRIVATE ${SUMO_LIBRARY} ${TRACI_LIBRARY})
 
-add_executable(termos-sumo main.cpp)
-target_compile_options(termos-sumo PRIVATE -O0)  # it only reads its arguments, and CLI11 is slow to optimise
-target_link_libraries(termos-sumo PRIVATE termos_sumo CLI11::CLI11)
+add_executable(termos-sumo main.cpp containers.cpp)
+set_target_properties(termos-sumo PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # CLI11 is slow to optimise
+target_include_directories(termos-sumo SYSTEM PRIVATE ${SUMO_INCLUDE_DIR})
+target_link_libraries(termos-sumo PRIVATE termos_sumo CLI11::CLI11 ZLIB::ZLIB)
 install(TARGETS termos-sumo)

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <type_traits>
 
-#include "sumo_clock.h"
+#include "either_library.h"
 
 namespace termos {
 namespace {
@@ -24,8 +24,10 @@ void readAll(Traveller::Kind kind, std::vector<Traveller>& travellers) {
                           Domain::getLaneID(id),
                           Domain::getLanePosition(id),
                           Domain::getLength(id)});
-    if constexpr (std::is_same_v<Domain, libsumo::Vehicle>)
-      travellers.back().acceleration = Domain::getAcceleration(id);
+    Traveller& traveller = travellers.back();
+    if constexpr (std::is_same_v<Domain, libsumo::Vehicle>) traveller.acceleration = Domain::getAcceleration(id);
+    traveller.slope = Domain::getSlope(id);
+    interpret(traveller, [&] { return Domain::getRoadID(id); });
   }
 }
 

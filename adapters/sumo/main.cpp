@@ -7,6 +7,8 @@
 #include <csignal>
 #include <iostream>
 
+#include "containers.h"
+
 namespace {
 
 constexpr int kFailed = 1;
@@ -52,7 +54,7 @@ std::unique_ptr<termos::Sumo> openSumo(const Arguments& arguments) {
   if (arguments.port) return termos::joinSumo(arguments.host, *arguments.port, arguments.order);
   std::vector<std::string> words = arguments.forSumo;
   if (!arguments.configuration.empty()) words.insert(words.begin(), {"-c", arguments.configuration});
-  return termos::startSumo(words);
+  return termos::startSumoWithContainers(words);
 }
 
 termos::Client openClient(const Arguments& arguments) {
@@ -86,7 +88,8 @@ int run(int argc, char** argv, termos::Client& client) {
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   if (dashes != argv + argc) arguments.forSumo.assign(dashes + 1, argv + argc);
 
-  CLI::App app("Runs SUMO, or joins a running one, and publishes its vehicles and persons to termos.", "termos-sumo");
+  CLI::App app("Runs SUMO, or joins a running one, and publishes its vehicles, persons and containers to termos.",
+               "termos-sumo");
   describe(app, arguments);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);

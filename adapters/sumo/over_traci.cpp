@@ -1,6 +1,6 @@
 #include <libsumo/libtraci.h>
 
-#include "sumo_clock.h"
+#include "either_library.h"
 
 namespace termos {
 namespace {
@@ -24,14 +24,17 @@ Traveller toTraveller(Traveller::Kind kind, const std::string& id, const libsumo
                       number(libsumo::VAR_LANEPOSITION),
                       number(libsumo::VAR_LENGTH)};
   if (kind == Traveller::Kind::Vehicle) traveller.acceleration = number(libsumo::VAR_ACCELERATION);
+  traveller.slope = number(libsumo::VAR_SLOPE);
+  interpret(traveller, [&] { return text(libsumo::VAR_ROAD_ID); });
   return traveller;
 }
 
 /// Subscriptions arrive with the answer to each step, where asking would cost a round trip for each value.
 template <typename Domain>
 void readSubscribed(Traveller::Kind kind, std::vector<Traveller>& travellers) {
-  std::vector<int> variables{libsumo::VAR_POSITION3D, libsumo::VAR_SPEED,        libsumo::VAR_ANGLE, libsumo::VAR_TYPE,
-                             libsumo::VAR_LANE_ID,    libsumo::VAR_LANEPOSITION, libsumo::VAR_LENGTH};
+  std::vector<int> variables{libsumo::VAR_POSITION3D, libsumo::VAR_SPEED,   libsumo::VAR_ANGLE,
+                             libsumo::VAR_TYPE,       libsumo::VAR_LANE_ID, libsumo::VAR_LANEPOSITION,
+                             libsumo::VAR_LENGTH,     libsumo::VAR_SLOPE,   libsumo::VAR_ROAD_ID};
   if (kind == Traveller::Kind::Vehicle) variables.push_back(libsumo::VAR_ACCELERATION);
   for (const std::string& id : Domain::getIDList()) {
     libsumo::TraCIResults results = Domain::getSubscriptionResults(id);

@@ -56,7 +56,30 @@ std::vector<Json> Watch::failures(const std::string& scenario) const {
   return select(found, {{"scenario", scenario}, {"verdict", "fail"}});
 }
 
-Events Watch::events() const { return parseLines(runTermos({"convert", folder_ / "run.mcap", "-o", "-"}).out); }
+Events Watch::events() const { return eventsOf(folder_ / "run.mcap"); }
+
+Json replay(const Words& scenariosAndOptions, const Events& events) {
+  std::string lines;
+  for (const Json& event : events) lines.append(event.dump()).append("\n");
+  const TemporaryFolder folder;
+  Words words{"replay", "--trace", folder.write("trace.jsonl", lines), "--summary", "-", "--quiet"};
+  words.insert(words.end(), scenariosAndOptions.begin(), scenariosAndOptions.end());
+  const Finished done = runTermos(words);
+  REQUIRE_MESSAGE(done.status <= 1, done.err);
+  return Json::parse(done.out).at("scenarios");
+}
+
+Events eventsOf(const std::string& trace) { return parseLines(runTermos({"convert", trace, "-o", "-"}).out); }
+
+Events lacking(Events events, const Words& names) {
+  for (Json& event : events) {
+    for (const char* part : {"fields", "attrs"}) {
+      if (!event.contains(part)) continue;
+      for (const std::string& name : names) event[part].erase(name);
+    }
+  }
+  return events;
+}
 
 Events select(const Events& events, const Json& pattern) {
   Events chosen;

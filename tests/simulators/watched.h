@@ -36,6 +36,15 @@ class Watch {
   std::optional<Process> monitor_;
 };
 
+/// The tallies of a replay of these events.
+Json replay(const Words& scenariosAndOptions, const Events& events);
+
+/// The events of a trace in any format.
+Events eventsOf(const std::string& trace);
+
+/// As from a source that has no fields or attributes of these names.
+Events lacking(Events events, const Words& names);
+
 /// Those that have all the members of `pattern`.
 Events select(const Events& events, const Json& pattern);
 

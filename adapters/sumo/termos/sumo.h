@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,9 +14,9 @@
 
 namespace termos {
 
-/// A vehicle or a person, as SUMO's FCD output shows it.
+/// A vehicle, person or container, as SUMO's FCD output shows it.
 struct Traveller {
-  enum class Kind : std::uint8_t { Vehicle, Person };
+  enum class Kind : std::uint8_t { Vehicle, Person, Container };
 
   Kind kind = Kind::Vehicle;
   std::string id;
@@ -23,10 +24,13 @@ struct Traveller {
   double speed = 0;           ///< m/s
   double angle = 0;           ///< Degrees clockwise from north.
   std::string type;
-  std::string lane;
-  double lanePosition = 0;             ///< Metres from the lane's start.
+  std::string lane;                    ///< Empty off the lanes, and with --mesosim.
+  double lanePosition = 0;             ///< Metres from the lane's start; not a number where SUMO gives none.
   double length = 0;                   ///< Metres.
-  std::optional<double> acceleration;  ///< m/s², of vehicles.
+  std::optional<double> acceleration;  ///< m/s², of vehicles, except with --mesosim.
+  double slope = 0;                    ///< Degrees.
+  std::string edge;                    ///< Of all but the vehicles that have lanes.
+  std::optional<bool> parked;          ///< Whether a vehicle stands beside its lane. Not known with --mesosim.
 };
 
 /// A running SUMO. Failures are thrown as std::runtime_error. The destructor closes it.
@@ -56,7 +60,7 @@ class SumoPublisher {
  public:
   struct Step {
     /// Their ids are those of the events. SUMO lets a vehicle and a person share an id: the later of the two gets
-    /// "vehicle:" or "person:" before it.
+    /// "vehicle:" or "person:" before it. A parked vehicle has the lane and place at which it left the road.
     std::vector<Traveller> present;
     std::vector<std::string> left;
   };
@@ -71,11 +75,15 @@ class SumoPublisher {
   struct Known {
     std::string node;
     client::Time lastSeen{};
+    std::string lane;
+    double lanePosition = std::numeric_limits<double>::quiet_NaN();
+    std::optional<client::Position> parkedAt;
   };
   using Key = std::pair<Traveller::Kind, std::string>;
 
   void pace(client::Time time);
   Known& identify(const Traveller& traveller);
+  static void follow(Known& known, Traveller& traveller, client::Time time);
 
   Sumo& sumo_;
   Client& client_;

@@ -32,6 +32,7 @@ void FcdSteps::beginStep(Time time) {
   if (time > time_) {
     endStep();
     stepHasEvents_ = false;
+    beginsMidRun_ = time_ == kBeforeAll && time > 0;
   }
   time_ = time;
   inStep_ = true;
@@ -40,11 +41,13 @@ void FcdSteps::beginStep(Time time) {
 void FcdSteps::addTraveller(Kind kind, std::span<const Attribute> attributes, Arena& arena) {
   const std::string_view kindName = kKinds[indexOf(kind)];
   if (!inStep_) throw Error(fmt::format("a {} stands outside any timestep", kindName));
-  const std::span<Field> fields = arena.allocate<Field>(attributes.size() + 1);
+  const std::span<Field> fields = arena.allocate<Field>(attributes.size() + 2);
   fields[0] = {nameAt(0, "kind"), Value::text(kindName)};
   std::size_t count = 1;
   std::string_view id, x, y, z;
-  Value speed;
+  Value speed, alongLane, angle;
+  std::string_view lane;
+  bool saysParked = false;
   for (const auto& [name, text] : attributes) {
     if (name == "id" || name == "x" || name == "y" || name == "z") {
       (name == "id" ? id : name == "x" ? x : name == "y" ? y : z) = text;
@@ -53,6 +56,10 @@ void FcdSteps::addTraveller(Kind kind, std::span<const Attribute> attributes, Ar
       fields[count] = {nameAt(count, name), value.copyTo(arena)};
       ++count;
       if (name == "speed") speed = value;
+      if (name == "pos") alongLane = value;
+      if (name == "angle") angle = value;
+      if (name == "lane") lane = text;
+      if (name == "parked") saysParked = true;
     }
   }
   if (id.empty()) refuseText("the id", id, "given for every traveller");
@@ -63,8 +70,18 @@ void FcdSteps::addTraveller(Kind kind, std::span<const Attribute> attributes, Ar
   if (coordinates_.isGeographic() && !degreesConfirmed_) checkDegrees(traveller, written, speed);
   traveller.lastSeen = time_;
   traveller.written = written;
-  Event event{.time = time_, .kind = EventKind::Position, .node = traveller.node, .fields = fields.first(count)};
+  Event event{.time = time_, .kind = EventKind::Position, .node = traveller.node};
   event.position = coordinates_.toMetres(written);
+  if (kind == Kind::Vehicle && !saysParked && !lane.empty() && alongLane.isNumber() && speed.isNumber()) {
+    const std::optional<double> heading = angle.isNumber() ? std::optional(angle.asReal()) : std::nullopt;
+    const std::optional<bool> parked =
+        traveller.parking.see(lane, {event.position, alongLane.asReal(), speed.asReal(), heading}, beginsMidRun_);
+    if (parked) {
+      fields[count] = {nameAt(count, "parked"), Value::boolean(*parked)};
+      ++count;
+    }
+  }
+  event.fields = fields.first(count);
   add_(event);
   stepHasEvents_ = true;
 }

@@ -7,6 +7,7 @@
 
 #include "core/symbols.h"
 #include "traces/positions/coordinates.h"
+#include "traces/sumo/parking.h"
 
 namespace termos {
 
@@ -46,6 +47,7 @@ class FcdSteps {
     NodeId node = NodeId::None;
     Time lastSeen = kBeforeAll;
     Position written;
+    ParkingDetector parking;
   };
   using Key = std::pair<Kind, NodeId>;
 
@@ -59,6 +61,7 @@ class FcdSteps {
   bool degreesConfirmed_;
   Time time_ = kBeforeAll;
   bool inStep_ = false;
+  bool beginsMidRun_ = false;  ///< This is the first step, and vehicles may have been on their way before it.
   bool stepHasEvents_ = false;
   absl::flat_hash_map<Key, Traveller> travellers_;
   std::vector<Key> present_;    ///< In order of arrival.
