@@ -1,10 +1,14 @@
 #include <termos/ns3.h>
 
+#include <ns3/global-value.h>
+#include <ns3/map-scheduler.h>
 #include <ns3/node-list.h>
 #include <ns3/simulator.h>
 
 #include <array>
+#include <iostream>
 #include <stdexcept>
+#include <utility>
 
 #include "tap.h"
 
@@ -12,6 +16,38 @@ namespace termos {
 namespace {
 
 constexpr std::array kTapMakers{tapMobility, tapIp, tapWifi, tapOlsr};
+
+/// Where the process's previous simulation was published, until the next has been noticed.
+std::string previousEndpoint;
+
+void explainFurtherSimulation(std::string_view consequence) {
+  std::cerr << "termos: this process has begun a further ns-3 simulation, but a monitor checks only one. "
+            << consequence
+            << " Run each simulation in a process of its own, as `termos campaign` does for many seeds.\n";
+}
+
+/// ns-3's default scheduler, which also notices a further simulation that never calls attachNs3(). Nothing else that
+/// the helper could leave behind survives Simulator::Destroy().
+class NoticingScheduler final : public ns3::MapScheduler {
+ public:
+  static void becomeDefault() {
+    static const ns3::TypeId id =
+        ns3::TypeId("termos::NoticingScheduler").SetParent<ns3::MapScheduler>().AddConstructor<NoticingScheduler>();
+    ns3::TypeIdValue chosen;
+    ns3::GlobalValue::GetValueByName("SchedulerType", chosen);
+    if (chosen.Get() == ns3::MapScheduler::GetTypeId()) ns3::GlobalValue::Bind("SchedulerType", ns3::TypeIdValue(id));
+  }
+
+  Event RemoveNext() override {
+    if (!std::exchange(begun_, true) && !std::exchange(previousEndpoint, {}).empty()) {
+      explainFurtherSimulation("This one is not checked.");
+    }
+    return MapScheduler::RemoveNext();
+  }
+
+ private:
+  bool begun_ = false;
+};
 
 }  // namespace
 
@@ -26,7 +62,12 @@ class Ns3Source::Taps {
     if (attached_) throw std::logic_error("termos::attachNs3 was called twice for one simulation");
     if (options.positionPeriod.count() <= 0) throw std::invalid_argument("the position period must be above 0");
     attached_ = true;
-    context.client = Client(options.name, options.siblings);
+    const auto source = client::Options::fromEnvironment(options.name, options.siblings);
+    endpoint_ = source.endpoint;
+    if (std::exchange(previousEndpoint, {}) == endpoint_ && !endpoint_.empty()) {
+      explainFurtherSimulation("Unless a new monitor listens at " + endpoint_ + ", this one will be refused.");
+    }
+    context.client = Client(source);
     if (!context.client) return;
     period_ = options.positionPeriod;
     tapNodes();  // now, for packets that are already scheduled for time 0
@@ -38,6 +79,8 @@ class Ns3Source::Taps {
     const client::Time reached = simulatorTime() - client::Time(1);
     if (reached.count() >= 0) context.client.promise(reached);
     context.client.end();
+    previousEndpoint = endpoint_;
+    if (!endpoint_.empty()) NoticingScheduler::becomeDefault();
   }
 
   TapContext context;
@@ -69,6 +112,7 @@ class Ns3Source::Taps {
   }
 
   bool attached_ = false;
+  std::string endpoint_;
   client::Time period_{};
   std::vector<std::array<std::unique_ptr<Tap>, kTapMakers.size()>> taps_;  // by node
 };

@@ -69,7 +69,7 @@ class Ns3Source {
 
 /// Publishes every node's position, every IPv4 send and receive, Wi-Fi's failed transmissions and OLSR's state, until
 /// Simulator::Destroy(). Call it once, anywhere before Simulator::Run(). If the monitor is lost, Run() throws
-/// client::Error.
+/// client::Error. A monitor checks one simulation: a further one in the same process is told so on standard error.
 Ns3Source& attachNs3(const Ns3Options& options = {});
 
 /// The same object, for applications. Like ns-3's Simulator, there is one in a process.
