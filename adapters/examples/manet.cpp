@@ -10,6 +10,7 @@
 #include <ns3/simulator.h>
 #include <ns3/string.h>
 
+#include <algorithm>
 #include <deque>
 #include <iomanip>
 #include <iostream>
@@ -22,6 +23,7 @@ namespace termos::examples {
 namespace {
 
 constexpr std::uint16_t kDataPort = 9;
+constexpr std::uint32_t kMostRadios = 8;
 
 struct Parameters {
   std::string protocol = "aodv";
@@ -30,13 +32,28 @@ struct Parameters {
   double side = 800;
   double speed = 30;
   double range = 200;
+  std::uint32_t radios = 1;
   std::uint32_t flows = 10;
   std::uint32_t sources = 0;
   double rate = 20;
   std::uint32_t size = 128;
   double duration = 30;
   std::string fault = "none";
+  bool emptyTcs = false;
 };
+
+std::string namesOf(const std::vector<Fault>& faults) {
+  std::string names;
+  for (const Fault& fault : faults) names.append(names.empty() ? "" : ", ").append(fault.name);
+  return names;
+}
+
+void plant(const ns3::NodeContainer& nodes, const std::vector<Fault>& faults, const std::string& name) {
+  const auto fault = std::find_if(faults.begin(), faults.end(), [&](const Fault& one) { return one.name == name; });
+  if (fault == faults.end())
+    throw std::runtime_error("this protocol has no fault '" + name + "'. It has " + namesOf(faults));
+  std::for_each(nodes.Begin(), nodes.End(), fault->plant);
+}
 
 Parameters readParameters(int argc, char** argv) {
   Parameters p;
@@ -48,15 +65,23 @@ Parameters readParameters(int argc, char** argv) {
   line.AddValue("side", "Of the square in which they move, in metres", p.side);
   line.AddValue("speed", "Each leg's speed lies between half of this and this, in m/s; 0 for no movement", p.speed);
   line.AddValue("range", "Of the radio, in metres", p.range);
+  line.AddValue("radios", "How many each node has, each on a channel of its own", p.radios);
   line.AddValue("flows", "How many flows", p.flows);
   line.AddValue("sources", "How many nodes the flows start from; 0 for any", p.sources);
   line.AddValue("rate", "Packets a second in each flow", p.rate);
   line.AddValue("size", "Bytes in a packet", p.size);
   line.AddValue("duration", "In simulated seconds", p.duration);
-  line.AddValue("fault", "A defect to plant in the protocol: " + routingFaultNames(), p.fault);
+  line.AddValue(
+      "fault",
+      "A defect to plant in the protocol: for AODV " + namesOf(aodvFaults()) + "; for OLSR " + namesOf(olsrFaults()),
+      p.fault);
+  line.AddValue("empty-tcs", "Add the empty TCs of RFC 3626, 9.3, to ns-3's OLSR", p.emptyTcs);
   line.Parse(argc, argv);
   if (line.GetNExtraNonOptions() > 0) throw std::runtime_error("write options as --name=value");
   if (p.protocol != "aodv" && p.protocol != "olsr") throw std::runtime_error("--protocol must be aodv or olsr");
+  if (p.emptyTcs && p.protocol != "olsr") throw std::runtime_error("--empty-tcs needs --protocol=olsr");
+  if (p.radios < 1 || p.radios > kMostRadios)
+    throw std::runtime_error("--radios must be from 1 to " + std::to_string(kMostRadios));
   if (p.nodes < 2 || p.sources > p.nodes)
     throw std::runtime_error("--nodes must be at least 2, and at least --sources");
   if (!(p.side > 0 && p.range > 0 && p.rate > 0 && p.duration > 0 && p.speed >= 0)) {
@@ -138,8 +163,9 @@ void simulate(const Parameters& p) {
   ns3::NodeContainer nodes;
   nodes.Create(p.nodes);
   installMobility(nodes, p);
-  installNetwork(nodes, Radio::Wifi80211b, p.range, routing);
-  if (p.fault != "none") plantRoutingFault(nodes, routing, p.fault);
+  for (std::uint32_t i = 0; i < p.radios; ++i) installNetwork(nodes, Radio::Wifi80211b, p.range, routing);
+  if (p.fault != "none") plant(nodes, routing == Routing::Aodv ? aodvFaults() : olsrFaults(), p.fault);
+  if (p.emptyTcs) addEmptyTcs(nodes);
   Traffic traffic(nodes, p);
 
   attachNs3();

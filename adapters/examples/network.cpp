@@ -42,8 +42,9 @@ void installNetwork(const ns3::NodeContainer& nodes, Radio radio, double range, 
   internet.SetIpv6StackInstall(false);
   if (routing == Routing::Aodv) internet.SetRoutingHelper(ns3::AodvHelper());
   if (routing == Routing::Olsr) internet.SetRoutingHelper(ns3::OlsrHelper());
-  internet.Install(nodes);
-  ns3::Ipv4AddressHelper("10.1.0.0", "255.255.0.0").Assign(devices);
+  if (!nodes.Get(0)->GetObject<ns3::Ipv4>()) internet.Install(nodes);
+  const std::string subnet = "10." + std::to_string(nodes.Get(0)->GetObject<ns3::Ipv4>()->GetNInterfaces()) + ".0.0";
+  ns3::Ipv4AddressHelper(subnet.c_str(), "255.255.0.0").Assign(devices);
 }
 
 ns3::Ipv4Address addressOf(const NodePtr& node) { return node->GetObject<ns3::Ipv4>()->GetAddress(1, 0).GetLocal(); }

@@ -22,7 +22,8 @@ enum class Radio : std::uint8_t {
 };
 enum class Routing : std::uint8_t { None, Aodv, Olsr };
 
-/// Gives the nodes ad-hoc Wi-Fi that reaches exactly `range` metres, and IPv4 addresses in one subnet.
+/// Gives the nodes ad-hoc Wi-Fi that reaches exactly `range` metres, and IPv4 addresses in one subnet. A further call
+/// gives them a further radio, on a channel and in a subnet of its own.
 void installNetwork(const ns3::NodeContainer& nodes, Radio radio, double range, Routing routing = Routing::None);
 
 ns3::Ipv4Address addressOf(const NodePtr& node);

@@ -1,15 +1,44 @@
 #pragma once
 
-#include <string>
+#include <functional>
+#include <string_view>
+#include <vector>
 
 #include "network.h"
 
 namespace termos::examples {
 
-/// Makes every node's AODV or OLSR misbehave in the named way, for the rule packs to catch. The nodes really act on
-/// the changed packets; nothing here talks to the monitor. Throws on a name that the protocol doesn't have.
-void plantRoutingFault(const ns3::NodeContainer& nodes, Routing routing, const std::string& name);
+/// A way to make a node's AODV or OLSR misbehave, for the rule packs to catch. The nodes really act on the changed
+/// packets; nothing here talks to the monitor.
+struct Fault {
+  std::string_view name;
+  std::function<void(const NodePtr&)> plant;
+};
 
-std::string routingFaultNames();
+std::vector<Fault> aodvFaults();
+std::vector<Fault> olsrFaults();
+
+/// The opposite of a fault: the nodes send the empty TCs of RFC 3626, 9.3, which ns-3's OLSR leaves out.
+void addEmptyTcs(const ns3::NodeContainer& nodes);
+
+using Bytes = std::vector<std::uint8_t>;
+/// Gets a routing packet's UDP payload, which it may change, and says how many copies of it go on.
+using Tamper = std::function<int(Bytes&)>;
+
+/// Between UDP and IP, on the way out.
+void onSend(const NodePtr& node, const Tamper& tamper);
+/// Between IP and UDP, on the way in. The number of copies is not heeded.
+void onReceive(const NodePtr& node, const Tamper& tamper);
+/// Sets an attribute of the node's routing protocol.
+void configure(const NodePtr& node, const std::string& attribute, const ns3::AttributeValue& value);
+
+inline auto sending(const Tamper& tamper) {
+  return [=](const NodePtr& node) { onSend(node, tamper); };
+}
+
+template <typename Value>
+auto setting(const char* attribute, const Value& value) {
+  return [=](const NodePtr& node) { configure(node, attribute, value); };
+}
 
 }  // namespace termos::examples

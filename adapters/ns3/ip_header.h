@@ -2,9 +2,18 @@
 
 #include <termos/datagram.h>
 
+#include <string>
+
 namespace termos {
 
 inline constexpr std::uint8_t kUdpProtocol = 17;
+
+/// "10.1.0.7"
+inline std::string dotted(std::uint32_t address) {
+  std::string text = std::to_string(address >> 24U);
+  for (const unsigned shift : {16U, 8U, 0U}) text.append(".").append(std::to_string(address >> shift & 0xFFU));
+  return text;
+}
 
 /// What events need of an IPv4 header.
 struct IpHeader {

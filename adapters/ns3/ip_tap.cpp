@@ -71,13 +71,19 @@ enum class Leg : std::uint8_t {
   Transit,  ///< A unicast at a node that only routes it.
 };
 
+/// Where a datagram leaves a node or reaches it.
+struct Interface {
+  std::uint32_t index = 0;
+  std::uint32_t arrivalAddress = 0;  ///< 0 for a send.
+};
+
 /// Publishes the messages of one datagram at one node.
 class Transmission final : public Datagram {
  public:
   /// `event` is what its messages share. Without `firstId` they have no id.
-  Transmission(TapContext& context, const client::Event& event, const IpHeader& header,
+  Transmission(TapContext& context, const client::Event& event, const IpHeader& header, Interface interface,
                std::optional<std::uint64_t> firstId)
-      : context_(context), event_(event), header_(header), nextId_(firstId) {}
+      : context_(context), event_(event), header_(header), interface_(interface), nextId_(firstId) {}
 
   /// Gives the number of messages.
   std::uint64_t publish(ByteReader ipPayload, std::uint64_t uid, Leg leg) {
@@ -101,11 +107,18 @@ class Transmission final : public Datagram {
   int ttl() const override { return header_.ttl; }
   client::Node source() override { return nodeAt(header_.source); }
   client::Node destination() override { return nodeAt(header_.destination); }
+  std::uint32_t sourceAddress() const override { return header_.source; }
+  std::uint32_t arrivalAddress() const override { return interface_.arrivalAddress; }
   client::Node nodeAt(std::uint32_t address) override { return context_.nodes.idAt(address); }
 
   void message(std::string_view name, client::Fields fields) override {
+    context_.fields.assign(fields.begin(), fields.end());
+    // A user's protocol may have a field of this name, and keeps it.
+    const auto isInterface = [](const client::Field& field) { return field.name == "interface"; };
+    if (std::none_of(fields.begin(), fields.end(), isInterface))
+      context_.fields.push_back({"interface", interface_.index});
     event_.name = name;
-    event_.fields = fields;
+    event_.fields = context_.fields;
     if (nextId_) event_.id = (*nextId_)++;
     if (context_.client) context_.client.publish(event_);
     ++count_;
@@ -126,6 +139,7 @@ class Transmission final : public Datagram {
   TapContext& context_;
   client::Event event_;
   IpHeader header_;
+  Interface interface_;
   std::optional<std::uint64_t> nextId_;
   ByteReader payload_{nullptr, 0};
   std::uint64_t count_ = 0;
@@ -153,7 +167,7 @@ class IpTap final : public Tap {
     if (!context_.publishes(node_) || !ip_->IsUp(interface)) return;
     const Hop hop{context_.nextMessageId, node_};
     const client::Event event{simulatorTime(), client::EventKind::Send, context_.nodes.id(node_)};
-    context_.nextMessageId += Transmission(context_, event, summarize(header), hop.firstId)
+    context_.nextMessageId += Transmission(context_, event, summarize(header), {interface}, hop.firstId)
                                   .publish(copyBytes(*payload), payload->GetUid(),
                                            legOf(header.GetDestination(), header.GetSource(), interface));
     payload->AddByteTag(HopTag(hop));
@@ -180,7 +194,8 @@ class IpTap final : public Tap {
     const client::Event event{simulatorTime(), client::EventKind::Receive, context_.nodes.id(node_),
                               hop ? context_.nodes.id(hop->sender) : client::Node()};
     const ns3::Ipv4Address destination(header.destination);
-    Transmission(context_, event, header, hop ? std::optional(hop->firstId) : std::nullopt)
+    const std::uint32_t own = ip_->GetNAddresses(interface) > 0 ? ip_->GetAddress(interface, 0).GetLocal().Get() : 0;
+    Transmission(context_, event, header, {interface, own}, hop ? std::optional(hop->firstId) : std::nullopt)
         .publish(payload, packet.GetUid(), legOf(destination, destination, interface));
   }
 

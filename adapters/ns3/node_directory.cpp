@@ -5,7 +5,7 @@
 #include <ns3/node.h>
 #include <ns3/simulator.h>
 
-#include <sstream>
+#include "ip_header.h"
 
 namespace termos {
 
@@ -15,11 +15,7 @@ client::Node NodeDirectory::idAt(std::uint32_t address) {
   if (!searched_ && ipOwners_.count(address) == 0) search();
   if (const auto owner = ipOwners_.find(address); owner != ipOwners_.end()) return id(owner->second);
   std::string& text = unowned_[address];
-  if (text.empty()) {
-    std::ostringstream dotted;
-    dotted << ns3::Ipv4Address(address);
-    text = dotted.str();
-  }
+  if (text.empty()) text = dotted(address);
   return text;
 }
 

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "ip_header.h"
+
 namespace termos {
 namespace {
 
@@ -46,13 +48,19 @@ void decodeHello(ByteReader& body, const MessageHeader& header, Datagram& datagr
   Nodes symmetric;
   Nodes lost;
   Nodes relays;
+  const std::uint32_t here = datagram.arrivalAddress();
+  bool heardHere = false;
   while (body.left() > 0) {
     const unsigned code = body.u8();
     const unsigned link = code & 3U;
     body.skip(1);
     for (ByteReader addresses = takeSized(body); addresses.left() >= 4;) {
-      const client::Node node = datagram.nodeAt(addresses.u32());
-      if (link == kAsymmetric || link == kSymmetric) heard.push_back(node);
+      const auto address = addresses.u32();
+      const client::Node node = datagram.nodeAt(address);
+      if (link == kAsymmetric || link == kSymmetric) {
+        heard.push_back(node);
+        heardHere = heardHere || address == here;
+      }
       if (link == kSymmetric) symmetric.push_back(node);
       if (link == kLost) lost.push_back(node);
       if (code >> 2U == kRelayNeighbour) relays.push_back(node);
@@ -65,7 +73,8 @@ void decodeHello(ByteReader& body, const MessageHeader& header, Datagram& datagr
            {"heard", heard},
            {"symmetric", symmetric},
            {"lost", lost},
-           {"relays", relays}});
+           {"relays", relays},
+           {"heard_here", here != 0 ? heardHere : client::Value()}});
 }
 
 void decodeTopologyControl(ByteReader& body, const MessageHeader& header, Datagram& datagram) {
@@ -73,7 +82,12 @@ void decodeTopologyControl(ByteReader& body, const MessageHeader& header, Datagr
   body.skip(2);
   Nodes advertised;
   while (body.left() >= 4) advertised.push_back(datagram.nodeAt(body.u32()));
-  if (body.ok()) publish(datagram, "tc", header, {{"ansn", ansn}, {"advertised", advertised}});
+  if (!body.ok()) return;
+  const std::uint32_t sender = datagram.sourceAddress();
+  publish(datagram, "tc", header,
+          {{"ansn", ansn},
+           {"advertised", advertised},
+           {"sender_address", sender != 0 ? client::Value(dotted(sender)) : client::Value()}});
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "ip_header.h"
 #include "tap.h"
 
 namespace termos {
@@ -26,10 +27,11 @@ struct Neighbourhood {
   Addresses symmetric;
   Addresses relays;
   Addresses selectors;
-  Addresses twoHop;   ///< Not neighbours themselves, but neighbours of a neighbour that is willing to relay.
-  Addresses relayed;  ///< Neighbours of the chosen relays.
+  Addresses selectorInterfaces;  ///< Known to be a selector's, and at the far end of a symmetric link.
+  Addresses twoHop;              ///< Not neighbours themselves, but neighbours of a neighbour that is willing to relay.
+  Addresses relayed;             ///< Neighbours of the chosen relays.
 
-  auto tied() const { return std::tie(symmetric, relays, selectors, twoHop, relayed); }
+  auto tied() const { return std::tie(symmetric, relays, selectors, selectorInterfaces, twoHop, relayed); }
   bool operator==(const Neighbourhood& other) const { return tied() == other.tied(); }
 };
 
@@ -50,6 +52,14 @@ Neighbourhood readNeighbourhood(const ns3::olsr::RoutingProtocol& olsr) {
     state.twoHop.push_back(path.twoHopNeighborAddr.Get());
     if (has(state.relays, path.neighborMainAddr)) state.relayed.push_back(path.twoHopNeighborAddr.Get());
   }
+  for (const auto& link : olsr.GetOlsrState().GetLinks()) {
+    const auto* owner = olsr.GetOlsrState().FindIfaceAssocTuple(link.neighborIfaceAddr);
+    if (link.symTime > ns3::Simulator::Now() &&
+        has(state.selectors, owner ? owner->mainAddr : link.neighborIfaceAddr)) {
+      state.selectorInterfaces.push_back(link.neighborIfaceAddr.Get());
+    }
+  }
+  normalize(state.selectorInterfaces);
   normalize(state.twoHop);
   normalize(state.relayed);
   return state;
@@ -65,21 +75,38 @@ class OlsrTap final : public Tap {
   }
 
   void sample() override {
+    if (context_.publishes(node_)) publish(readNeighbourhood(*olsr_));
+  }
+
+ private:
+  /// Attributes hold for the whole of their instant, but a TC gains nothing from what a later message of its packet
+  /// says. So a selector's new address waits for the next sample.
+  void routesComputed(std::uint32_t /*size*/) {
     if (!context_.publishes(node_)) return;
-    wakeAtExpiry();
     Neighbourhood state = readNeighbourhood(*olsr_);
+    const auto isNew = [&](std::uint32_t address) {
+      return !published_ || !has(published_->selectorInterfaces, ns3::Ipv4Address(address));
+    };
+    Addresses& addresses = state.selectorInterfaces;
+    addresses.erase(std::remove_if(addresses.begin(), addresses.end(), isNew), addresses.end());
+    publish(std::move(state));
+  }
+
+  void publish(Neighbourhood state) {
+    wakeAtExpiry();
     if (published_ == state) return;
+    std::vector<std::string> selectorAddresses;
+    std::transform(state.selectorInterfaces.begin(), state.selectorInterfaces.end(),
+                   std::back_inserter(selectorAddresses), dotted);
     context_.client.node(simulatorTime(), context_.nodes.id(node_),
                          {{"symmetric", ids(state.symmetric)},
                           {"relays", ids(state.relays)},
                           {"selectors", ids(state.selectors)},
+                          {"selector_addresses", selectorAddresses},
                           {"two_hop", ids(state.twoHop)},
                           {"relayed", ids(state.relayed)}});
     published_ = std::move(state);
   }
-
- private:
-  void routesComputed(std::uint32_t /*size*/) { sample(); }
 
   /// Whether a node owes a TC depends on even the shortest time without selectors.
   void wakeAtExpiry() {

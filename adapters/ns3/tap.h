@@ -7,6 +7,7 @@
 
 #include <map>
 #include <memory>
+#include <vector>
 
 #include "node_directory.h"
 
@@ -23,6 +24,7 @@ struct TapContext {
   NodeDirectory nodes;
   std::map<std::uint16_t, PortDecoder> decoders;
   std::uint64_t nextMessageId = 0;
+  std::vector<client::Field> fields;  ///< Room for one message's, kept to spare an allocation for each.
 
   bool publishes(std::uint32_t node) { return client && !nodes[node].hidden; }
 };

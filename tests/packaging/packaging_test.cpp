@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(Installation, "an installation has a man page and completes co
   };
   CHECK(completions("termos rep") == "replay report");
   CHECK(completions("termos watch --sou") == "--sources --source-timeout");
-  CHECK(completions("termos watch ao") == "aodv");
+  CHECK(completions("termos watch traf") == "traffic");
   CHECK(completions("termos watch --record ao").empty());
   CHECK(completions("termos watch aodv -- ./sim --sou").empty());
 }

@@ -24,6 +24,8 @@ class Transcript final : public Datagram {
   int ttl() const override { return 7; }
   client::Node source() override { return {}; }
   client::Node destination() override { return {}; }
+  std::uint32_t sourceAddress() const override { return 0x0A0100C8; }
+  std::uint32_t arrivalAddress() const override { return 6; }
   client::Node nodeAt(std::uint32_t address) override { return address; }
 
   void message(std::string_view name, client::Fields fields) override {
@@ -33,6 +35,8 @@ class Transcript final : public Datagram {
       line << ' ' << field << '=';
       if (value.kind() == client::Value::Kind::Set) {
         for (std::size_t i = 0; i < value.memberCount(); ++i) line << value.member(i).asInteger() << ',';
+      } else if (value.kind() == client::Value::Kind::Text) {
+        line << value.asText();
       } else if (value.kind() == client::Value::Kind::Real) {
         line << value.asReal();
       } else {
@@ -69,12 +73,14 @@ Bytes serialize(const Headers&... headers) {
 Bytes request() {
   ns3::aodv::RreqHeader header(0, 0, 3, 70000, Ipv4Address(11), 4294967295, Ipv4Address(12), 6);
   header.SetDestinationOnly(true);
+  header.SetGratuitousRrep(true);
   return serialize(ns3::aodv::TypeHeader(ns3::aodv::AODVTYPE_RREQ), header);
 }
 
 Bytes reply(std::uint32_t origin) {
-  return serialize(ns3::aodv::TypeHeader(ns3::aodv::AODVTYPE_RREP),
-                   ns3::aodv::RrepHeader(0, 2, Ipv4Address(11), 9, Ipv4Address(origin)));
+  ns3::aodv::RrepHeader header(24, 2, Ipv4Address(11), 9, Ipv4Address(origin), ns3::MilliSeconds(2500));
+  header.SetAckRequired(true);
+  return serialize(ns3::aodv::TypeHeader(ns3::aodv::AODVTYPE_RREP), header);
 }
 
 Bytes routeError() {
@@ -103,21 +109,31 @@ Bytes helloAndTopologyControl() {
 
 TEST_CASE("AODV's messages are decoded") {
   CHECK(decode(decodeAodv, request()) ==
-        Lines{"rreq origin=12 dst=11 id=70000 origin_seq=6 dst_seq=4294967295 hops=3 ttl=7 dst_only=1 unknown_seq=0"});
-  CHECK(decode(decodeAodv, reply(12)) == Lines{"rrep origin=12 dst=11 dst_seq=9 hops=2"});
-  CHECK(decode(decodeAodv, reply(11)) == Lines{"hello origin=11 seq=9"});
-  CHECK(decode(decodeAodv, routeError()) == Lines{"rerr unreachable=5,8,"});
+        Lines{"rreq origin=12 dst=11 id=70000 origin_seq=6 dst_seq=4294967295 hops=3 ttl=7 dst_only=1 unknown_seq=0 "
+              "gratuitous=1 origin_address=0.0.0.12"});
+  CHECK(decode(decodeAodv, reply(12)) ==
+        Lines{"rrep origin=12 dst=11 dst_seq=9 hops=2 lifetime=2.5 repair=0 ack_required=1 prefix_size=24"});
+  CHECK(decode(decodeAodv, reply(11)) == Lines{"hello origin=11 seq=9 lifetime=2.5"});
+  CHECK(decode(decodeAodv, routeError()) == Lines{"rerr unreachable=5,8, unreachable_seqs=1,2, no_delete=0"});
+}
+
+TEST_CASE("the flags that ns-3 never sets are decoded where RFC 3561 has them") {
+  Bytes repaired = reply(12);
+  Bytes kept = routeError();
+  repaired[1] = kept[1] = 0x80;
+  CHECK(decode(decodeAodv, repaired).at(0).find("repair=1 ack_required=0") != std::string::npos);
+  CHECK(decode(decodeAodv, kept).at(0).ends_with("no_delete=1"));
 }
 
 TEST_CASE("each message of an OLSR packet is decoded") {
   CHECK(decode(decodeOlsr, helloAndTopologyControl()) ==
         Lines{"olsr_hello origin=1 seq=300 hops=2 ttl=255 validity=6 interval=2 willingness=3 heard=2,3,4,5, "
-              "symmetric=3,4,5, lost=6, relays=5,",
-              "tc origin=1 seq=300 hops=2 ttl=255 validity=6 ansn=42 advertised=7,8,"});
+              "symmetric=3,4,5, lost=6, relays=5, heard_here=0",
+              "tc origin=1 seq=300 hops=2 ttl=255 validity=6 ansn=42 advertised=7,8, sender_address=10.1.0.200"});
 }
 
 TEST_CASE("a message that is cut short is not published") {
-  for (Bytes bytes : {request(), routeError()}) {
+  for (Bytes bytes : {request(), reply(12), routeError()}) {
     while (!bytes.empty()) {
       bytes.pop_back();
       CHECK(decode(decodeAodv, bytes).empty());

@@ -6,8 +6,10 @@
 #include <ns3/simulator.h>
 
 #include <deque>
+#include <iostream>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "network.h"
 #include "watched.h"
@@ -132,10 +134,52 @@ TEST_CASE("applications publish under a node's name, and a simulation with no st
   });
 
   const Events events = simulate(watch, std::nullopt);
-  CHECK(journey(select(events, {{"name", "ping"}, {"fields", {{"to", "server"}}}})) ==
+  CHECK(journey(select(events, {{"name", "ping"}, {"fields", {{"to", "server"}, {"interface", 1}}}})) ==
         Words{R"(send 0 to "server")", R"(receive "server" from 0)"});
   CHECK(select(events, {{"t", 2}, {"node", "server"}, {"attrs", {{"load", 3}}}}).size() == 1);
   CHECK(select(events, {{"t", 2}, {"node", "server"}, {"name", "restart"}}).size() == 1);
+}
+
+TEST_CASE("a message names its interface, unless its decoder has a field of that name") {
+  Watch watch;
+  Chain chain(2, examples::Routing::None);
+  examples::installNetwork(chain.nodes, examples::Radio::Wifi80211b, 100);
+  attachNs3().decodeUdp(kPort, Reach::OneHop, [](Datagram& datagram) {
+    datagram.message("plain");
+    datagram.message("own", {{"interface", "usb"}});
+  });
+  after(chain.nodes.Get(0), 1s, [&] { chain.ports[0].broadcast(ByteWriter().u8(0)); });
+
+  const Events events = simulate(watch, 2);
+  for (const int interface : {1, 2}) {
+    CHECK(journey(select(events, {{"name", "plain"}, {"fields", {{"interface", interface}}}})) ==
+          Words{"send 0", "receive 1 from 0"});
+  }
+  CHECK(select(events, {{"name", "own"}, {"fields", {{"interface", "usb"}}}}).size() == 4);
+}
+
+TEST_CASE("a further simulation in one process is told that the monitor checks only one") {
+  const auto runQuietly = [](bool attached) {
+    std::ostringstream errors;
+    std::streambuf* const original = std::cerr.rdbuf(errors.rdbuf());
+    if (attached) attachNs3().abandon("only the start matters here");
+    ns3::Simulator::Stop(ns3::Seconds(1));
+    ns3::Simulator::Stop(ns3::Seconds(2));  // an event that is left for Destroy()
+    ns3::Simulator::Run();
+    ns3::Simulator::Destroy();
+    std::cerr.rdbuf(original);
+    return errors.str();
+  };
+  Watch watch;
+  CHECK_FALSE(contains(runQuietly(true), "further"));
+  SUBCASE("if it attaches") { CHECK_CONTAINS(runQuietly(true), "this one will be refused"); }
+  SUBCASE("if it does not") { CHECK_CONTAINS(runQuietly(false), "This one is not checked"); }
+  SUBCASE("but not if it has a monitor of its own") {
+    Watch second;
+    CHECK_FALSE(contains(runQuietly(true), "further"));
+    second.finish();
+  }
+  watch.finish();
 }
 
 TEST_CASE("a node's position is published in each period in which it moves") {

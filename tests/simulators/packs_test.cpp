@@ -17,16 +17,20 @@ const Words kAodv{program("termos-manet"), "--nodes=15", "--side=650", "--flows=
 /// One node looks for many others, most of which it cannot reach.
 const Words kAodvSearches{program("termos-manet"), "--nodes=15",  "--side=1500", "--flows=20",
                           "--sources=1",           "--duration=4"};
+/// A few nodes look for others that they cannot reach, for long enough to give up.
+const Words kAodvRetries{program("termos-manet"), "--nodes=8", "--side=1500", "--flows=3", "--duration=15"};
+const Words kAodvStill{program("termos-manet"), "--nodes=15", "--side=500", "--speed=0", "--flows=8", "--rate=2",
+                       "--duration=5",          "--seed=3"};
 const Words kOlsr{program("termos-manet"), "--protocol=olsr", "--nodes=12", "--side=600", "--flows=0", "--duration=45"};
 const Words kCam{program("termos-cam")};
 /// What stock ns-3 really violates.
 const std::set<std::string> kStockAodvFaults{"loop_free", "rerr_rate_limit"};
+/// What not every source gives.
+const Words kOptional{"interface", "origin_address", "sender_address", "heard_here", "selector_addresses"};
 
 /// Gives the rules that passed at least once.
-std::set<std::string> checkNoAlarm(const Watch& watch, const std::set<std::string>& excused = {}) {
-  CHECK_MESSAGE(watch.result.status <= 1, watch.result.err);
+std::set<std::string> checkNoAlarm(const Json& scenarios, const std::set<std::string>& excused = {}) {
   std::set<std::string> passed;
-  const Json scenarios = watch.scenarios();
   for (const auto& [name, tally] : scenarios.items()) {
     const std::string rule = name;
     CAPTURE(rule);
@@ -35,6 +39,11 @@ std::set<std::string> checkNoAlarm(const Watch& watch, const std::set<std::strin
     if (tally["pass"] > 0) passed.insert(rule);
   }
   return passed;
+}
+
+std::set<std::string> checkNoAlarm(const Watch& watch, const std::set<std::string>& excused = {}) {
+  CHECK_MESSAGE(watch.result.status <= 1, watch.result.err);
+  return checkNoAlarm(watch.scenarios(), excused);
 }
 
 void checkAllPass(const std::string& pack, const std::vector<Words>& simulations, std::set<std::string> passed = {}) {
@@ -50,12 +59,17 @@ void checkAllPass(const std::string& pack, const std::vector<Words>& simulations
 struct Catch {
   std::string rule;
   std::string fault;
+  bool alsoLackingOptional = false;  ///< For a rule that reads optional fields.
 };
 
 void checkCatches(const std::string& pack, const Words& simulation, const std::vector<Catch>& catches) {
   for (const Catch& expected : catches) {
     const Watch watch({pack, "--only", expected.rule}, simulation + Words{"--fault=" + expected.fault});
     CHECK_MESSAGE(watch.count(expected.rule, "fail") > 0, expected.rule, " missed ", expected.fault);
+    if (expected.alsoLackingOptional) {
+      const Json tally = replay({pack, "--only", expected.rule}, lacking(watch.events(), kOptional)).at(expected.rule);
+      CHECK_MESSAGE(tally["fail"] > 0, expected.rule, " missed ", expected.fault, " without the optional fields");
+    }
   }
 }
 
@@ -66,26 +80,58 @@ Words drive(const TemporaryFolder& folder, const std::string& driver) {
 }
 
 TEST_CASE("the packs load without a warning") {
-  const Finished lint = runTermos({"lint", "demo", "aodv", "olsr", "v2x", "traffic"});
+  const Finished lint = runTermos({"lint", "demo", "aodv", "aodv-strict", "olsr", "olsr-strict", "v2x", "traffic"});
   CHECK(lint.status == 0);
   CHECK(lint.err.empty());
 }
 
 TEST_CASE("aodv: each rule passes on stock ns-3") {
-  checkAllPass("aodv", {kAodv, kAodv + Words{"--ns3::aodv::RoutingProtocol::DestinationOnly=true"}, kAodvSearches},
-               {"rerr_rate_limit"});  // which is reached only in the busier run below
+  checkAllPass(
+      "aodv", {kAodv, kAodv + Words{"--ns3::aodv::RoutingProtocol::DestinationOnly=true"}, kAodvSearches, kAodvRetries},
+      {"rerr_rate_limit"});  // which is reached only in the busier run below
 }
 
 TEST_CASE("aodv: each planted fault is caught") {
   checkCatches("aodv", kAodv,
-               {{"rreq_forwarded_once", "repeat-rreq"},
-                {"rreq_hop_count", "stuck-rreq-hops"},
+               {{"rreq_forwarded_once", "repeat-rreq", true},
+                {"rreq_hop_count", "stuck-rreq-hops", true},
                 {"rrep_hop_count", "stuck-rrep-hops"},
                 {"destination_answers", "mute-destination"},
                 {"destination_only", "ignore-dst-only"},
                 {"own_sequence_number", "zero-hello-seq"},
+                {"request_raises_sequence_number", "zero-seq"},
+                {"destination_catches_up", "stale-reply"},
                 {"broken_route_handled", "no-rerr"}});
-  checkCatches("aodv", kAodvSearches, {{"rreq_rate_limit", "no-rreq-limit"}});
+  checkCatches("aodv", kAodvSearches, {{"rreq_rate_limit", "no-rreq-limit", true}});
+  checkCatches("aodv", kAodvRetries, {{"retry_backs_off", "no-backoff"}});
+}
+
+TEST_CASE("aodv: a request on each of two radios is no repeat, and a repeat on them is caught") {
+  const Watch watch({"aodv"}, kAodv + Words{"--radios=2"});
+  CHECK(checkNoAlarm(watch, kStockAodvFaults).contains("rreq_forwarded_once"));
+  checkNoAlarm(Watch({"aodv"}, kAodvSearches + Words{"--radios=2"}));
+  checkCatches("aodv", kAodv + Words{"--radios=2"}, {{"rreq_forwarded_once", "repeat-rreq"}});
+
+  const Words once{"aodv", "--only", "rreq_forwarded_once", "--set", "SEVERAL_INTERFACES=true"};
+  CHECK(checkNoAlarm(replay(once, lacking(watch.events(), {"interface"}))).size() == 1);
+}
+
+TEST_CASE("aodv: stock ns-3 does not back off while its rate limit holds requests back") {
+  const Watch watch({"aodv"}, kAodvSearches + Words{"--duration=6"});
+  checkNoAlarm(watch, {"retry_backs_off"});
+  CHECK(watch.count("retry_backs_off", "fail") > 0);
+}
+
+TEST_CASE("aodv-strict: each rule passes on stock ns-3 at rest, and catches its fault") {
+  checkAllPass("aodv-strict", {kAodvStill});
+  checkCatches("aodv-strict", kAodvStill, {{"rreq_forwarded", "drop-rreq"}});
+  checkCatches("aodv-strict", kAodv, {{"intermediate_reply_fresh", "stale-reply"}});
+}
+
+TEST_CASE("aodv-strict: stock ns-3 drops some requests once nodes move") {
+  const Watch watch({"aodv-strict"}, kAodv);
+  checkNoAlarm(watch, {"rreq_forwarded"});
+  CHECK(watch.count("rreq_forwarded", "fail") > 0);
 }
 
 TEST_CASE("aodv: stock ns-3 floods RERRs and routes in a loop") {
@@ -103,23 +149,80 @@ TEST_CASE("olsr: each rule passes on stock ns-3") { checkAllPass("olsr", {kOlsr}
 TEST_CASE("olsr: each planted fault is caught") {
   checkCatches("olsr", kOlsr,
                {{"hello_interval", "slow-hello"},
-                {"link_becomes_symmetric", "never-symmetric"},
+                {"link_becomes_symmetric", "never-symmetric", true},
                 {"lost_neighbour_expires", "keep-lost-links"},
                 {"relays_cover", "one-relay"},
                 {"tc_interval", "slow-tc"},
-                {"tc_forwarded_once", "repeat-tc"},
+                {"tc_forwarded_once", "repeat-tc", true},
+                {"tc_forwarded_by_relays", "drop-tc", true},
+                {"tc_hop_count", "stuck-tc-hops"},
+                {"tc_advertises_selectors", "advertise-nobody"},
+                {"ansn_rises_on_removal", "zero-ansn"},
                 {"tc_only_by_relays", "forward-unasked"}});
+}
+
+TEST_CASE("olsr: nodes with two radios raise no alarm, and their faults are caught") {
+  const Words twoRadios = kOlsr + Words{"--radios=2"};
+  const Watch watch({"olsr"}, twoRadios);
+  const std::set<std::string> passed = checkNoAlarm(watch);
+  CHECK(passed.contains("tc_forwarded_once"));
+  CHECK(passed.contains("tc_forwarded_by_relays"));
+  checkNoAlarm(replay({"olsr"}, lacking(watch.events(), kOptional)));
+  checkCatches("olsr", twoRadios,
+               {{"tc_forwarded_once", "repeat-tc"},
+                {"tc_forwarded_by_relays", "drop-tc"},
+                {"link_becomes_symmetric", "never-symmetric"}});
+}
+
+TEST_CASE("olsr: where messages name no interface, one node's two copies of a TC in one instant are still a repeat") {
+  Events events;
+  for (const Json& event : lacking(Watch({idleScenario()}, kOlsr).events(), kOptional)) {
+    events.insert(events.end(), event["event"] == "send" && event["name"] == "tc" ? 2 : 1, event);
+  }
+  CHECK(replay({"olsr"}, events)["tc_forwarded_once"]["fail"] > 0);
+}
+
+TEST_CASE("olsr-strict: each rule passes once ns-3 is given empty TCs, and catches its fault") {
+  checkAllPass("olsr-strict", {kOlsr + Words{"--empty-tcs"}});
+  checkCatches("olsr-strict", kOlsr, {{"ansn_rises_on_change", "zero-ansn"}});
+}
+
+TEST_CASE("olsr-strict: stock ns-3 sends no empty TC, and may keep its ANSN when it loses a selector") {
+  const Watch watch({"olsr-strict"}, kOlsr + Words{"--duration=81"});
+  CHECK(watch.count("empty_tc_sent", "pass") == 0);
+  CHECK(watch.count("empty_tc_sent", "fail") > 0);
+  CHECK(watch.count("ansn_rises_on_change", "fail") > 0);
 }
 
 TEST_CASE("v2x: each rule passes on the CAM service") { checkAllPass("v2x", {kCam}); }
 
 TEST_CASE("v2x: each planted fault is caught") {
   checkCatches("v2x", kCam,
-               {{"cam_min_interval", "send-twice"},
+               {{"cam_min_interval", "send-twice", true},
                 {"cam_max_interval", "slow"},
                 {"early_cam_needs_change", "no-wrap"},
                 {"cam_rate_falls_back", "endless-repeats"},
-                {"change_triggers_cam", "ignore-speed"}});
+                {"change_triggers_cam", "ignore-speed"},
+                {"cam_min_interval", "eager-rsu"}});
+}
+
+TEST_CASE("v2x: a roadside unit's slow CAMs raise no alarm, whether they or its node say what it is") {
+  const Events events = Watch({idleScenario()}, kCam).events();
+  Events unmarked = lacking(events, {"station_type"});
+  CHECK(replay({"v2x"}, unmarked)["cam_max_interval"]["fail"] > 0);
+  unmarked.insert(unmarked.begin(), Json{{"t", 0}, {"event", "node"}, {"node", "rsu"}, {"attrs", {{"type", "rsu"}}}});
+  checkNoAlarm(replay({"v2x"}, unmarked));
+}
+
+TEST_CASE("v2x: a CAM on each of two interfaces is one CAM") {
+  Events events;
+  for (Json event : Watch({idleScenario()}, kCam).events()) {
+    events.push_back(event);
+    if (event["event"] != "send") continue;
+    event["fields"]["interface"] = 2;
+    events.push_back(event);
+  }
+  CHECK(checkNoAlarm(replay({"v2x"}, events)).size() == 5);
 }
 
 TEST_CASE("traffic: each rule passes on SUMO's default drivers") {
@@ -145,6 +248,7 @@ TEST_CASE("no pack raises a false alarm over many seeds" * doctest::test_suite("
     checkNoAlarm(Watch({"aodv"}, kAodvSearches + Words{seed}), kStockAodvFaults);
     checkNoAlarm(Watch({"olsr"}, {program("termos-manet"), "--protocol=olsr", "--duration=60", seed}));
     checkNoAlarm(Watch({"olsr"}, kOlsr + Words{"--duration=300", seed}));
+    checkNoAlarm(Watch({"olsr"}, kOlsr + Words{"--radios=2", seed}));
     checkNoAlarm(Watch({"v2x"}, kCam + Words{seed}));
     checkNoAlarm(Watch({"traffic"}, {program("termos-sumo"), roadFile("road.sumocfg"), "--", seed}));
   }

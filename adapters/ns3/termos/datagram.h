@@ -60,6 +60,10 @@ class Datagram {
   virtual int ttl() const = 0;
   virtual client::Node source() = 0;
   virtual client::Node destination() = 0;
+  /// Tells the interfaces of source() apart. 0 if it isn't known.
+  virtual std::uint32_t sourceAddress() const { return 0; }
+  /// That of the interface on which it arrived. 0 for a send, or if it isn't known.
+  virtual std::uint32_t arrivalAddress() const { return 0; }
   /// The id of the node with this IPv4 address, or else the address as text. It stays valid during the decoder's call.
   virtual client::Node nodeAt(std::uint32_t address) = 0;
 
