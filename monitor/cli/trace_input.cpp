@@ -28,12 +28,13 @@ std::vector<Option> traceOptions(TraceInput& input) {
                   {"--metres", &options.metres, "In FCD and CSV, coordinates are metres, whatever the file says"},
                   {"--origin", &options.origin, "The place that becomes 0,0 (default: the first position)", "LAT,LON"},
                   {"--columns", &options.columns,
-                   "Columns by name or number, for id, t, date, x, y, z, lon, lat; in contacts a, b, t, start, end",
+                   "Columns by name or number, for id, t, date, x, y, z, lon, lat; in contacts a, b, t, start, end, "
+                   "duration, state",
                    "ROLE=COLUMN,..."},
-                  {"--date-order", &options.dateOrder, "In CSV, 01/02/2024 is dmy or mdy", "ORDER"},
-                  {"--decimal", &options.decimal, "In CSV, the decimal mark is point or comma", "MARK"},
+                  {"--date-order", &options.dateOrder, "In tables and contacts, 01/02/2024 is dmy or mdy", "ORDER"},
+                  {"--decimal", &options.decimal, "In tables and contacts, the decimal mark is point or comma", "MARK"},
                   {"--time-unit", &options.timeUnit,
-                   "In CSV, a time that is a number counts ns, us, ms, s, min, h or d", "UNIT"},
+                   "In tables and contacts, a time that is a number counts ns, us, ms, s, min, h or d", "UNIT"},
               });
   table.insert(table.begin(), reading.begin(), reading.end());
   return table;

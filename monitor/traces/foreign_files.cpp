@@ -9,6 +9,7 @@
 
 #include "io/text.h"
 #include "traces/line_source.h"
+#include "traces/parsing/columns.h"
 #include "traces/parsing/words.h"
 
 namespace termos {
@@ -151,9 +152,22 @@ std::optional<std::string> explainOtherText(std::string_view head) {
   return std::nullopt;
 }
 
+bool namesMessages(std::string_view heading) {
+  return std::ranges::any_of(parseHeading(heading).words, [](const std::string& word) {
+    return isAmong(word, "msg msgid message messageid packet packetid pkt pktid payload protocol");
+  });
+}
+
+std::string explainMessageTable() {
+  return fmt::format(
+      "termos does not read a table of messages: {}; or, if each row shows that two nodes are in contact, "
+      "map it with --columns a=…,b=…,t=…",
+      kWriteEvents);
+}
+
 std::string explainXml(std::string_view root) {
   for (const ForeignKind& kind : kXmlKinds) {
-    if (std::ranges::count(wordsOf(kind.sign), root) == 0) continue;
+    if (!isAmong(root, kind.sign)) continue;
     return fmt::format("this is {} (<{}>); {}", kind.what, root, kind.advice);
   }
   return fmt::format("not a trace in a known format: this XML is <{}>, and SUMO's FCD would be <fcd-export>",

@@ -46,6 +46,8 @@ Opener readOneMovement;
 Recogniser looksLikeOneEvents;
 Opener readOneEvents;
 
+/// A header or --columns names the nodes and the time.
+Recogniser hasContactHeadings;
 Recogniser looksLikeContacts;
 Opener readContacts;
 

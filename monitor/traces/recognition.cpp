@@ -63,8 +63,11 @@ void refuseAs(const Input& input, const std::optional<std::string>& explanation)
 [[noreturn]] void refuseUnknown(const Input& input) {
   const std::string_view head = input.bytes();
   const std::string_view text = trimmed(head);
-  throw Error(fmt::format("{}:{}: not a trace in a known format ({}); it begins: {}", input.name(),
+  const std::vector<Texts> rows = firstRows(wholeLinesOf(head));
+  const bool table = !rows.empty() && rows.back().size() >= 3 && std::ranges::any_of(rows.back(), isNumber);
+  throw Error(fmt::format("{}:{}: not a trace in a known format ({}){}; it begins: {}", input.name(),
                           1 + std::count(head.begin(), text.begin(), '\n'), traceFormatNames(),
+                          table ? ", or a table whose columns --columns must name" : "",
                           shortened(printable(text.substr(0, std::min(text.find_first_of("\r\n"), 200UL))), 50)));
 }
 
@@ -103,7 +106,7 @@ Opener* recognise(const Input& input, const TraceOptions& options) {
     if (format.evidence != Evidence::Numbers && format.recognises(head, options)) return format.read;
   }
   // A log's "TIME NODE TEXT" would pass for contacts.
-  if (options.columns.empty()) refuseAs(input, explainOtherText(head));
+  if (options.columns.empty() && !hasContactHeadings(head, options)) refuseAs(input, explainOtherText(head));
   const TraceFormat* found = nullptr;
   for (const TraceFormat& format : kFormats) {
     if (format.evidence != Evidence::Numbers || !format.recognises(head, options)) continue;

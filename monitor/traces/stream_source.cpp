@@ -72,7 +72,7 @@ void StreamSource::fail(std::size_t line, std::string_view why) const {
 }
 
 void StreamSource::warn(std::string_view what) {
-  ending_.warnings.push_back(fmt::format("{}: {}", input_->name(), what));
+  if (!what.empty()) ending_.warnings.push_back(fmt::format("{}: {}", input_->name(), what));
 }
 
 void StreamSource::doubt(std::string_view why) { ending_.doubts.push_back(fmt::format("{}: {}", input_->name(), why)); }

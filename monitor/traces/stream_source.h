@@ -43,7 +43,7 @@ class StreamSource : public EventSource {
 
   /// These put the file's name before the text, and `line` too unless it is 0.
   [[noreturn]] void fail(std::size_t line, std::string_view why) const;
-  void warn(std::string_view what);
+  void warn(std::string_view what);  ///< Unless it is empty.
   void doubt(std::string_view why);
   /// The input stopped in mid-air: drops the unfinished instant.
   void cutOff(std::string_view why);

@@ -1,8 +1,10 @@
 # Twenty 802.11 nodes and six flows of ten packets a second, for 30 s, traced at every layer.
 # It prints "at TIME NODE X Y" for every node and second.
 #
-#   ns manet.tcl AODV|DSR|DSDV old|new TRACE SEED|MOVEMENT_FILE
-lassign $argv routing format trace movement
+#   ns manet.tcl AODV|DSR|DSDV old|new TRACE SEED|MOVEMENT_FILE [Ext]
+#
+# With Ext it uses 802_11Ext, and traces the physical layer too.
+lassign $argv routing format trace movement ext
 set nodes 20
 
 set ns_ [new Simulator]
@@ -13,10 +15,10 @@ set area [new Topography]
 $area load_flatgrid 1000 600
 set god_ [create-god $nodes]
 set queue [expr {$routing eq "DSR" ? "CMUPriQueue" : "Queue/DropTail/PriQueue"}]
-$ns_ node-config -adhocRouting $routing -llType LL -macType Mac/802_11 -ifqType $queue -ifqLen 50 \
-  -antType Antenna/OmniAntenna -propType Propagation/TwoRayGround -phyType Phy/WirelessPhy \
+$ns_ node-config -adhocRouting $routing -llType LL -macType Mac/802_11$ext -ifqType $queue -ifqLen 50 \
+  -antType Antenna/OmniAntenna -propType Propagation/TwoRayGround -phyType Phy/WirelessPhy$ext \
   -channel [new Channel/WirelessChannel] -topoInstance $area \
-  -agentTrace ON -routerTrace ON -macTrace ON -movementTrace ON
+  -agentTrace ON -routerTrace ON -macTrace ON -movementTrace ON -phyTrace [expr {$ext eq "" ? "OFF" : "ON"}]
 for {set i 0} {$i < $nodes} {incr i} {
   set node_($i) [$ns_ node]
   $node_($i) random-motion 0

@@ -75,6 +75,16 @@ TEST_CASE("each packet that ns-2 receives was sent by its last hop and both form
   }
 }
 
+TEST_CASE("the physical layer's lines of 802_11Ext change nothing") {
+  const TemporaryFolder folder;
+  make(folder, {"ns", sourcePath("tests/real_traces/manet.tcl"), "AODV", "old", "old.tr", "1", "Ext"});
+  CHECK_CONTAINS(make(folder, {"grep", "-m1", "PHY.*ARP", "old.tr"}), "REQUEST");
+  folder.write("without.tr", make(folder, {"grep", "-v", " PHY ", "old.tr"}));
+  const std::vector<Json> packets = packetsOf(folder, "old.tr");
+  CHECK(packets.size() > 1000);
+  CHECK((packets == packetsOf(folder, "without.tr")));
+}
+
 TEST_CASE("a file of setdest puts the nodes where ns-2 puts them") {
   const TemporaryFolder folder;
   folder.write("moves.tcl", make(folder, {"setdest", "-v", "1", "-n", "20", "-p", "1", "-M", "30", "-t", "30", "-x",

@@ -1,6 +1,7 @@
 #include "traces/contacts/contact_source.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "traces/parsing/words.h"
@@ -10,14 +11,14 @@ namespace termos {
 ContactSource::ContactSource(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options)
     : LineSource(std::move(input), options), symbols_(symbols) {}
 
-std::optional<ContactSource::Pair> ContactSource::pairOf(std::string_view a, std::string_view b) {
+std::optional<ContactSource::Pair> ContactSource::pairOf(std::string_view a, std::string_view b, std::size_t line) {
   Pair pair{symbols_.internNode(textOf("a node", a)), symbols_.internNode(textOf("a node", b))};
   for (const NodeId node : {pair.first, pair.second}) {
     named_.resize(std::max(named_.size(), indexOf(node) + 1));
     named_[indexOf(node)] = true;
   }
   if (pair.first == pair.second) {
-    withItself_.note(lineNumber());
+    withItself_.note(line);
     return std::nullopt;
   }
   if (symbols_.node(pair.second) < symbols_.node(pair.first)) std::swap(pair.first, pair.second);
@@ -29,8 +30,36 @@ void ContactSource::cover(Time time) {
   end_ = std::max(end_, time);
 }
 
+void ContactSource::addSwitch(Pair pair, std::string_view interface, Time time, bool up) {
+  switches_[{pair, std::string(interface)}].push_back({time, up});
+}
+
+/// Makes a contact from each "up" to the next "down". Sorting a file puts "down" before "up", so the order of one
+/// time's switches means nothing: the majority decides. In a tie the link is left so that the next switch changes it.
+void ContactSource::pairUp(Pair pair, std::vector<Switch>& switches) {
+  std::ranges::stable_sort(switches, {}, &Switch::time);
+  const auto pastInstant = [&](auto first) {
+    return std::find_if(first, switches.end(), [&](const Switch& other) { return other.time != first->time; });
+  };
+  const auto upsLessDowns = [&](auto first) {
+    return 2 * std::count_if(first, pastInstant(first), std::mem_fn(&Switch::up)) - (pastInstant(first) - first);
+  };
+  bool up = false;
+  for (auto first = switches.begin(); first != switches.end(); first = pastInstant(first)) {
+    const auto next = pastInstant(first);
+    const bool begins = !up && std::any_of(first, next, std::mem_fn(&Switch::up));
+    const bool open = up || begins;
+    if (begins) contacts_.push_back({pair, first->time, kAfterAll});
+    if (const auto lead = upsLessDowns(first) != 0 ? upsLessDowns(first) : -upsLessDowns(next); lead != 0)
+      up = lead > 0;
+    if (!up && open) contacts_.back().end = first->time;
+  }
+}
+
 void ContactSource::endLines() {
-  addChanges(takeContacts());
+  endContacts();
+  for (auto& [connection, switches] : std::exchange(switches_, {})) pairUp(connection.first, switches);
+  addChanges(std::move(contacts_));
   for (std::size_t i = 0; i < named_.size(); ++i) {
     const auto node = static_cast<NodeId>(i);
     if (named_[i]) changes_.push_back({begin_, EventKind::Node, {node, node}});

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -24,11 +26,14 @@ class ContactSource : public LineSource {
     Time end = 0;  ///< kAfterAll if the file does not say.
   };
 
-  /// After the last line.
-  virtual std::vector<Contact> takeContacts() = 0;
+  /// After the last line: adds what is still kept.
+  virtual void endContacts() = 0;
 
   /// The same whichever is named first. Empty, and the line is counted as skipped, if both are one node.
-  std::optional<Pair> pairOf(std::string_view a, std::string_view b);
+  std::optional<Pair> pairOf(std::string_view a, std::string_view b, std::size_t line);
+  void addContact(const Contact& contact) { contacts_.push_back(contact); }
+  /// One of the pair's interfaces goes up or down. They are in contact while any is up.
+  void addSwitch(Pair pair, std::string_view interface, Time time, bool up);
   /// The file tells of this time, with or without a contact.
   void cover(Time time);
 
@@ -39,13 +44,21 @@ class ContactSource : public LineSource {
     Pair pair;
   };
 
+  struct Switch {
+    Time time = 0;
+    bool up = false;
+  };
+
   void endLines() final;
   bool addKept() final;
   std::optional<double> shareAdded() const final;
+  void pairUp(Pair pair, std::vector<Switch>& switches);
   void addChanges(std::vector<Contact> contacts);
 
   Symbols& symbols_;
   std::vector<bool> named_;  ///< By NodeId.
+  std::vector<Contact> contacts_;
+  std::map<std::pair<Pair, std::string>, std::vector<Switch>> switches_;  ///< By pair and interface.
   std::vector<Change> changes_;
   std::size_t added_ = 0;
   Time begin_ = kAfterAll;

@@ -1,11 +1,12 @@
 // The ONE simulator's external events, and its ConnectivityONEReport: "TIME CONN A B up|down [INTERFACE]".
 
 #include <absl/strings/ascii.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
+#include "io/text.h"
 #include "traces/contacts/contact_source.h"
 #include "traces/formats.h"
 #include "traces/parsing/words.h"
@@ -13,8 +14,12 @@
 namespace termos {
 namespace {
 
-bool isMessageEvent(std::string_view action) {
-  return action == "C" || action == "S" || action == "DE" || action == "A" || action == "DR" || action == "R";
+/// The ONE knows a host by the number in its name, and drops the prefix of its group: p0, c0 and 0 are one. Any other
+/// name is its own address.
+std::string_view addressOf(std::string_view name) {
+  const std::string_view number = name.substr(std::min(name.size(), name.find_first_of("0123456789")));
+  if (number.empty() || !parseInteger(number)) return name;
+  return number.substr(std::min(number.size() - 1, number.find_first_not_of('0')));
 }
 
 class OneEventsReader final : public ContactSource {
@@ -22,58 +27,69 @@ class OneEventsReader final : public ContactSource {
   using ContactSource::ContactSource;
 
  private:
-  struct Switch {
+  struct Connection {
+    std::size_t line = 0;
     Time time = 0;
+    std::string_view a, b, interface;
     bool up = false;
   };
 
   void readLine(std::string_view line) override {
     if (isComment(line)) return;
     splitWords(line, words_);
-    if (words_.size() > 1 && isMessageEvent(words_[1])) return messages_.note(lineNumber());
+    if (words_.size() > 1 && words_[1] != "CONN" && isAmong(words_[1], "C S DE A DR R")) {
+      return messages_.note(lineNumber());
+    }
     if (words_.size() < 5 || words_[1] != "CONN") refuseText("a line", line, "TIME CONN A B up|down");
     const Time time = secondsOf("the time", words_[0]);
     const std::string state = absl::AsciiStrToLower(std::string(words_[4]));
     if (state != "up" && state != "down") refuseText("a connection", words_[4], "up or down");
-    cover(time);
-    if (const std::optional<Pair> pair = pairOf(words_[2], words_[3])) {
-      switches_[{*pair, std::string(words_.size() > 5 ? words_[5] : "")}].push_back({time, state == "up"});
-    }
+    textOf("a node", words_[2]);
+    textOf("a node", words_[3]);
+    connections_.push_back({lineNumber(), time, names_.copy(words_[2]), names_.copy(words_[3]),
+                            names_.copy(words_.size() > 5 ? words_[5] : ""), state == "up"});
   }
 
-  std::vector<Contact> takeContacts() override {
-    std::vector<Contact> contacts;
-    for (auto& [connection, switches] : switches_) {
-      std::ranges::stable_sort(switches, {}, &Switch::time);
-      addContacts(connection.first, switches, contacts);
+  void endContacts() override {
+    const std::map<std::string_view, std::string_view> hosts = nameHosts();
+    const auto hostOf = [&](std::string_view name) { return hosts.empty() ? name : hosts.at(addressOf(name)); };
+    for (const Connection& connection : std::exchange(connections_, {})) {
+      cover(connection.time);
+      if (const auto pair = pairOf(hostOf(connection.a), hostOf(connection.b), connection.line)) {
+        addSwitch(*pair, connection.interface, connection.time, connection.up);
+      }
     }
-    switches_.clear();
     warnOf(messages_, "only CONN events are read");
-    return contacts;
   }
 
-  /// Sorting a file puts "down" before "up", so the order of one time's switches means nothing.
-  static void addContacts(Pair pair, const std::vector<Switch>& switches, std::vector<Contact>& contacts) {
-    const auto pastInstant = [&](auto first) {
-      return std::find_if(first, switches.end(), [&](const Switch& other) { return other.time != first->time; });
+  /// The shortest name of each address. Empty if the file does not follow the ONE, and p1 meets c1.
+  std::map<std::string_view, std::string_view> nameHosts() {
+    std::map<std::string_view, std::string_view> hosts;
+    std::string example;
+    const auto both = [](std::string_view a, std::string_view b) {
+      return shortened(printable(a), 40) + " and " + shortened(printable(b), 40);
     };
-    const auto balance = [&](auto first) {
-      return 2 * std::count_if(first, pastInstant(first), std::mem_fn(&Switch::up)) - (pastInstant(first) - first);
-    };
-    bool up = false;
-    for (auto first = switches.begin(); first != switches.end(); first = pastInstant(first)) {
-      const auto next = pastInstant(first);
-      const bool begins = !up && std::any_of(first, next, std::mem_fn(&Switch::up));
-      const bool open = up || begins;
-      if (begins) contacts.push_back({pair, first->time, kAfterAll});
-      // Where they cancel out, the next switch shows how they left it.
-      if (const auto lead = balance(first) != 0 ? balance(first) : -balance(next); lead != 0) up = lead > 0;
-      if (!up && open) contacts.back().end = first->time;
+    for (const Connection& connection : connections_) {
+      if (connection.a != connection.b && addressOf(connection.a) == addressOf(connection.b)) {
+        warn(fmt::format("{} meet in line {}, so each name is a node, though the ONE would take them for one host",
+                         both(connection.a, connection.b), connection.line));
+        return {};
+      }
+      for (const std::string_view name : {connection.a, connection.b}) {
+        std::string_view& host = hosts.try_emplace(addressOf(name), name).first->second;
+        if (host != name && example.empty()) example = both(host, name);
+        if (std::pair(name.size(), name) < std::pair(host.size(), host)) host = name;
+      }
     }
+    if (!example.empty()) {
+      warn(fmt::format("names with one number, such as {}, are one host, as in the ONE; it has the shortest", example));
+    }
+    return hosts;
   }
 
   Texts words_;
-  std::map<std::pair<Pair, std::string>, std::vector<Switch>> switches_;  ///< By pair and interface.
+  Arena names_;
+  std::vector<Connection> connections_;
   SkippedLines messages_;
 };
 

@@ -9,7 +9,7 @@ struct Leg {
   Time start = 0;
   Time arrival = 0;  ///< kAfterAll if it never arrives.
   Position from;
-  Position to;
+  Position to;  ///< The same as `from` if it drifts, and has no goal.
   Position velocity;
   bool present = true;
 

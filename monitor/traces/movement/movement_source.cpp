@@ -1,6 +1,10 @@
 #include "traces/movement/movement_source.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "io/text.h"
 
 namespace termos {
 
@@ -11,6 +15,10 @@ void MovementSource::addTrack(NodeId node, const std::vector<Leg>& legs) {
   if (legs.empty()) return;
   for (const Leg& leg : legs) sampler_.addLeg(node, leg);
   const Leg& last = legs.back();
+  if (last.present && last.arrival == kAfterAll && last.to != last.from && !options().sampleUntil &&
+      neverArrive_++ == 0) {
+    firstNeverToArrive_ = node;
+  }
   begin_ = std::min(begin_, legs.front().start);
   end_ = std::max(end_, last.present && last.arrival != kAfterAll ? last.arrival : last.start);
 }
@@ -28,6 +36,13 @@ void MovementSource::addWaypoints(NodeId node, const std::vector<Waypoint>& wayp
 void MovementSource::endLines() {
   addLegs();
   if (options().sampleUntil) end_ = durationOf("--sample-until", *options().sampleUntil);
+  if (neverArrive_ > 0) {
+    warn(fmt::format(
+        "the arrival of node {}{} is out of range, more than 285 years on, so the trace ends at {} s without "
+        "it; check the speed, or pass --sample-until",
+        printable(formatNodeId(symbols_.node(firstNeverToArrive_))),
+        neverArrive_ > 1 ? fmt::format(" (and {})", counted(neverArrive_ - 1, "other")) : "", formatSeconds(end_)));
+  }
   sampler_.endAt(end_);
   now_ = begin_;
 }

@@ -39,6 +39,8 @@ class MovementSource : public LineSource {
   Time begin_ = kAfterAll;
   Time end_ = kBeforeAll;
   Time now_ = kBeforeAll;
+  std::size_t neverArrive_ = 0;
+  NodeId firstNeverToArrive_ = NodeId::None;
 };
 
 }  // namespace termos

@@ -74,7 +74,6 @@ void PacketLineParser::parseOld(std::string_view line, PacketLine& packet) {
   const bool positioned = !words_[2].starts_with('_');
   const std::size_t open = line.find('[');
   const std::size_t close = line.find(']', open);
-  if (close == std::string_view::npos) throw Error("the packet has no MAC header; is the file cut short?");
 
   splitWords(line.substr(0, open), words_, " \t()");
   packet.time = secondsOf("the time", word(1));
@@ -82,6 +81,9 @@ void PacketLineParser::parseOld(std::string_view line, PacketLine& packet) {
   if (positioned) packet.position = {numberOf("x", word(3)), numberOf("y", word(4))};
   const std::size_t layer = positioned ? 5 : 3;
   packet.layer = word(layer);
+  // A line of the physical layer has no MAC header, and tells nothing that the MAC's does not.
+  if (packet.layer == "PHY") return;
+  if (close == std::string_view::npos) throw Error("the packet has no MAC header; is the file cut short?");
   packet.reason = word(layer + 1);
   packet.uid = integerOf("the packet's uid", word(layer + 2));
   packet.type = word(layer + 3);
@@ -121,6 +123,7 @@ void PacketLineParser::parseNew(PacketLine& packet) const {
   packet.node = number("-Hs");
   packet.position = {numberOf("-Nx", tagged("-Nx")), numberOf("-Ny", tagged("-Ny")), numberOf("-Nz", tagged("-Nz"))};
   packet.layer = tagged("-Nl");
+  if (packet.layer == "PHY") return;
   packet.reason = tagged("-Nw");
   const auto smac = std::ranges::find_if(words_, [](std::string_view text) { return text.starts_with('['); });
   if (words_.end() - smac > 2) {

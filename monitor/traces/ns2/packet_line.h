@@ -37,7 +37,7 @@ struct PacketLine {
   std::int64_t macSource = 0;
   std::int64_t macDestination = 0;
 
-  bool hasIp = false;  ///< Else it is ARP or a MAC's own frame, and nothing below is set.
+  bool hasIp = false;  ///< Else it is ARP, a MAC's own frame or a line of the PHY, and nothing below is set.
   std::string_view type;
   std::int64_t uid = 0;
   std::int64_t source = 0;

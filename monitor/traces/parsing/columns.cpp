@@ -9,16 +9,16 @@
 #include "core/error.h"
 #include "io/text.h"
 #include "traces/line_source.h"
+#include "traces/parsing/dates.h"
 #include "traces/parsing/words.h"
 
 namespace termos {
 namespace {
 
-constexpr std::string_view kRoles = "id t date x y z lon lat a b start end";
+constexpr std::string_view kRoles = "id t date x y z lon lat a b start end duration state";
+/// Beside those of time.
 constexpr std::string_view kUnits =
-    "s sec secs seconds ms millis us ns min h m km cm mm ft mi metres meters deg degrees utc gmt wgs84";
-
-bool isAmong(std::string_view word, std::string_view words) { return std::ranges::count(wordsOf(words), word) > 0; }
+    "m km cm mm ft mi metres meters feet miles deg degrees rad radians utc gmt wgs84 mps kmh kph mph knots";
 
 /// In lower case. A capital after a small letter begins a word too.
 std::vector<std::string> wordsOfName(std::string_view name) {
@@ -53,17 +53,35 @@ std::optional<std::size_t> place(std::string_view column, std::span<const std::s
 Heading parseHeading(std::string_view name) {
   const std::size_t bracket = std::min(name.find_first_of("(["), name.size());
   std::vector<std::string> words = wordsOfName(name.substr(0, bracket));
-  Heading heading;
+  Heading heading{.words = wordsOfName(name)};
   for (const std::string& word : wordsOfName(name.substr(bracket))) heading.unit += word;
-  if (heading.unit.empty() && words.size() > 1 && isAmong(words.back(), kUnits)) {
+  if (heading.unit.empty() && words.size() > 1 && (isAmong(words.back(), kUnits) || parseTimeUnit(words.back()))) {
     heading.unit = words.back();
     words.pop_back();
+    if (words.size() > 1 && words.back() == "in") words.pop_back();
   }
   for (const std::string& word : words) heading.key += word;
   return heading;
 }
 
+std::optional<Duration> Heading::timeUnit() const {
+  if (const std::optional<Duration> plain = parseTimeUnit(unit)) return plain;
+  if (words.size() == 1) return key.size() > 1 ? parseTimeUnit(key) : std::nullopt;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    std::optional<Duration> found;
+    if (isAmong(words[i], "since from after of elapsed utc")) found = parseTimeUnit(words[i - 1]);
+    if (isAmong(words[i - 1], "in unix epoch utc")) found = parseTimeUnit(words[i]);
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
 bool ColumnRole::isUsual(std::string_view heading) const { return isAmong(parseHeading(heading).key, usual); }
+
+bool ColumnRole::isKnown(std::string_view heading) const {
+  const std::string key = parseHeading(heading).key;
+  return isAmong(key, usual) || isAmong(key, rare);
+}
 
 ColumnChoice::ColumnChoice(std::string_view flag) {
   for (const std::string_view part : wordsOf(flag, ",")) {
@@ -93,8 +111,10 @@ std::vector<std::size_t> ColumnChoice::candidates(const ColumnRole& role, std::s
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto taken = [&](const auto& choice) { return place(choice.second, names) == i; };
-    if (role.isUsual(names[i]) && std::ranges::none_of(chosen_, taken)) found.push_back(i);
+    if (role.isKnown(names[i]) && std::ranges::none_of(chosen_, taken)) found.push_back(i);
   }
+  const auto isRare = [&](std::size_t column) { return !role.isUsual(names[column]); };
+  if (!std::ranges::all_of(found, isRare)) std::erase_if(found, isRare);
   return found;
 }
 

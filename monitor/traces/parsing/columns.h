@@ -7,12 +7,18 @@
 #include <string_view>
 #include <vector>
 
+#include "core/time.h"
+
 namespace termos {
 
 /// A column's heading without its spelling: "Vehicle ID" is `vehicleid`, "Time (ms)" and "time_ms" are `time` in `ms`.
 struct Heading {
   std::string key;
   std::string unit;
+  std::vector<std::string> words;  ///< All of them, in lower case.
+
+  /// Also of "ms_since_boot" and "Time (Unix ms)".
+  std::optional<Duration> timeUnit() const;
 };
 
 Heading parseHeading(std::string_view name);
@@ -21,8 +27,10 @@ Heading parseHeading(std::string_view name);
 struct ColumnRole {
   std::string_view name;   ///< As --columns spells it.
   std::string_view usual;  ///< The keys of its usual headings, between spaces.
+  std::string_view rare;   ///< Those that count only if no column has a usual one.
 
   bool isUsual(std::string_view heading) const;
+  bool isKnown(std::string_view heading) const;
 };
 
 /// What --columns says: ROLE=COLUMN,… where a column is a heading, a number from 1, or nothing if there is none.

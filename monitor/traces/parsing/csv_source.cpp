@@ -99,7 +99,8 @@ CsvSource::~CsvSource() = default;
 void CsvSource::readUntrimmedLine(std::string_view line) {
   if (lineNumber() < header_.line + (headerIsRow_ ? 0 : 1)) return;
   // "#7" may be an id.
-  const bool comment = line.starts_with("# ") || (line.starts_with('#') && line.find(header_.delimiter) == line.npos);
+  const bool comment =
+      line.starts_with("# ") || (line.starts_with('#') && isComment(line) && line.find(header_.delimiter) == line.npos);
   if (rowBytes_ > 0 || !comment) readLine(line);
 }
 

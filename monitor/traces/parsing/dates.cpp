@@ -11,10 +11,6 @@
 namespace termos {
 namespace {
 
-constexpr Duration kMinute = 60 * kSecond;
-constexpr Duration kHour = 60 * kMinute;
-constexpr Duration kDay = 24 * kHour;
-
 /// ISO 8601 allows 12:30:05,5.
 std::string withPointInSeconds(std::string_view text) {
   std::string plain(text);
@@ -36,16 +32,16 @@ std::optional<Time> parseAs(const std::string& pattern, const std::string& text)
 
 std::optional<Duration> parseTimeUnit(std::string_view name) {
   constexpr std::array<std::pair<std::string_view, Duration>, 7> kUnits = {{
-      {"ns nanoseconds", 1},
-      {"us \u00b5s \u03bcs microseconds", 1'000},
-      {"ms msec millis milliseconds", 1'000'000},
-      {"s sec secs seconds", kSecond},
-      {"min minutes", kMinute},
-      {"h hours", kHour},
+      {"ns nsec nsecs nanos nanosecond nanoseconds", 1},
+      {"us \u00b5s \u03bcs usec usecs micros microsec microsecond microseconds", 1'000},
+      {"ms msec msecs millis millisec millisecs millisecond milliseconds", 1'000'000},
+      {"s sec secs second seconds", kSecond},
+      {"min mins minute minutes", kMinute},
+      {"h hr hrs hour hours", kHour},
       {"d days", kDay},
   }};
   for (const auto& [names, unit] : kUnits) {
-    if (std::ranges::count(wordsOf(names), name) > 0) return unit;
+    if (isAmong(name, names)) return unit;
   }
   return std::nullopt;
 }
@@ -72,6 +68,13 @@ std::optional<Duration> parseClock(std::string_view text) {
   return negative ? -total : total;
 }
 
+bool beginsLikeDate(std::string_view text) {
+  const std::string_view date = text.substr(0, text.find_first_of("T "));
+  const std::size_t mark = date.find_first_not_of("0123456789");
+  return mark > 0 && mark <= 4 && date.size() <= 11 && isAmong(date.substr(mark, 1), "- . /") &&
+         std::ranges::count(date, date[mark]) == 2;
+}
+
 DateParser::DateParser(DateOrder order) {
   const auto addWithClocks = [this](const std::string& date, bool ordered) {
     for (const char* clock : {"%ET%H:%M:%E*S", " %H:%M:%E*S", "%ET%H:%M", " %H:%M", " %I:%M:%E*S %p", " %I:%M %p",
@@ -90,7 +93,9 @@ DateParser::DateParser(DateOrder order) {
   addWithClocks(first + "/" + second + "/%y", true);
   addWithClocks(first + "-" + second + "-%Y", true);
   formats_.push_back({"%E4Y%m%d%ET%H%M%E*S%Ez"});
-  formats_.push_back({"%E4Y%m%d%ET%H%M%E*S"});
+  for (const char* clock : {"%ET%H%M%E*S", "%H%M%E*S", " %H:%M:%E*S", "%H%M", ""}) {
+    formats_.push_back({std::string("%E4Y%m%d") + clock});
+  }
 }
 
 std::optional<Time> DateParser::parse(std::string_view text) {

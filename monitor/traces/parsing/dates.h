@@ -10,11 +10,18 @@
 
 namespace termos {
 
+inline constexpr Duration kMinute = 60 * kSecond;
+inline constexpr Duration kHour = 60 * kMinute;
+inline constexpr Duration kDay = 24 * kHour;
+
 /// "ms", "min", "seconds", …
 std::optional<Duration> parseTimeUnit(std::string_view name);
 
 /// A reading of a clock: 12:30, 12:30:05.5, 12:30:05 PM, SUMO's 1:12:30:05.50 with days, or minutes 30:05.5.
 std::optional<Duration> parseClock(std::string_view text);
+
+/// A quick test for 2024-03-01, 1.3.2024 and 3/1/24.
+bool beginsLikeDate(std::string_view text);
 
 enum class DateOrder : std::uint8_t { DayFirst, MonthFirst };
 

@@ -78,7 +78,24 @@ std::vector<Texts> firstRows(std::string_view head, std::string_view separators)
   return rows;
 }
 
-bool isComment(std::string_view line) { return line.starts_with('#') || line.starts_with('%'); }
+bool isAmong(std::string_view word, std::string_view words) {
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (std::size_t first = words.find(word); first != std::string_view::npos; first = words.find(word, first + 1)) {
+    const std::size_t end = first + word.size();
+    if ((first == 0 || words[first - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+  }
+  return false;
+}
+
+bool isSpreadsheetError(std::string_view text) {
+  return text.starts_with('#') &&
+         isAmong(text.substr(0, text.find_first_of(" \t,;|")),
+                 "#DIV/0! #N/A #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #NV #WERT! #BEZUG! #ZAHL!");
+}
+
+bool isComment(std::string_view line) {
+  return (line.starts_with('#') && !isSpreadsheetError(line)) || line.starts_with('%');
+}
 
 std::optional<double> parseNumber(std::string_view text) {
   text = withoutPlus(text);
@@ -121,6 +138,12 @@ Time secondsOf(std::string_view what, std::string_view text) {
 Value textOf(std::string_view what, std::string_view text) {
   if (!isUtf8(text)) throw Error(fmt::format("{} is not UTF-8; save the file in that encoding", what));
   return Value::text(text);
+}
+
+std::string_view idOfCell(std::string_view what, std::string_view cell) {
+  if (cell.empty()) refuseText(what, cell, "given in every row");
+  if (isSpreadsheetError(cell)) throw Error(fmt::format("{} is {}, a spreadsheet's error", what, printable(cell)));
+  return cell;
 }
 
 Value attributeOf(std::string_view what, std::string_view text) {

@@ -27,6 +27,11 @@ Texts firstLines(std::string_view head);
 /// The words of the first lines that are neither blank nor comments.
 std::vector<Texts> firstRows(std::string_view head, std::string_view separators = " \t");
 
+/// Whether it is one of the `words`, which stand between spaces.
+bool isAmong(std::string_view word, std::string_view words);
+
+/// Whether the text begins with what a spreadsheet shows in place of a value: #DIV/0!, #N/A, #REF!, …
+bool isSpreadsheetError(std::string_view text);
 bool isComment(std::string_view line);
 
 /// Empty unless all of the text is a finite number.
@@ -43,6 +48,9 @@ std::int64_t integerOf(std::string_view what, std::string_view text, int base = 
 Time secondsOf(std::string_view what, std::string_view text);
 /// It must be UTF-8: two ids that differ in other bytes would be printed as one.
 Value textOf(std::string_view what, std::string_view text);
+
+/// A table's cell that names a node. It is refused if it is empty or a spreadsheet's error.
+std::string_view idOfCell(std::string_view what, std::string_view cell);
 
 /// A number or, if it is none or is spelt like a code ("007", 20 digits), text.
 Value attributeOf(std::string_view what, std::string_view text);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numbers>
 #include <utility>
 
 #include "core/error.h"
@@ -18,9 +19,11 @@ constexpr ColumnRole kId{
     "taxi taxiid cab cabid drone droneid uav uavid robot robotid person personid object objectid "
     "unit unitid tag tagid animal animalid individual individuallocalidentifier host hostid mmsi "
     "icao24 callsign"};
-constexpr ColumnRole kTime{"t",
-                           "t time ts timestamp datetime basedatetime timestep simtime simulationtime epoch epochtime "
-                           "unixtime unixtimestamp utc utctime gpstime seconds sec elapsed elapsedtime recordedat"};
+constexpr ColumnRole kTime{
+    "t",
+    "t time ts timestamp datetime basedatetime timestep simtime simulationtime epoch epochtime "
+    "unixtime unixtimestamp utc utctime gpstime seconds sec elapsed elapsedtime recordedat",
+    "timeboot timesinceboot uptime millis micros milliseconds ms mssinceboot ussinceboot minutes hours"};
 constexpr ColumnRole kDate{"date", "date day utcdate"};
 constexpr ColumnRole kX{"x", "x posx xpos positionx xposition coordx xcoord xcoordinate locationx east easting utmx"};
 constexpr ColumnRole kY{"y", "y posy ypos positiony yposition coordy ycoord ycoordinate locationy north northing utmy"};
@@ -36,8 +39,12 @@ bool isInDegrees(const std::string& name) {
   return unit.starts_with("deg") || unit.starts_with("\u00b0");
 }
 
+PositionsLayout::Axis angleOf(std::size_t column, const Names& names) {
+  return {column, parseHeading(names[column]).unit.starts_with("rad") ? 180 / std::numbers::pi : 1};
+}
+
 PositionsLayout::Axis axisOf(std::size_t column, const Names& names) {
-  constexpr std::array<std::pair<std::string_view, double>, 10> kLengths = {{{"", 1},
+  constexpr std::array<std::pair<std::string_view, double>, 11> kLengths = {{{"", 1},
                                                                              {"m", 1},
                                                                              {"metres", 1},
                                                                              {"meters", 1},
@@ -46,7 +53,8 @@ PositionsLayout::Axis axisOf(std::size_t column, const Names& names) {
                                                                              {"mm", 0.001},
                                                                              {"ft", 0.3048},
                                                                              {"feet", 0.3048},
-                                                                             {"mi", 1609.344}}};
+                                                                             {"mi", 1609.344},
+                                                                             {"miles", 1609.344}}};
   const std::string unit = parseHeading(names[column]).unit;
   for (const auto& [name, scale] : kLengths) {
     if (unit == name) return {column, scale};
@@ -66,10 +74,11 @@ void findCoordinates(PositionsLayout& layout, const Names& names, const ColumnCh
   layout.droppedPlane = layout.geographic && has(kX) && has(kY) && !choice.has("lon");
   const auto x = choice.find(layout.geographic ? kLongitude : kX, names);
   const auto y = choice.find(layout.geographic ? kLatitude : kY, names);
-  if (!x || !y) refuseMissing("the position", "x=…,y=… or lon=…,lat=… (and id=…,t=…)", names);
+  if (!x || !y)
+    refuseMissing("the position", "x=…,y=… or lon=…,lat=… (and id=…,t=…), or for contacts a=…,b=…,t=…", names);
   layout.geographic = layout.geographic || isInDegrees(names[*x]);
-  layout.x = layout.geographic ? PositionsLayout::Axis{*x} : axisOf(*x, names);
-  layout.y = layout.geographic ? PositionsLayout::Axis{*y} : axisOf(*y, names);
+  layout.x = layout.geographic ? angleOf(*x, names) : axisOf(*x, names);
+  layout.y = layout.geographic ? angleOf(*y, names) : axisOf(*y, names);
   auto z = choice.find(kZ, names);
   if (!z) z = choice.find(kAltitude, names);
   if (z) layout.z = axisOf(*z, names);
@@ -87,7 +96,10 @@ std::optional<CsvHeader> findPositionsHeader(std::string_view head, const Column
     return hasCoordinates(names) &&
            !(choice.candidates(kTime, names).empty() && choice.candidates(kDate, names).empty());
   });
-  return whole ? whole : findCsvHeader(head, hasCoordinates);
+  if (whole) return whole;
+  // And a row may have nodes that are named so.
+  return findCsvHeader(
+      head, [&](const Names& names) { return hasCoordinates(names) && std::ranges::none_of(names, isNumber); });
 }
 
 PositionsLayout layOutPositions(const Names& names, const ColumnChoice& choice) {

@@ -14,7 +14,7 @@ namespace termos {
 struct PositionsLayout {
   struct Axis {
     std::size_t column = 0;
-    double scale = 1;  ///< Metres in its unit.
+    double scale = 1;  ///< Metres, or degrees, in its unit.
   };
 
   std::optional<std::size_t> id;

@@ -1,6 +1,3 @@
-// The rows may come in any order, and how a number or a date is meant may show only in a later row. So all cells are
-// kept as text first, and then read column by column.
-
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
@@ -10,11 +7,12 @@
 #include <numeric>
 
 #include "io/text.h"
+#include "traces/foreign_files.h"
 #include "traces/formats.h"
-#include "traces/parsing/dates.h"
+#include "traces/parsing/time_column.h"
 #include "traces/positions/coordinates.h"
 #include "traces/positions/layout.h"
-#include "traces/positions/time_column.h"
+#include "traces/positions/pace.h"
 
 namespace termos {
 namespace {
@@ -39,6 +37,22 @@ std::optional<CsvHeader> findAnyHeader(std::string_view head) {
   });
 }
 
+/// For a table that lacks the columns of positions: throws Error if it is plainly something else.
+void refuseOtherTable(const Input& input, const CsvHeader& header) {
+  const std::string_view head = wholeLinesOf(input.bytes());
+  if (header.delimiter != ' ' && findPositionsHeader(head, ColumnChoice(""))) return;
+  if (const std::optional<std::string> other = explainOtherText(head)) {
+    throw Error(fmt::format("{}: {}", input.name(), *other));
+  }
+  const auto isOfMessages = [](const std::string& name) {
+    return namesMessages(name) || isAmong(parseHeading(name).key, "sender receiver");
+  };
+  if (std::ranges::any_of(header.names, isOfMessages)) {
+    throw Error(fmt::format("{}:{}: its columns are {}; {}", input.name(), header.line, listColumns(header.names),
+                            explainMessageTable()));
+  }
+}
+
 class PositionsCsvReader final : public CsvSource {
  public:
   PositionsCsvReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options,
@@ -48,7 +62,7 @@ class PositionsCsvReader final : public CsvSource {
         layout_(std::move(layout)),
         decimals_(options.decimal, header.delimiter),
         coordinates_(this->options()),
-        columns_(header.names.size()) {
+        kept_(header.names.size()) {
     if (layout_.geographic) coordinates_.declareGeographic();
   }
 
@@ -57,31 +71,39 @@ class PositionsCsvReader final : public CsvSource {
     Time time = 0;
     NodeId node = NodeId::None;
     Position position;
-    std::span<const Field> attributes;
+    std::span<const Value> attributes;  ///< Those of the layout, some missing.
   };
 
   void readRow(const Texts& cells) override {
     if (isMissing(cells[layout_.x.column]) && isMissing(cells[layout_.y.column])) return withoutFix_.note(lineNumber());
-    for (const std::size_t column : {layout_.x.column, layout_.y.column, layout_.time})
-      decimals_.learnFrom(cells[column]);
-    if (layout_.z) decimals_.learnFrom(cells[layout_.z->column]);
-    for (std::size_t i = 0; i < cells.size(); ++i) columns_[i].push_back(kept_.copy(cells[i]));
-    lines_.push_back(lineNumber());
+    kept_.add(cells, lineNumber());
   }
 
   void endRows() override {
+    const KeptRows::Summaries summaries =
+        kept_.dropSummaries(layout_.id ? std::vector{*layout_.id} : std::vector<std::size_t>(), layout_.time);
+    warnOf(summaries.dropped, "a total, an average or the like");
+    warn(summaries.warning);
+    for (const std::size_t column :
+         {layout_.x.column, layout_.y.column, layout_.z.value_or(layout_.x).column, layout_.time}) {
+      for (const std::string_view cell : kept_.column(column)) decimals_.learnFrom(cell);
+    }
     try {
-      rows_.resize(lines_.size());
+      rows_.resize(kept_.size());
       forEachRow(rows_.size(), [&](std::size_t row) { readPlace(row); });
-      readTimes();
+      const TimeColumn times = readTimes();
       readAttributes();
       checkTracks();
+      warnOfSums();
+      warnOfPlainFcd();
       putInOrder();
       warnOfRepeats();
+      // Degrees that were read as metres would upset it, and have a warning of their own.
+      if (!coordinates_.warning()) checkPace(times);
     } catch (const RowError& error) {
-      fail(lines_[error.row], error.what());
+      fail(kept_.line(error.row), error.what());
     }
-    columns_ = {};
+    kept_ = KeptRows(0);
     warnOf(withoutFix_, "no position");
     if (layout_.droppedPlane) warn("took longitude and latitude; --columns x=…,y=… takes the other coordinates");
     if (const auto warning = coordinates_.warning()) warn(*warning);
@@ -89,60 +111,45 @@ class PositionsCsvReader final : public CsvSource {
 
   void readPlace(std::size_t row) {
     const auto along = [&](std::string_view what, PositionsLayout::Axis axis) {
-      const double number = numberOf(what, decimals_.plain(columns_[axis.column][row])) * axis.scale;
-      if (!std::isfinite(number)) refuseText(what, columns_[axis.column][row], "smaller");
+      const double number = numberOf(what, decimals_.plain(kept_.column(axis.column)[row])) * axis.scale;
+      if (!std::isfinite(number)) refuseText(what, kept_.column(axis.column)[row], "smaller");
       return number;
     };
     Position& position = rows_[row].position;
     position.x = along(layout_.geographic ? "the longitude" : "x", layout_.x);
     position.y = along(layout_.geographic ? "the latitude" : "y", layout_.y);
-    if (layout_.z && !isMissing(columns_[layout_.z->column][row])) position.z = along("z", *layout_.z);
-    const std::string_view id = layout_.id ? columns_[*layout_.id][row] : onlyTrack_;
-    if (id.empty()) refuseText("the id", id, "given in every row");
-    rows_[row].node = symbols_.internNode(textOf("the id", id));
+    if (layout_.z && !isMissing(kept_.column(layout_.z->column)[row])) position.z = along("z", *layout_.z);
+    const std::string_view id = layout_.id ? kept_.column(*layout_.id)[row] : onlyTrack_;
+    rows_[row].node = symbols_.internNode(textOf("the id", idOfCell("the id", id)));
   }
 
-  void readTimes() {
-    Texts& cells = columns_[layout_.time];
-    const bool withDate = layout_.date && !cells.empty() && parseClock(cells.front());
-    if (withDate) {
-      for (std::size_t row = 0; row < cells.size(); ++row) {
-        cells[row] = kept_.copy(fmt::format("{} {}", columns_[*layout_.date][row], cells[row]));
-      }
-    }
-    const TimeColumn column = readTimeColumn(cells, header().names[layout_.time], decimals_, options());
-    // Where the day is not part of the time, time must not begin anew with it.
-    const bool dayLost = layout_.date && !withDate;
-    absl::flat_hash_map<NodeId, std::size_t> rowBefore;
-    forEachRow(rows_.size(), [&](std::size_t row) {
-      constexpr Duration kNearlyADay = 23 * 3600 * kSecond;
-      constexpr Time kFirstEpoch = 100'000'000 * kSecond;
-      const Time time = rows_[row].time = column.times[row];
-      const std::size_t before = std::exchange(rowBefore.try_emplace(rows_[row].node, row).first->second, row);
-      if (column.clockOnly && rows_[before].time - kNearlyADay > time) {
-        throw Error("the time of day passes midnight; the rows need their dates");
-      }
-      if (dayLost && time <= rows_[before].time && time < kFirstEpoch &&
-          columns_[*layout_.date][row] != columns_[*layout_.date][before]) {
-        throw Error(
-            "the time begins anew on another date; write it as HH:MM:SS, or pass --columns date= to ignore the "
-            "dates");
-      }
-    });
+  TimeColumn readTimes() {
+    const Texts none;
+    const Texts& dates = layout_.date ? kept_.column(*layout_.date) : none;
+    TimeColumn column =
+        readTimeColumn(kept_.column(layout_.time), header().names[layout_.time], dates, decimals_, options());
+    warn(column.warning);
+    checkDays(column, dates, nodesOfRows());
+    for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].time = column.times[row];
+    return column;
+  }
+
+  std::vector<NodeId> nodesOfRows() const {
+    std::vector<NodeId> nodes(rows_.size());
+    std::ranges::transform(rows_, nodes.begin(), &Row::node);
+    return nodes;
   }
 
   void readAttributes() {
-    std::vector<NameId> names;
     forEachRow(rows_.size(), [&](std::size_t row) {
-      const std::span<Field> fields = kept_.allocate<Field>(layout_.attributes.size());
-      std::size_t count = 0;
-      for (std::size_t i = 0; i < fields.size(); ++i) {
+      const std::span<Value> values = values_.allocate<Value>(layout_.attributes.size());
+      for (std::size_t i = 0; i < values.size(); ++i) {
         const std::string& name = header().names[layout_.attributes[i]];
-        if (row == 0) names.push_back(symbols_.internName(name));
-        const std::string_view cell = columns_[layout_.attributes[i]][row];
-        if (!isMissing(cell)) fields[count++] = {names[i], valueOf(name, cell)};
+        if (row == 0) attributeNames_.push_back(symbols_.internName(name));
+        const std::string_view cell = kept_.column(layout_.attributes[i])[row];
+        values[i] = isMissing(cell) ? Value() : valueOf(name, cell).copyTo(values_);
       }
-      rows_[row].attributes = fields.first(count);
+      rows_[row].attributes = values;
     });
   }
 
@@ -170,12 +177,49 @@ class PositionsCsvReader final : public CsvSource {
       });
       return;
     }
-    std::vector<NodeId> nodes(rows_.size());
-    std::ranges::transform(rows_, nodes.begin(), &Row::node);
+    std::vector<NodeId> nodes = nodesOfRows();
     std::ranges::sort(nodes);
     if (nodes.size() > 2 && std::ranges::adjacent_find(nodes) == nodes.end() && rows_[0].time != rows_[1].time) {
       warn(fmt::format("\"{}\" differs in every row, so no node moves; if it only counts the rows, name the id {}",
                        header().names[*layout_.id], choice));
+    }
+  }
+
+  /// A total under a label that is not known.
+  void warnOfSums() {
+    if (rows_.size() < 3 || std::ranges::count(rows_, rows_.back().node, &Row::node) > 1) return;
+    const auto sumsUp = [&](double Position::*axis) {
+      double rest = rows_.back().position.*axis;
+      for (const Row& row : std::span(rows_).first(rows_.size() - 1)) rest -= row.position.*axis;
+      return std::abs(rest) < 1e-6 * std::abs(rows_.back().position.*axis);
+    };
+    if (sumsUp(&Position::x) && sumsUp(&Position::y)) {
+      warn(fmt::format("line {} was read as a node, but holds the sums of the rows above it",
+                       kept_.line(rows_.size() - 1)));
+    }
+  }
+
+  /// With few attributes, FCD's plain header is that of any table. SUMO's semicolons and decimals hint at it.
+  void warnOfPlainFcd() {
+    constexpr std::array kStart = {"time", "id", "x", "y"};
+    const std::vector<std::string>& names = header().names;
+    if (rows_.empty() || !options().format.empty() || header().delimiter != ';' ||
+        std::ranges::mismatch(kStart, names).in1 != kStart.end() || !kept_.column(0).front().ends_with(".00")) {
+      return;
+    }
+    warn("nobody leaves a table of positions; if this is SUMO's FCD, pass --format fcd-csv, or else --format csv");
+  }
+
+  void checkPace(const TimeColumn& times) {
+    PaceCheck check(header().names, layout_.attributes);
+    for (const std::size_t index : order_) {
+      const Row& row = rows_[index];
+      check.add(row.node, row.time, row.position, row.attributes);
+    }
+    try {
+      warn(check.judge(times));
+    } catch (const Error& error) {
+      fail(0, error.what());
     }
   }
 
@@ -203,7 +247,7 @@ class PositionsCsvReader final : public CsvSource {
     for (std::size_t i = 1; i < order_.size(); ++i) {
       const Row& a = rows_[order_[i - 1]];
       const Row& b = rows_[order_[i]];
-      if (a.time == b.time && a.node == b.node && a.position != b.position) skipped.note(lines_[order_[i - 1]]);
+      if (a.time == b.time && a.node == b.node && a.position != b.position) skipped.note(kept_.line(order_[i - 1]));
     }
     if (skipped.count == 0) return;
     warn(
@@ -219,7 +263,7 @@ class PositionsCsvReader final : public CsvSource {
     if (std::ranges::any_of(order_, [&](std::size_t row) { return offset(row) > 0 && offset(row) < 2; })) return;
     SkippedLines skipped;
     std::erase_if(order_, [&](std::size_t row) {
-      if (offset(row) == 0) skipped.note(lines_[row]);
+      if (offset(row) == 0) skipped.note(kept_.line(row));
       return offset(row) == 0;
     });
     warnOf(skipped, "longitude and latitude are 0, far from all the others");
@@ -229,10 +273,11 @@ class PositionsCsvReader final : public CsvSource {
     if (added_ == order_.size()) return false;
     const Row& row = rows_[order_[added_++]];
     const std::span<Field> fields = arena().allocate<Field>(row.attributes.size());
-    std::ranges::transform(row.attributes, fields.begin(), [&](const Field& field) {
-      return Field{field.name, field.value.copyTo(arena())};
-    });
-    Event event{.time = row.time, .kind = EventKind::Position, .node = row.node, .fields = fields};
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (!row.attributes[i].isMissing()) fields[count++] = {attributeNames_[i], row.attributes[i].copyTo(arena())};
+    }
+    Event event{.time = row.time, .kind = EventKind::Position, .node = row.node, .fields = fields.first(count)};
     event.position = row.position;
     add(event);
     return true;
@@ -254,9 +299,9 @@ class PositionsCsvReader final : public CsvSource {
   Decimals decimals_;
   Coordinates coordinates_;
   std::string onlyTrack_ = trackNameOf(input());
-  Arena kept_;
-  std::vector<Texts> columns_;
-  std::vector<std::size_t> lines_;
+  KeptRows kept_;
+  Arena values_;
+  std::vector<NameId> attributeNames_;
   std::vector<Row> rows_;
   std::vector<std::size_t> order_;
   std::size_t added_ = 0;
@@ -289,6 +334,7 @@ std::unique_ptr<EventSource> readPositionsCsv(std::unique_ptr<Input> input, Symb
     if (headerIsRow) layout.attributes.clear();
     for (const std::size_t column : layout.attributes) textOf("the header", header->names[column]);
   } catch (const Error& error) {
+    if (options.columns.empty()) refuseOtherTable(*input, *header);
     const bool bare = options.format.empty() && options.columns.empty() && std::ranges::any_of(header->names, isNumber);
     throw Error(fmt::format("{}:{}: {}{}", input->name(), header->line, error.what(),
                             bare ? "; if these are contacts, pass --format contacts" : ""));

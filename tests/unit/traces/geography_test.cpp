@@ -21,7 +21,7 @@ TEST_CASE("distances over a city of 100 km are right to 0.013 percent anywhere o
         table += fmt::format("{},{:.12f},{:.12f}\n", places.size(), place.latitude, place.longitude);
       }
     }
-    const Reading reading = readTrace(table);
+    const Reading reading = readTrace(table, {.timeUnit = "h"});
     REQUIRE(reading.remarks == "");
     REQUIRE(reading.positions.size() == places.size());
     double worst = 0;
