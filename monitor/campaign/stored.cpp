@@ -8,6 +8,7 @@
 
 #include "campaign/folder.h"
 #include "core/error.h"
+#include "report/wording.h"
 
 namespace termos::campaign {
 namespace {
@@ -192,7 +193,11 @@ std::optional<RunResult> readSummary(const fs::path& file) {
     const element json = parser.load(file);
     RunResult result = countsAndDoubts(json);
     result.state = kByStatus.at(json["exit"].get_uint64().value());
-    if (result.state == RunState::Error) result.doubts.insert(result.doubts.begin(), stringOf(json["error"]));
+    if (result.state == RunState::Error) {
+      result.doubts.insert(result.doubts.begin(), stringOf(json["error"]));
+    } else if (std::ranges::count(wordsOf(json["doubt_kinds"]), kCommandFailedKind) > 0) {
+      result.state = RunState::Crashed;
+    }
     return result;
   } catch (const simdjson::simdjson_error&) {
     return std::nullopt;

@@ -50,7 +50,7 @@ std::string resultJson(const RunResult& result);
 /// Unfinished if the file is missing or damaged.
 RunResult readResult(const fs::path& file);
 
-/// What `--summary` wrote, if it is whole, with the state that its exit status means.
+/// What `--summary` wrote, if it is whole, with the state that its exit status and the kinds of its doubts mean.
 std::optional<RunResult> readSummary(const fs::path& file);
 
 }  // namespace termos::campaign

@@ -134,9 +134,6 @@ class Worker {
       overrule(result, RunState::TimedOut, fmt::format("it was stopped after {} s", plan_.timeout.value_or(0)));
     } else if (!summarised && !WIFSIGNALED(*status)) {
       overrule(result, RunState::Error, lastError());
-    } else if (result.state != RunState::Error && !result.doubts.empty() &&
-               isExitFailure("the command", result.doubts.front())) {
-      result.state = RunState::Crashed;
     }
     return result;
   }

@@ -21,7 +21,7 @@ ExitStatus listMatches(const MatchesOptions& options) {
   MatchListing listing(set.scenarios, symbols, options.limits, "-");
   const std::unique_ptr<EventSource> source = openTraces(options.traces, symbols, 2);
   catchInterrupts();
-  return settle(reportEnding(listing.run(*source, interrupted)));
+  return settle(reportRemarks(listing.run(*source, interrupted)));
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <array>
 #include <future>
 
 #include "cli/commands.h"
@@ -50,7 +49,7 @@ ExitStatus report(ReportOptions& options) {
   std::future<Report> page =
       std::async(std::launch::async, [&] { return makeReport(feed.board, options.maxAnalyses); });
   if (!awaitUnlessInterrupted(page)) {
-    printDoubts(std::array{options.output + " was not written"});
+    reportEnding({.doubts = {remark::NotWritten{options.output}}});
     return settle(status == ExitStatus::Clean ? ExitStatus::Untrusted : status);
   }
   Report report = page.get();

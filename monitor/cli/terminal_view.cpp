@@ -45,7 +45,7 @@ void TerminalView::end(const Summary& summary) {
   if (terminal_) {
     terminal_->conclude(summary);
   } else {
-    printDoubts(summary.doubts);
+    reportRemarks(summary);  // The log is quiet, so this prints no warning.
   }
 }
 

@@ -11,6 +11,7 @@
 #include "cli/signals.h"
 #include "cli/terminal_view.h"
 #include "report/console.h"
+#include "report/wording.h"
 #include "session/live_run.h"
 #include "termos/client.h"
 
@@ -24,7 +25,8 @@ LiveRunOptions liveRunFor(const WatchOptions& options, const ScenarioSet& scenar
   if (options.sourceTimeout) {
     live.sourceTimeout = std::chrono::milliseconds(std::llround(std::clamp(*options.sourceTimeout * 1e3, 1.0, 1e12)));
   }
-  live.notify = [](const std::string& news, bool trouble) { (trouble ? logWarning : logNews)(news); };
+  live.onNews = logNews;
+  live.onTrouble = [](const InputRemark& trouble) { logWarning(worded(trouble).text); };
   return {.live = std::move(live),
           .command = options.command,
           .commandOutputToStandardError = options.session.outputs.usesStandardOutput(),

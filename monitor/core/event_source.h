@@ -32,12 +32,7 @@ struct Batch {
   }
 };
 
-/// How an input ended.
-struct Ending {
-  bool cutOff = false;                ///< The unfinished instant was dropped, and --strict-end does not apply.
-  std::vector<std::string> doubts;    ///< Why a result without violations is not to be trusted: exit status 3.
-  std::vector<std::string> warnings;  ///< For the summary; they do not change the exit status.
-};
+struct Ending;  // In core/ending.h, which the engine has no need of.
 
 /// A trace file, a recording, the live sources, or several of those merged.
 class EventSource {
@@ -49,7 +44,7 @@ class EventSource {
   virtual bool next(Batch& batch) = 0;
 
   /// Known once next has returned false.
-  virtual Ending ending() const { return {}; }
+  virtual Ending ending() const;
 
   /// The share that has been read, from 0 to 1, if the size is known.
   virtual std::optional<double> progress() const { return std::nullopt; }

@@ -5,6 +5,7 @@
 #include "dashboard/analysis.h"
 #include "dashboard/frame.h"
 #include "io/json_object.h"
+#include "report/wording.h"
 
 namespace termos {
 namespace {
@@ -72,7 +73,7 @@ Board::Board(std::span<const Scenario> scenarios, const Symbols& symbols, BoardO
       rings_(ringsOf(scenarios)),
       past_(options_.memoryBytes / 4 * 3, options_.reopen),
       shelf_(scenarios.size(), options_.memoryBytes / 4) {
-  publish({scenarios, std::vector<Tally>(scenarios.size())}, false);
+  publish({{}, scenarios, std::vector<Tally>(scenarios.size())}, false);
 }
 
 void Board::followSources(std::function<LiveStatus()> status) {
@@ -155,8 +156,8 @@ std::string Board::stateJson(std::uint64_t after) const {
       .list("tallies", summary.tallies, tallyJson)
       .list("sources", live.sources, sourceJson)
       .text("error", summary.error.value_or(""))
-      .list("doubts", summary.doubts, jsonString)
-      .list("warnings", summary.warnings, jsonString)
+      .list("doubts", textsOf(summary.doubts), jsonString)
+      .list("warnings", textsOf(summary.warnings), jsonString)
       .json("timeline", now->timeline.json())
       .number("kept", shelf_.size())
       .list("verdicts", shelf_.after(after), [&](const auto& kept) { return entryJson(*kept, symbols_); })

@@ -17,9 +17,6 @@
 namespace termos {
 namespace {
 
-constexpr std::string_view kExited = " exited with status ";
-constexpr std::string_view kSignalled = " was ended by signal ";
-
 std::optional<rlimit> inheritedDescriptorLimit;
 
 std::vector<char*> pointersTo(std::vector<std::string>& words) {
@@ -98,15 +95,9 @@ pid_t startProcess(std::vector<std::string> words, ProcessSetup setup) {
 
 std::optional<std::string> exitFailure(std::string_view who, int status) {
   if (WIFSIGNALED(status))
-    return fmt::format("{}{}{} ({})", who, kSignalled, WTERMSIG(status), strsignal(WTERMSIG(status)));
-  if (WEXITSTATUS(status) != 0) return fmt::format("{}{}{}", who, kExited, WEXITSTATUS(status));
+    return fmt::format("{} was ended by signal {} ({})", who, WTERMSIG(status), strsignal(WTERMSIG(status)));
+  if (WEXITSTATUS(status) != 0) return fmt::format("{} exited with status {}", who, WEXITSTATUS(status));
   return std::nullopt;
-}
-
-bool isExitFailure(std::string_view who, std::string_view text) {
-  if (!text.starts_with(who)) return false;
-  text.remove_prefix(who.size());
-  return text.starts_with(kExited) || text.starts_with(kSignalled);
 }
 
 std::string shellCommand(std::span<const std::string> words) {

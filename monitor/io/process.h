@@ -33,7 +33,6 @@ pid_t startProcess(std::vector<std::string> words, ProcessSetup setup);
 
 /// "WHO exited with status 1" or "WHO was ended by signal …", unless waitpid's status says that all went well.
 std::optional<std::string> exitFailure(std::string_view who, int status);
-bool isExitFailure(std::string_view who, std::string_view text);
 
 /// One printable line that a shell reads as exactly these words.
 std::string shellCommand(std::span<const std::string> words);

@@ -59,16 +59,17 @@ class RecordingReader::Implementation {
 
   Ending ending() const {
     if (!ended_) return {};
-    Ending ending = result ? result->ending : Ending{.cutOff = true};
-    if (result && !flaw_) return ending;
-    const std::string what = fmt::format("{}: the recording {}", file.name(), flaw_ ? flaw_->what() : "has no ending");
+    Ending ending{.cutOff = !result || result->ending.cutOff};
     if (result) {
-      (flaw_->kind == Flaw::Kind::Damaged ? ending.warnings : ending.doubts).push_back(what + "; its events are whole");
-    } else if (promise_ == kBeforeAll) {
-      ending.doubts.push_back(what + "; no event could be read");
-    } else {
-      ending.doubts.push_back(fmt::format("{}; it was read up to {} s", what, formatSeconds(promise_)));
+      ending.doubts.assign(result->ending.doubts.begin(), result->ending.doubts.end());
+      ending.warnings.assign(result->ending.warnings.begin(), result->ending.warnings.end());
+      if (!flaw_) return ending;
     }
+    remark::RecordingFlaw flaw{.file = file.name(), .eventsAreWhole = result.has_value()};
+    if (flaw_) flaw.damage = flaw_->what();
+    if (promise_ != kBeforeAll) flaw.readUpTo = promise_;
+    const bool harmless = result && flaw_ && flaw_->kind == Flaw::Kind::Damaged;
+    (harmless ? ending.warnings : ending.doubts).emplace_back(flaw);
     return ending;
   }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/event_source.h"
+#include "core/ending.h"
 
 namespace termos {
 
@@ -27,7 +27,7 @@ struct RunSetup {
 
 struct RunResult {
   /// A run that stopped before its input did (Ctrl-C, --fail-fast) is cut off, and has a doubt that says why.
-  Ending ending;
+  WordedEnding ending;
   std::optional<int> exitStatus;  ///< Empty if nothing was checked.
 };
 

@@ -29,10 +29,30 @@ Offset<wire::Setup> encodeSetup(FlatBufferBuilder& out, const RunMessage& messag
   return wire::CreateSetup(out, message.formatVersion, writer, scenarios, parameters, options, command);
 }
 
+auto encode(FlatBufferBuilder& out, const std::vector<remark::Worded>& remarks, std::string remark::Worded::*part) {
+  std::vector<std::string> parts;
+  parts.reserve(remarks.size());
+  for (const remark::Worded& remark : remarks) parts.push_back(remark.*part);
+  return out.CreateVectorOfStrings(parts);
+}
+
 Offset<wire::Result> encodeResult(FlatBufferBuilder& out, const RunResult& result) {
-  const auto doubts = out.CreateVectorOfStrings(result.ending.doubts);
-  const auto warnings = out.CreateVectorOfStrings(result.ending.warnings);
-  return wire::CreateResult(out, result.ending.cutOff, doubts, warnings, result.exitStatus.value_or(-1));
+  const WordedEnding& ending = result.ending;
+  const auto doubts = encode(out, ending.doubts, &remark::Worded::text);
+  const auto warnings = encode(out, ending.warnings, &remark::Worded::text);
+  const auto doubtKinds = encode(out, ending.doubts, &remark::Worded::kind);
+  const auto warningKinds = encode(out, ending.warnings, &remark::Worded::kind);
+  return wire::CreateResult(out, ending.cutOff, doubts, warnings, result.exitStatus.value_or(-1), doubtKinds,
+                            warningKinds);
+}
+
+std::vector<remark::Worded> paired(const std::vector<std::string>& texts, const std::vector<std::string>& kinds) {
+  std::vector<remark::Worded> remarks(texts.size());
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    remarks[i].text = texts[i];
+    if (i < kinds.size()) remarks[i].kind = kinds[i];
+  }
+  return remarks;
 }
 
 /// Copies a message's strings. They may overlap, so it keeps their sum below the message's size.
@@ -83,7 +103,9 @@ RunMessage decodeRunMessage(std::string_view bytes) {
     message.writer = copy(setup->writer());
   }
   if (const wire::Result* result = run->result()) {
-    message.result = RunResult{.ending = {result->cut_off(), copy(result->doubts()), copy(result->warnings())}};
+    message.result =
+        RunResult{.ending = {result->cut_off(), paired(copy(result->doubts()), copy(result->doubt_kinds())),
+                             paired(copy(result->warnings()), copy(result->warning_kinds()))}};
     if (result->exit_status() >= 0) message.result->exitStatus = result->exit_status();
   }
   return message;

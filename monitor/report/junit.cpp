@@ -5,6 +5,7 @@
 #include "io/text.h"
 #include "report/alert.h"
 #include "report/junit_xml.h"
+#include "report/wording.h"
 
 namespace termos {
 namespace {
@@ -20,15 +21,15 @@ void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& ta
   if (fails > 0) {
     addResult(test, "failure", counted(fails, "violation"), alerts);
   } else if (errors > 0 || tally.stopped) {
-    addResult(test, "error", tally.stopped ? describe(*tally.stopped) : counted(errors, "run") + " ended in an error",
+    addResult(test, "error", worded(tally.stopped ? Finding(*tally.stopped) : remark::RunsInError{errors}).text,
               alerts);
-  } else if (const std::optional<std::string> gap = coverageGap(scenario, tally)) {
-    addResult(test, "skipped", *gap);
+  } else if (const std::optional<remark::CoverageGap> gap = coverageGap(scenario, tally)) {
+    addResult(test, "skipped", worded(*gap).text);
   }
 }
 
 void addRun(pugi::xml_node suite, const Summary& summary) {
-  std::vector<std::string> reasons = summary.doubts;
+  std::vector<std::string> reasons = textsOf(summary.doubts);
   if (summary.error) reasons.insert(reasons.begin(), *summary.error);
   const pugi::xml_node test = addCase(suite, "termos", "the whole input was checked");
   if (!reasons.empty()) addResult(test, "error", reasons.front(), linesOf(reasons));
@@ -60,7 +61,7 @@ std::string JunitReport::xml(const Summary& summary) const {
   addCounts(suite, "termos");
   set(suite, "skipped", std::to_string(suite.select_nodes("testcase/skipped").size()));
   suite.append_child("system-out").text() = linesOf(summaryTable(summary)).c_str();
-  if (!summary.warnings.empty()) suite.append_child("system-err").text() = linesOf(summary.warnings).c_str();
+  if (!summary.warnings.empty()) suite.append_child("system-err").text() = linesOf(textsOf(summary.warnings)).c_str();
   return textOf(document);
 }
 

@@ -5,34 +5,27 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/json.h"
+#include "io/json_object.h"
 #include "io/text.h"
 #include "report/unseen_names.h"
+#include "report/wording.h"
 
 namespace termos {
 namespace {
 
 std::uint64_t count(const Tally& tally, Outcome outcome) { return tally.outcomes[indexOf(outcome)]; }
 
-/// A recording may hold the same doubt already.
-void addOnce(std::vector<std::string>& doubts, const std::string& doubt) {
-  if (std::ranges::count(doubts, doubt) == 0) doubts.push_back(doubt);
-}
-
-/// Why no run says anything about the scenario, if there was none.
-std::optional<std::string> idleness(const Scenario& scenario, const Tally& tally) {
+std::optional<remark::Idle> idleness(const Scenario& scenario, const Tally& tally) {
+  using Cause = remark::Idle::Cause;
   if (tally.runs > 0 || tally.reachedAssert > 0) return std::nullopt;
-  const bool configured = !scenario.configurations.front().name.empty();
-  if (!configured) return "never started a run";
-  if (tally.matches > 0) {
-    return fmt::format("{} but never started a run",
-                       tally.exact ? "had " + counted(tally.matches, "match") : "matched");
-  }
+  const std::string& first = scenario.configurations.front().name;
+  if (first.empty()) return remark::Idle{Cause::NoStart};
+  if (tally.matches > 0)
+    return remark::Idle{Cause::MatchedWithoutStart, tally.exact ? std::optional(tally.matches) : std::nullopt};
   // Where events bind the roles, nothing looks for the matches that no event names.
-  if (!tally.exact) return "never started a run";
-  return scenario.sequence.size() == 1
-             ? fmt::format("never matched: configuration {} never held", scenario.configurations.front().name)
-             : "never matched: its configurations never held one after the other";
+  if (!tally.exact) return remark::Idle{Cause::NoStart};
+  return remark::Idle{.cause = Cause::NoMatch,
+                      .configuration = scenario.sequence.size() == 1 ? std::optional(first) : std::nullopt};
 }
 
 /// Whether a negative scenario is idle only because what it forbids never came about.
@@ -42,55 +35,43 @@ bool heldByNotHappening(const Scenario& scenario, const Tally& tally) {
   return (settingCame || !scenario.startedByEvents) && !NeededNames(scenario).awaitsEvents();
 }
 
-std::string describe(const HiddenError& error, const Symbols& symbols) {
-  const bool inConfiguration = error.effect == HiddenError::Effect::NoMatch;
-  return fmt::format("`{}` (line {}) could not be evaluated {}, first at t={} for node {}: {}; so {}",
-                     error.expression.text, error.expression.line, counted(error.count, "time"),
-                     formatSeconds(error.time), formatNodeId(symbols.node(error.node)), error.detail,
-                     inConfiguration ? "its configuration did not hold" : "no run started") +
-         (error.detail.find("has no attribute") == std::string::npos
-              ? ""
-              : ". Guard a quantifier's member with `has`, as in `exists v in s : has(v.lane) and v.lane = 1`");
-}
-
-void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vector<Misfit>& misfits,
+void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vector<Finding>& misfits,
                    const Symbols& symbols, bool requireCoverage, Summary& summary) {
-  const auto about = [&](std::string_view what) { return fmt::format("{}: {}", scenario.name, what); };
-  std::vector<std::string>& gaps = requireCoverage ? summary.doubts : summary.warnings;
-  for (const Misfit& misfit : misfits) {
-    (misfit.kind == Misfit::Kind::UnseenName ? gaps : summary.warnings).push_back(about(misfit.text));
-  }
+  const auto add = [&](bool isDoubt, Finding finding) {
+    (isDoubt ? summary.doubts : summary.warnings).emplace_back(ScenarioRemark{scenario.name, std::move(finding)});
+  };
+  for (const Finding& misfit : misfits) add(requireCoverage && blinds(misfit), misfit);
   for (const HiddenError& error : tally.hiddenErrors) {
-    (error.effect == HiddenError::Effect::NoRun ? summary.doubts : gaps).push_back(about(describe(error, symbols)));
+    add(requireCoverage || error.effect == HiddenError::Effect::NoRun,
+        remark::Unevaluated{error, formatNodeId(symbols.node(error.node))});
   }
-  if (tally.stopped) summary.doubts.push_back(about(describe(*tally.stopped)));
-  if (tally.leftInAssert > 0) {
-    summary.warnings.push_back(
-        about(counted(tally.leftInAssert, "run") + " ended without a verdict inside the assert, because a node left"));
-  }
-  if (const std::uint64_t errors = count(tally, Outcome::Error); errors > 0) {
-    summary.doubts.push_back(about(counted(errors, "run") + " ended in an error"));
-  }
-  if (const std::uint64_t pending = count(tally, Outcome::Pending); pending > 0) {
-    summary.warnings.push_back(about(counted(pending, "run") + " still pending when the input ended"));
-  }
-  if (const std::optional<std::string> gap = coverageGap(scenario, tally)) {
-    gaps.push_back(about(*gap));
+  if (tally.stopped) add(true, *tally.stopped);
+  if (tally.leftInAssert > 0) add(false, remark::RunsLeftInAssert{tally.leftInAssert});
+  if (const std::uint64_t errors = count(tally, Outcome::Error); errors > 0) add(true, remark::RunsInError{errors});
+  if (const std::uint64_t pending = count(tally, Outcome::Pending); pending > 0)
+    add(false, remark::RunsPending{pending});
+  if (const std::optional<remark::CoverageGap> gap = coverageGap(scenario, tally)) {
+    add(requireCoverage, *gap);
   } else if (const auto idle = idleness(scenario, tally); idle && !heldByNotHappening(scenario, tally)) {
-    summary.warnings.push_back(about(*idle));
+    add(false, *idle);
   }
 }
 
-void appendRow(std::string& out, const Scenario& scenario, const Tally& tally) {
-  const auto bounded = [&](std::uint64_t number) { return tally.exact ? std::to_string(number) : "null"; };
-  out += fmt::format(R"({}:{{"kind":"{}","matches":{},"runs":{},"pass":{},"fail":{},"inconclusive":{},"pending":{},)"
-                     R"("error":{},"reached_assert":{},"left_in_assert":{})",
-                     jsonString(scenario.name), spelling(scenario.kind), bounded(tally.matches), bounded(tally.runs),
-                     count(tally, Outcome::Pass), count(tally, Outcome::Fail),
-                     bounded(count(tally, Outcome::Inconclusive)), count(tally, Outcome::Pending),
-                     count(tally, Outcome::Error), tally.reachedAssert, tally.leftInAssert);
-  if (tally.stopped) appendJsonString(out += ",\"stopped\":", describe(*tally.stopped));
-  out += '}';
+std::string rowJson(const Scenario& scenario, const Tally& tally) {
+  const auto ifExact = [&](std::uint64_t number) { return tally.exact ? std::optional(number) : std::nullopt; };
+  JsonObject row;
+  row.text("kind", spelling(scenario.kind))
+      .place("matches", ifExact(tally.matches))
+      .place("runs", ifExact(tally.runs))
+      .number("pass", count(tally, Outcome::Pass))
+      .number("fail", count(tally, Outcome::Fail))
+      .place("inconclusive", ifExact(count(tally, Outcome::Inconclusive)))
+      .number("pending", count(tally, Outcome::Pending))
+      .number("error", count(tally, Outcome::Error))
+      .number("reached_assert", tally.reachedAssert)
+      .number("left_in_assert", tally.leftInAssert);
+  if (tally.stopped) row.text("stopped", worded(*tally.stopped).text);
+  return row.done();
 }
 
 std::vector<std::string> cellsOf(const Scenario& scenario, const Tally& tally) {
@@ -113,20 +94,6 @@ std::string_view spelling(ScenarioKind kind) {
   return kWords[indexOf(kind)];
 }
 
-std::string describe(const LimitReached& stop) {
-  switch (stop.kind) {
-    case LimitReached::Kind::Runs:
-      return fmt::format("it needs more than {} runs at once (--max-runs)", stop.limit);
-    case LimitReached::Kind::Matches:
-      return fmt::format("it needs more than {} matches at once (--max-matches)", stop.limit);
-    case LimitReached::Kind::Keys:
-      return fmt::format("its 'once per' needs more than {} keys at once (--max-keys)", stop.limit);
-    case LimitReached::Kind::Repeats:
-      break;
-  }
-  return fmt::format("a run goes through its 'repeat' more than {} times without an event (--max-repeats)", stop.limit);
-}
-
 std::uint64_t Summary::total(Outcome outcome) const {
   std::uint64_t sum = 0;
   for (const Tally& tally : tallies) sum += count(tally, outcome);
@@ -139,43 +106,31 @@ ExitStatus Summary::status() const {
   return doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;
 }
 
-std::optional<std::string> coverageGap(const Scenario& scenario, const Tally& tally) {
-  const std::optional<std::string> idle = idleness(scenario, tally);
-  if (scenario.kind == ScenarioKind::Purpose && count(tally, Outcome::Pass) == 0) {
-    return "not covered: " + (idle ? "it " + *idle : "no run reached its assert");
-  }
-  if (scenario.kind == ScenarioKind::Positive && tally.reachedAssert == 0) {
-    return "not tested: " + (idle ? "it " + *idle : "no run reached its assert");
-  }
-  return std::nullopt;
+std::optional<remark::CoverageGap> coverageGap(const Scenario& scenario, const Tally& tally) {
+  const bool uncovered = scenario.kind == ScenarioKind::Purpose && count(tally, Outcome::Pass) == 0;
+  const bool untested = scenario.kind == ScenarioKind::Positive && tally.reachedAssert == 0;
+  if (!uncovered && !untested) return std::nullopt;
+  return remark::CoverageGap{uncovered, idleness(scenario, tally)};
 }
 
 bool hasEvents(const Batch& batch) {
   return std::ranges::any_of(batch.events, [](const Event& event) { return event.kind != EventKind::Tick; });
 }
 
-void cutOff(Ending& ending, const std::string& why) {
-  ending.cutOff = true;
-  addOnce(ending.doubts, why);
-}
-
-std::vector<std::string> doubtsAboutInput(const Ending& ending, bool sawEvents) {
-  std::vector<std::string> doubts = ending.doubts;
-  if (ending.cutOff && doubts.empty()) doubts.emplace_back("the input was cut off");
-  if (!sawEvents) addOnce(doubts, std::string(kNoEvents));
-  return doubts;
+Ending withImpliedDoubts(Ending ending, bool sawEvents) {
+  if (ending.cutOff && ending.doubts.empty()) ending.doubts.emplace_back(remark::CutOff());
+  if (!sawEvents) ending.doubts.emplace_back(remark::NoEvents());
+  return ending;
 }
 
 Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, const Symbols& symbols, Ending ending,
                   bool sawEvents, bool requireCoverage) {
-  Summary summary{scenarios, engine.tallies(), engine.progress(), std::move(ending)};
-  summary.doubts = doubtsAboutInput(summary.ending, sawEvents);
-  summary.warnings = summary.ending.warnings;
-  if (summary.progress.ignoredEvents > 0) {
-    summary.warnings.push_back(
-        fmt::format("ignored {} at nodes that had left", counted(summary.progress.ignoredEvents, "event")));
+  Summary summary{Remarks(withImpliedDoubts(ending, sawEvents)), scenarios, engine.tallies(), engine.progress(),
+                  std::move(ending)};
+  if (const std::uint64_t ignored = summary.progress.ignoredEvents; ignored > 0) {
+    summary.warnings.emplace_back(remark::IgnoredEvents{ignored});
   }
-  std::vector<std::vector<Misfit>> misfits(scenarios.size());
+  std::vector<std::vector<Finding>> misfits(scenarios.size());
   if (sawEvents) misfits = findMisfits(scenarios, ShownNames(engine.seenNames(), symbols));
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     judgeScenario(scenarios[i], summary.tallies[i], misfits[i], symbols, requireCoverage, summary);
@@ -184,18 +139,26 @@ Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, con
 }
 
 std::string summaryJson(const Summary& summary) {
-  const std::optional<Time> time = summary.progress.time;
-  std::string out = fmt::format(R"({{"events":{},"ignored_events":{},"time":{},"exit":{},"scenarios":{{)",
-                                summary.progress.events, summary.progress.ignoredEvents,
-                                time ? formatSeconds(*time) : "null", static_cast<int>(summary.status()));
+  JsonObject rows;
   for (std::size_t i = 0; i < summary.scenarios.size(); ++i) {
-    appendRow(out += i == 0 ? "" : ",", summary.scenarios[i], summary.tallies[i]);
+    rows.json(summary.scenarios[i].name, rowJson(summary.scenarios[i], summary.tallies[i]));
   }
-  const auto appendText = [&](const std::string& text) { appendJsonString(out, text); };
-  appendJsonList(out += "},\"doubts\":", "[]", summary.doubts, appendText);
-  appendJsonList(out += ",\"warnings\":", "[]", summary.warnings, appendText);
-  if (summary.error) appendJsonString(out += ",\"error\":", *summary.error);
-  return out + "}\n";
+  const std::vector<remark::Worded> doubts = worded(summary.doubts);
+  const std::vector<remark::Worded> warnings = worded(summary.warnings);
+  const auto text = [](const remark::Worded& words) { return jsonString(words.text); };
+  const auto kind = [](const remark::Worded& words) { return jsonString(words.kind); };
+  JsonObject json;
+  json.number("events", summary.progress.events)
+      .number("ignored_events", summary.progress.ignoredEvents)
+      .json("time", summary.progress.time ? formatSeconds(*summary.progress.time) : "null")
+      .number("exit", indexOf(summary.status()))
+      .json("scenarios", rows.done())
+      .list("doubts", doubts, text)
+      .list("warnings", warnings, text)
+      .list("doubt_kinds", doubts, kind)
+      .list("warning_kinds", warnings, kind);
+  if (summary.error) json.text("error", *summary.error);
+  return json.done() + "\n";
 }
 
 std::vector<std::string> summaryTable(const Summary& summary) {

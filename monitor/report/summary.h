@@ -7,19 +7,18 @@
 
 #include "engine/engine.h"
 #include "report/exit_status.h"
+#include "report/remarks.h"
 
 namespace termos {
 
-/// The result of a whole run.
-struct Summary {
+/// The result of a whole run. Its remarks include the ending's.
+struct Summary : Remarks {
   std::span<const Scenario> scenarios;
   std::vector<Tally> tallies;  ///< One per scenario.
   EngineProgress progress;
   /// How the input ended, without what depends on the scenarios: what a recording keeps.
   Ending ending;
-  std::optional<std::string> error;   ///< What broke the run off: exit status 2.
-  std::vector<std::string> doubts;    ///< All the reasons for exit status 3, the ending's included.
-  std::vector<std::string> warnings;  ///< Likewise.
+  std::optional<std::string> error;  ///< What broke the run off: exit status 2.
 
   std::uint64_t total(Outcome outcome) const;
   ExitStatus status() const;
@@ -28,20 +27,12 @@ struct Summary {
 /// "positive", "negative" or "purpose".
 std::string_view spelling(ScenarioKind kind);
 
-/// Why a scenario was stopped, with the flag that raises the limit.
-std::string describe(const LimitReached& stop);
-
-/// Why a purpose is not covered, or a positive requirement was never put to the test; else nothing.
-std::optional<std::string> coverageGap(const Scenario& scenario, const Tally& tally);
-
-inline constexpr std::string_view kNoEvents = "the input had no events";
+std::optional<remark::CoverageGap> coverageGap(const Scenario& scenario, const Tally& tally);
 
 /// Whether it has more than ticks.
 bool hasEvents(const Batch& batch);
-/// The input was not read to its end, for this reason.
-void cutOff(Ending& ending, const std::string& why);
-/// The ending's doubts, and those that it implies.
-std::vector<std::string> doubtsAboutInput(const Ending& ending, bool sawEvents);
+/// An input that was cut off, or had no events, always has a doubt.
+Ending withImpliedDoubts(Ending ending, bool sawEvents);
 
 /// The result as it stands.
 Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, const Symbols& symbols, Ending ending,

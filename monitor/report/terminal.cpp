@@ -8,6 +8,7 @@
 #include "io/output_file.h"
 #include "io/text.h"
 #include "report/alert.h"
+#include "report/wording.h"
 
 namespace termos {
 namespace {
@@ -68,8 +69,7 @@ void Terminal::conclude(const Summary& summary) {
   text_ += '\n';
   print();
 
-  for (const std::string& warning : summary.warnings) logWarning(printable(warning));
-  printDoubts(summary.doubts);
+  reportRemarks(summary);
   constexpr std::array kColours = {Colour::Green, Colour::Red, Colour::Red, Colour::Yellow};
   text_ = highlight(stream_, kColours[indexOf(summary.status())], conclusion(summary)) + '\n';
   print();
@@ -101,10 +101,10 @@ std::function<void(const Diagnostic&)> diagnosticPrinter(bool quiet) {
   };
 }
 
-ExitStatus reportEnding(const Ending& ending) {
-  for (const std::string& warning : ending.warnings) logWarning(printable(warning));
-  printDoubts(ending.doubts);
-  return ending.doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;
+ExitStatus reportRemarks(const Remarks& remarks) {
+  for (const std::string& warning : textsOf(remarks.warnings)) logWarning(printable(warning));
+  printDoubts(textsOf(remarks.doubts));
+  return remarks.doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;
 }
 
 void printDoubts(std::span<const std::string> doubts) {

@@ -46,8 +46,9 @@ class Terminal {
 /// Prints the static checks' errors and, unless `quiet`, their warnings.
 std::function<void(const Diagnostic&)> diagnosticPrinter(bool quiet);
 
-/// For a command that gives no verdicts: prints the warnings and doubts, and gives the status that they mean.
-ExitStatus reportEnding(const Ending& ending);
+/// Prints them, and gives the status that they mean for a command that gives no verdicts.
+ExitStatus reportRemarks(const Remarks& remarks);
+inline ExitStatus reportEnding(const Ending& ending) { return reportRemarks(Remarks(ending)); }
 
 /// The reasons for exit status 3, which even --quiet does not hide.
 void printDoubts(std::span<const std::string> doubts);

@@ -1,7 +1,5 @@
 #include "report/unseen_names.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
@@ -19,24 +17,6 @@ auto keysIn(const Map& map) {
   return keys;
 }
 
-/// The nearest of the names that were shown or, if none is near, the first few.
-std::string instead(const std::string& name, const NameList& shown) {
-  constexpr std::size_t kListed = 6;
-  if (shown.empty()) return ", nor any other";
-  if (const auto meant = likelyMeant(name, shown)) return fmt::format("; did you mean `{}`?", *meant);
-  return fmt::format("; it showed `{}`{}", fmt::join(std::span(shown).first(std::min(shown.size(), kListed)), "`, `"),
-                     shown.size() > kListed ? fmt::format(" and {} more", shown.size() - kListed) : "");
-}
-
-std::string describeEvents(const std::vector<EventKind>& kinds, std::string_view conjunction) {
-  constexpr std::array<std::string_view, 3> kWords = {"a send", "a receive", "an action"};
-  std::string text;
-  for (const EventKind kind : kinds) {
-    text.append(text.empty() ? "" : conjunction).append(kWords[indexOf(kind) - indexOf(EventKind::Send)]);
-  }
-  return text;
-}
-
 class MisfitFinder {
  public:
   /// `unclaimed` are the input's messages that no scenario names.
@@ -49,25 +29,18 @@ class MisfitFinder {
     for (const Equation& equation : needs.equations) compareKinds(equation);
   }
 
-  std::vector<Misfit> misfits;
+  std::vector<Finding> misfits;
 
  private:
-  void add(Misfit::Kind kind, const std::string& text) {
-    if (std::ranges::count(misfits, text, &Misfit::text) == 0) misfits.push_back({kind, text});
-  }
-  void addUnseen(Misfit::Kind kind, const std::string& what) { add(kind, "the input never showed " + what); }
-
   void compareMessage(const std::string& name, const NeededNames::Message& needed, const NameList& unclaimed) {
     const auto found = shown_.messages.find(name);
     if (found == shown_.messages.end()) {
       if (!needed.kinds.empty()) {
-        const char* what = needed.kinds == std::set{EventKind::Action} ? "an action" : "a message";
-        addUnseen(Misfit::Kind::UnseenMessage,
-                  fmt::format("{} `{}`{}", what, name, instead(name, keysIn(shown_.messages))));
+        misfits.emplace_back(
+            remark::UnseenMessage{name, needed.kinds == std::set{EventKind::Action}, keysIn(shown_.messages)});
       } else if (const std::optional<std::string> twin = differsByASlip(name, unclaimed)) {
         // What is forbidden is not meant to come, so only a name that looks like a slip of the keys is worth a word.
-        addUnseen(Misfit::Kind::UnseenMessage,
-                  fmt::format("the forbidden `{}`, but it showed `{}`, which no scenario names", name, *twin));
+        misfits.emplace_back(remark::MisspeltForbidden{name, *twin});
       }
       return;
     }
@@ -80,9 +53,7 @@ class MisfitFinder {
       const bool rightForm = kind == EventKind::Action ? came(kind) : cameAsMessage;
       if (!rightForm && !needed.kinds.contains(kind)) lacking.push_back(kind);
     }
-    if (lacking.empty()) return;
-    addUnseen(Misfit::Kind::UnseenMessage, fmt::format("`{}` as {}, only as {}", name, describeEvents(lacking, " or "),
-                                                       describeEvents(keysIn(found->second), " and ")));
+    if (!lacking.empty()) misfits.emplace_back(remark::UnseenEventKind{name, lacking, keysIn(found->second)});
   }
 
   /// The fields of the datum's message, or the attributes. Null if that message never came.
@@ -99,53 +70,37 @@ class MisfitFinder {
     return data != nullptr && data->contains(datum.name) ? data->at(datum.name) : 0;
   }
 
-  static std::string describe(const DatumName& datum) {
-    return datum.message ? fmt::format("field `{}` of `{}`", datum.name, *datum.message)
-                         : fmt::format("attribute `{}`", datum.name);
-  }
-
   void compareDatum(const DatumName& datum) {
     const ShownNames::Data* data = shownBeside(datum);
     if (data == nullptr || data->contains(datum.name)) return;
     const NameList others = keysIn(*data);
     const bool guarded = needs_.isGuarded(datum);
     if (guarded && !differsByASlip(datum.name, others)) return;
-    std::string what = (datum.message ? "a " : "an ") + describe(datum);
     const auto shownOn = [&](EventKind kind) { return kindsShown({datum.name, datum.message, kind}) != 0; };
-    if (std::ranges::any_of(std::array{EventKind::Send, EventKind::Receive, EventKind::Action}, shownOn)) {
-      what += " on " + describeEvents({datum.kind}, "");
-    } else {
-      what += instead(datum.name, others);
-    }
-    addUnseen(guarded ? Misfit::Kind::GuardedName : Misfit::Kind::UnseenName, what);
+    const bool onOtherEvent =
+        std::ranges::any_of(std::array{EventKind::Send, EventKind::Receive, EventKind::Action}, shownOn);
+    misfits.emplace_back(remark::UnseenDatum{datum, guarded, onOtherEvent, others});
   }
 
   void compareLinks() {
     for (const std::string& label : needs_.linkLabels) {
       if (shown_.linkLabels.contains(label)) continue;
-      const NameList others(shown_.linkLabels.begin(), shown_.linkLabels.end());
-      addUnseen(Misfit::Kind::UnseenName, fmt::format("a link label `{}`{}", label, instead(label, others)));
+      misfits.emplace_back(remark::UnseenLabel{label, {shown_.linkLabels.begin(), shown_.linkLabels.end()}});
     }
-    if (!needs_.links || !shown_.linkLabels.empty()) return;
-    addUnseen(Misfit::Kind::UnseenName,
-              shown_.positions ? "a link; to get links from its positions, declare a range such as `link radio <= 250`"
-                               : "a link");
+    if (needs_.links && shown_.linkLabels.empty()) misfits.emplace_back(remark::NoLinks{shown_.positions});
   }
 
   void comparePositions() {
     if (!needs_.positions || needs_.positionsGuarded || shown_.positions) return;
-    const bool hidden = !scenario_.ranges.empty() && !shown_.linkLabels.empty();
-    addUnseen(Misfit::Kind::UnseenName,
-              hidden ? "a position, and its `link` events give no links where ranges are declared" : "a position");
+    misfits.emplace_back(remark::NoPositions{!scenario_.ranges.empty() && !shown_.linkLabels.empty()});
   }
 
   void compareKinds(const Equation& equation) {
     const Kinds own = kindsShown(equation.datum);
     const Kinds other = equation.other ? kindsShown(*equation.other) : equation.otherKinds;
     if (own == 0 || other == 0 || (own & other) != 0) return;
-    add(Misfit::Kind::UnequalKinds,
-        fmt::format("the {} was always {}, so it can never equal `{}` (line {}), which is {}", describe(equation.datum),
-                    describeKinds(own), quote(scenario_, equation.span), equation.span.line, describeKinds(other)));
+    const Quote otherSide{.line = equation.span.line, .text = std::string(quote(scenario_, equation.span))};
+    misfits.emplace_back(remark::UnequalKinds{equation.datum, own, otherSide, other});
   }
 
   const Scenario& scenario_;
@@ -173,13 +128,19 @@ ShownNames::ShownNames(const SeenNames& seen, const Symbols& symbols) : position
   for (const NameId label : seen.linkLabels) linkLabels.emplace(symbols.name(label));
 }
 
-std::vector<std::vector<Misfit>> findMisfits(std::span<const Scenario> scenarios, const ShownNames& shown) {
+bool blinds(const Finding& misfit) {
+  if (const auto* unseen = std::get_if<remark::UnseenDatum>(&misfit)) return !unseen->guarded;
+  return std::holds_alternative<remark::UnseenLabel>(misfit) || std::holds_alternative<remark::NoLinks>(misfit) ||
+         std::holds_alternative<remark::NoPositions>(misfit);
+}
+
+std::vector<std::vector<Finding>> findMisfits(std::span<const Scenario> scenarios, const ShownNames& shown) {
   const std::vector<NeededNames> needs(scenarios.begin(), scenarios.end());
   NameList unclaimed = keysIn(shown.messages);
   for (const NeededNames& each : needs) {
     std::erase_if(unclaimed, [&](const std::string& name) { return each.messages.contains(name); });
   }
-  std::vector<std::vector<Misfit>> misfits;
+  std::vector<std::vector<Finding>> misfits;
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     misfits.push_back(MisfitFinder(scenarios[i], needs[i], shown, unclaimed).misfits);
   }

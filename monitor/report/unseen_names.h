@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engine/engine.h"
-#include "report/needed_names.h"
+#include "report/remarks.h"
 
 namespace termos {
 
@@ -27,20 +27,10 @@ struct ShownNames {
   bool positions = false;
 };
 
-/// A way in which the input does not fit a scenario.
-struct Misfit {
-  enum class Kind : std::uint8_t {
-    UnseenMessage,
-    UnseenName,    ///< A field, attribute, link or position that the scenario relies on: its silence proves nothing.
-    GuardedName,   ///< One that it guards with `has`, but that looks misspelt.
-    UnequalKinds,  ///< An equation that can never hold.
-  };
+/// For each scenario, the ways in which the input does not fit it.
+std::vector<std::vector<Finding>> findMisfits(std::span<const Scenario> scenarios, const ShownNames& shown);
 
-  Kind kind;
-  std::string text;
-};
-
-/// For each scenario, its misfits.
-std::vector<std::vector<Misfit>> findMisfits(std::span<const Scenario> scenarios, const ShownNames& shown);
+/// Whether it is a field, attribute, link or position that the scenario relies on, so that its silence proves nothing.
+bool blinds(const Finding& misfit);
 
 }  // namespace termos

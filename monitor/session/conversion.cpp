@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/error.h"
 #include "io/draft.h"
 #include "recording/writer.h"
-#include "report/summary.h"
+#include "report/wording.h"
 #include "traces/json_lines.h"
 #include "traces/open_trace.h"
 
@@ -30,11 +28,9 @@ Ending writeRecording(EventSource& source, const Symbols& symbols, const std::st
   if (traces.paths.size() == 1) setup = readRecordedSetup(traces.paths.front(), traces.options).value_or(setup);
   RecordingWriter writer(path, setup, symbols, {.overwrite = true});
   Ending ending = pump(source, interrupted, [&](Batch& batch) { writer.write(batch); });
-  writer.finish({ending});
+  writer.finish({worded(ending)});
   return ending;
 }
-
-bool isEmpty(const Ending& ending) { return std::ranges::count(ending.doubts, kNoEvents) > 0; }
 
 }  // namespace
 
@@ -53,8 +49,8 @@ Ending convert(const Conversion& options, EventSource& source, const Symbols& sy
   Draft draft(output);
   Ending ending = output.ends_with(".mcap") ? writeRecording(source, symbols, draft.path(), options.traces, interrupted)
                                             : writeJsonLines(source, symbols, draft.file(), interrupted);
-  if (!isStandardOutput(output) && (interrupted() || isEmpty(ending))) {
-    ending.doubts.push_back(output + " was not written");
+  if (!isStandardOutput(output) && (interrupted() || ending.hasDoubt<remark::NoEvents>())) {
+    ending.doubts.emplace_back(remark::NotWritten{output});
   } else {
     draft.keep();
   }

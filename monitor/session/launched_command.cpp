@@ -65,7 +65,7 @@ LaunchedCommand::LaunchedCommand(const std::vector<std::string>& words, const st
 void LaunchedCommand::reap() {
   int status = 0;
   for (pid_t id = 0; (id = waitpid(-1, &status, WNOHANG)) > 0;) {
-    if (id == id_ && !std::exchange(exited_, true)) failure_ = exitFailure("the command", status);
+    if (id == id_ && !std::exchange(exited_, true) && status != 0) failure_ = {status};
   }
 }
 

@@ -26,8 +26,8 @@ class LaunchedCommand {
   /// Notices the command's exit, and clears away the orphans that it left and that have ended. Does not wait.
   void reap();
   bool exited() const { return exited_; }
-  /// "the command exited with status 1", once reap() has seen that.
-  const std::optional<std::string>& failure() const { return failure_; }
+  /// Once reap() has seen it.
+  std::optional<remark::CommandFailed> failure() const { return failure_; }
   /// Sends SIGTERM and, two seconds later or half a second after an interrupt, SIGKILL. That is no failure of the
   /// command's.
   void terminate();
@@ -39,7 +39,7 @@ class LaunchedCommand {
   std::set<pid_t> inherited_;  ///< Children from before, such as a shell's `>(…)`, which are not ours to end.
   pid_t id_ = -1;
   bool exited_ = false;
-  std::optional<std::string> failure_;
+  std::optional<remark::CommandFailed> failure_;
 };
 
 }  // namespace termos

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "io/output_file.h"
+#include "report/wording.h"
 
 namespace termos {
 namespace {
@@ -48,7 +49,8 @@ bool LiveRun::next(Batch& batch) {
 
 Ending LiveRun::ending() const {
   Ending ending = live_.ending();
-  if (command_ && command_->failure()) ending.doubts.insert(ending.doubts.begin(), *command_->failure());
+  if (const auto failure = command_ ? command_->failure() : std::nullopt)
+    ending.doubts.insert(ending.doubts.begin(), *failure);
   return ending;
 }
 
@@ -75,7 +77,7 @@ void LiveRun::stop() {
 }
 
 void LiveRun::end(const Summary& summary) {
-  if (recording_) recording_->finish({summary.ending, static_cast<int>(summary.status())});
+  if (recording_) recording_->finish({worded(summary.ending), static_cast<int>(summary.status())});
 }
 
 void LiveRun::noticeExit() {

@@ -1,7 +1,6 @@
 #include "session/match_listing.h"
 
 #include "io/metronome.h"
-#include "report/summary.h"
 
 namespace termos {
 
@@ -13,10 +12,10 @@ MatchListing::MatchListing(std::span<const Scenario> scenarios, Symbols& symbols
       options_{.listMatches = true, .limits = limits},
       engine_(scenarios, symbols, options_, *this) {}
 
-Ending MatchListing::run(EventSource& source, const Interrupted& interrupted) {
+Remarks MatchListing::run(EventSource& source, const Interrupted& interrupted) {
   out_.begin();
   Metronome readerCheck(std::chrono::milliseconds(100));
-  Ending ending = pump(source, interrupted, [&](const Batch& batch) {
+  const Ending ending = pump(source, interrupted, [&](const Batch& batch) {
     engine_.handle(batch);
     out_.flush();
     if (readerCheck.due()) out_.checkReader();
@@ -25,11 +24,13 @@ Ending MatchListing::run(EventSource& source, const Interrupted& interrupted) {
   out_.flush();
 
   const std::vector<Tally> tallies = engine_.tallies();
+  Remarks remarks(ending);
   for (std::size_t i = 0; i < scenarios_.size(); ++i) {
-    if (const auto& limit = tallies[i].stopped) ending.doubts.push_back(scenarios_[i].name + ": " + describe(*limit));
-    if (tallies[i].matches == 0) ending.warnings.push_back(scenarios_[i].name + ": never matched");
+    const std::string& name = scenarios_[i].name;
+    if (const auto& limit = tallies[i].stopped) remarks.doubts.emplace_back(ScenarioRemark{name, *limit});
+    if (tallies[i].matches == 0) remarks.warnings.emplace_back(ScenarioRemark{name, remark::NeverMatched()});
   }
-  return ending;
+  return remarks;
 }
 
 void MatchListing::found(const FoundMatch& match) {

@@ -5,6 +5,7 @@
 
 #include "engine/engine.h"
 #include "io/output_file.h"
+#include "report/remarks.h"
 #include "report/result_lines.h"
 #include "session/pump.h"
 
@@ -16,8 +17,7 @@ class MatchListing final : private ResultSink {
   MatchListing(std::span<const Scenario> scenarios, Symbols& symbols, const EngineLimits& limits,
                const std::string& output);
 
-  /// The source's ending, with what there is to say of each scenario.
-  Ending run(EventSource& source, const Interrupted& interrupted);
+  Remarks run(EventSource& source, const Interrupted& interrupted);
 
  private:
   void raise(const Verdict& /*verdict*/) override {}

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "core/error.h"
+#include "report/wording.h"
 
 namespace termos {
 namespace {
@@ -75,7 +76,9 @@ Ending send(EventSource& trace, const Symbols& symbols, Client& client, const In
   try {
     Ending ending = pump(trace, interrupted, [&](const Batch& batch) { publisher.publish(batch); });
     // Whatever casts doubt on the trace casts it on the monitor's result too.
-    if (ending.cutOff || !trace.ending().doubts.empty()) client.abandon(fmt::to_string(fmt::join(ending.doubts, "; ")));
+    if (ending.cutOff || !trace.ending().doubts.empty()) {
+      client.abandon(fmt::to_string(fmt::join(textsOf(Remarks(ending).doubts), "; ")));
+    }
     client.end();
     return ending;
   } catch (const Error& error) {
@@ -93,7 +96,7 @@ Ending publish(EventSource& trace, const Symbols& symbols, client::Options optio
     Client client(options);
     return send(trace, symbols, client, interrupted);
   } catch (const client::Error& error) {
-    if (interrupted()) return {.doubts = {"the run was interrupted"}};
+    if (interrupted()) return {.doubts = {remark::RunInterrupted()}};
     throw Error(error.what());
   }
 }

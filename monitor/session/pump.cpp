@@ -14,9 +14,8 @@ Ending pump(EventSource& source, const Interrupted& interrupted, const std::func
     take(batch);
   }
   Ending ending = source.ending();
-  if (!ended) cutOff(ending, "the run was interrupted");
-  ending.doubts = doubtsAboutInput(ending, sawEvents);
-  return ending;
+  if (!ended) ending.stop(remark::RunInterrupted());
+  return withImpliedDoubts(ending, sawEvents);
 }
 
 }  // namespace termos

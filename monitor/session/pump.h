@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/event_source.h"
+#include "core/ending.h"
 
 namespace termos {
 

@@ -49,8 +49,8 @@ void addResult(std::string& out, const std::optional<RunResult>& result) {
     return;
   }
   addRow(out, "ending", result->ending.cutOff ? "cut off" : "all sources ended");
-  for (const std::string& doubt : result->ending.doubts) addRow(out, "doubt", doubt);
-  for (const std::string& warning : result->ending.warnings) addRow(out, "warning", warning);
+  for (const remark::Worded& doubt : result->ending.doubts) addRow(out, "doubt", doubt.text);
+  for (const remark::Worded& warning : result->ending.warnings) addRow(out, "warning", warning.text);
   if (result->exitStatus) addRow(out, "exit status", std::to_string(*result->exitStatus));
 }
 
@@ -68,10 +68,9 @@ void addTexts(std::string& out, const RunSetup& setup) {
 
 Ending flawsOf(const RecordingReader& recording) {
   Ending flaws = recording.ending();
-  if (const std::optional<RunResult>& result = recording.result()) {
-    flaws.doubts.erase(flaws.doubts.begin(), flaws.doubts.begin() + std::ssize(result->ending.doubts));
-    flaws.warnings.erase(flaws.warnings.begin(), flaws.warnings.begin() + std::ssize(result->ending.warnings));
-  }
+  const auto isOfTheRun = [](const InputRemark& remark) { return std::holds_alternative<remark::Worded>(remark); };
+  std::erase_if(flaws.doubts, isOfTheRun);
+  std::erase_if(flaws.warnings, isOfTheRun);
   return flaws;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/event_source.h"
+#include "core/ending.h"
 #include "stream/limits.h"
 
 namespace termos {

@@ -9,8 +9,6 @@
 namespace termos {
 namespace {
 
-constexpr const char* kBrokenOff = "an error broke the run off";
-
 OutputOptions checkedOutputs(const OutputOptions& outputs, const ScenarioSet& scenarios, SessionSetup setup) {
   for (const SourceFile& file : scenarios.files) setup.inputs.push_back(file.path);
   setup.otherOutputs.insert(setup.otherOutputs.end(), {outputs.verdicts, outputs.summary, outputs.junit});
@@ -26,6 +24,10 @@ EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup
           .strictEnd = options.strictEnd,
           .failFast = options.failFast,
           .limits = options.limits};
+}
+
+bool isBrokenOff(const Remark& doubt) {
+  return std::get_if<remark::BrokenOffByError>(std::get_if<InputRemark>(&doubt)) != nullptr;
 }
 
 /// Calls `step`. An Error that it throws is logged, and kept in `error` unless that holds one already.
@@ -50,7 +52,7 @@ class Session::Implementation final : public ResultSink {
         engine_(scenarios.scenarios, symbols, engineOptions_, *this) {}
 
   Summary run(EventSource& source, const Interrupted& interrupted) {
-    std::optional<std::string> stop;
+    std::optional<InputRemark> stop;
     std::optional<std::string> error;
     try {
       stop = feed(source, interrupted);
@@ -58,11 +60,11 @@ class Session::Implementation final : public ResultSink {
     } catch (const Error& failure) {
       if (!begun_) throw;
       error = failure.what();
-      stop = kBrokenOff;
+      stop = remark::BrokenOffByError();
       logError(*error);
     }
     Ending ending = source.ending();
-    if (stop) cutOff(ending, *stop);
+    if (stop) ending.stop(*stop);
     return finish(std::move(ending), std::move(error));
   }
 
@@ -77,18 +79,18 @@ class Session::Implementation final : public ResultSink {
 
  private:
   /// Says why it stopped, if that was before the source's end.
-  std::optional<std::string> feed(EventSource& source, const Interrupted& interrupted) {
+  std::optional<InputRemark> feed(EventSource& source, const Interrupted& interrupted) {
     Metronome ticks(std::chrono::milliseconds(100));
     Batch batch;
     while (!interrupted()) {
       if (!source.next(batch)) return std::nullopt;
       handle(batch);
-      if (engine_.halted()) return "--fail-fast stopped the run at the first violation";
+      if (engine_.halted()) return remark::FailedFast();
       if (!ticks.due()) continue;
       outputs_.checkReaders();
       for (SessionObserver* observer : observers) observer->tick(engine_, source);
     }
-    return "the run was interrupted";
+    return remark::RunInterrupted();
   }
 
   void begin() {
@@ -116,7 +118,7 @@ class Session::Implementation final : public ResultSink {
         summarise(scenarios.scenarios, engine_, symbols, std::move(ending), sawEvents_, options_.requireCoverage);
     summary.error = std::move(error);
     // The error says as much. A recording has only the ending, and so keeps the doubt.
-    if (summary.error) std::erase(summary.doubts, kBrokenOff);
+    std::erase_if(summary.doubts, isBrokenOff);
     publish(summary);
     return summary;
   }

@@ -18,8 +18,11 @@ constexpr auto kEarlyEndPatience = 500ms;
 /// What is held of a source, in events, while all goes well.
 constexpr std::size_t kUsualEventsAhead = 16'384;
 constexpr std::size_t kBytesPerCredit = 64;
-constexpr std::size_t kMostReported = 20;
+constexpr int kMostReported = 20;
 constexpr std::size_t kLongestReason = 2000;
+
+/// "5 s", "0.25 s"
+std::string formatWait(Hub::Elapsed wait) { return formatSeconds(wait.count()) + " s"; }
 
 }  // namespace
 
@@ -35,7 +38,7 @@ void Hub::receive(const std::string& connection, std::string_view bytes) {
   }
   if (known == connections_.end()) {
     send_(connection, wire::stopFrame("the monitor expected a termos Hello"));
-    refuseStranger("a message that is not from a termos source");
+    if (++strays_.count == 1 && options_.onTrouble) options_.onTrouble(strays_);
     return;
   }
   Source& source = *known->second;
@@ -80,13 +83,6 @@ void Hub::accept(Source& source, const wire::Data& data, std::size_t bytes) {
   }
 }
 
-void Hub::refuseStranger(std::string_view what) {
-  if (++strangers_ == 1) firstStranger_ = what;
-  if (strangers_ == 1 || (strangers_ <= kMostReported && what != firstStranger_)) {
-    notify(fmt::format("refused {}", what), true);
-  }
-}
-
 bool Hub::take(Batch& batch) { return started_ && !finished() && merger_.take(batch); }
 
 void Hub::advance(Elapsed elapsed, bool drained) {
@@ -120,8 +116,7 @@ void Hub::grantCredit(Source& source, bool stalled) {
   }
   if (stalled && source.limit == source.received && !std::exchange(source.reportedAhead, true)) {
     notify(fmt::format("source {} is too far ahead (--max-ahead) and waits; sources on one thread must take turns",
-                       source.name),
-           false);
+                       source.name));
   }
 }
 
@@ -157,8 +152,9 @@ void Hub::lose(Source& source, std::string_view why) {
   merger_.close(source.lane, true);
   gaveUp_ = !started_;
   // Not its promise: an event at t vouches for t less a nanosecond, which is no figure to show.
-  const std::string when = source.reached == kBeforeAll ? "" : fmt::format(" at {} s", formatSeconds(source.reached));
-  doubt(fmt::format("source {} was lost{}: {}", source.name, when, why));
+  remark::SourceLost lost{.name = source.name, .why = std::string(why)};
+  if (source.reached != kBeforeAll) lost.reached = source.reached;
+  doubt(lost);
 }
 
 void Hub::commandExited() {
@@ -172,14 +168,14 @@ void Hub::stop() {
   }
 }
 
-void Hub::notify(const std::string& news, bool trouble) const {
-  if (options_.notify) options_.notify(news, trouble);
+void Hub::notify(const std::string& news) const {
+  if (options_.onNews) options_.onNews(news);
 }
 
-void Hub::doubt(const std::string& why) {
-  if (doubts_.size() >= kMostReported || std::ranges::find(doubts_, why) != doubts_.end()) return;
+void Hub::doubt(const InputRemark& why) {
+  if (std::ranges::count(doubts_, why.index(), &InputRemark::index) >= kMostReported) return;
   doubts_.push_back(why);
-  notify(why, true);
+  if (options_.onTrouble) options_.onTrouble(why);
 }
 
 Ending Hub::ending() const {
@@ -189,13 +185,10 @@ Ending Hub::ending() const {
   for (const auto& [name, source] : sources_) {
     // Among others, nobody else would notice.
     if (sources_.size() > 1 && source.state == SourceState::Ended && source.events == 0) {
-      ending.doubts.push_back(fmt::format("source {} had no events", name));
+      ending.doubts.emplace_back(remark::EmptySource{name});
     }
   }
-  if (strangers_ > 0) {
-    ending.warnings.push_back(fmt::format("refused {}{}", firstStranger_,
-                                          strangers_ > 1 ? fmt::format(", and {} more", strangers_ - 1) : ""));
-  }
+  if (strays_.count > 0) ending.warnings.emplace_back(strays_);
   return ending;
 }
 

@@ -28,10 +28,8 @@ class Hub {
   Hub(const LiveOptions& options, Symbols& symbols, Send send);
 
   void receive(const std::string& connection, std::string_view bytes);
-  /// Counts and reports something that no source sent.
-  void refuseStranger(std::string_view what);
-  /// Reports a source that was kept out. Its events are missing, so the run is not trusted.
-  void refuseSource(std::string_view who) { doubt("refused " + std::string(who)); }
+  /// Notes and reports it. The first few of each kind are kept.
+  void doubt(const InputRemark& why);
   /// False if no further time is complete.
   bool take(Batch& batch);
   /// Gives credit, and notices silence and dropped connections. `drained` says that take() has nothing more.
@@ -83,8 +81,7 @@ class Hub {
   void sendCredit(Source& source);
   void supervise(Source& source);
   void lose(Source& source, std::string_view why);
-  void notify(const std::string& news, bool trouble) const;
-  void doubt(const std::string& why);
+  void notify(const std::string& news) const;
 
   const LiveOptions& options_;
   Symbols& symbols_;
@@ -104,16 +101,12 @@ class Hub {
   Elapsed lastJoin_{};
   Elapsed earlyEndAwaited_{};
   std::optional<Elapsed> commandExit_;
-  std::vector<std::string> doubts_;
-  std::uint64_t strangers_ = 0;
-  std::string firstStranger_;
+  std::vector<InputRemark> doubts_;
+  remark::StrayMessages strays_;
 };
 
 /// Why a run can't have so many, if it can't.
 std::optional<std::string> objectionToSourceCount(std::size_t sources);
-
-/// "5 s", "0.25 s"
-inline std::string formatWait(Hub::Elapsed wait) { return formatSeconds(wait.count()) + " s"; }
 
 /// What is under way when the launched command exits has arrived after this long.
 inline constexpr std::chrono::milliseconds kCommandGrace{500};

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -41,7 +40,7 @@ void Hub::greet(const std::string& connection, const wire::Hello& hello) {
     return;
   }
   send_(connection, wire::stopFrame("the monitor refused it: " + *why));
-  refuseSource(fmt::format("source {}: {}", isSourceName(name) ? name : "without a name", *why));
+  doubt(remark::SourceRefused{isSourceName(name) ? std::optional<std::string>(name) : std::nullopt, *why});
 }
 
 std::optional<std::string> Hub::objection(const wire::Hello& hello) const {
@@ -82,7 +81,7 @@ void Hub::admit(const std::string& connection, const wire::Hello& hello) {
     }
   }
   welcome(connection, source);
-  notify(fmt::format("source {} joined", name), false);
+  notify(fmt::format("source {} joined", name));
   if (missing() == 0) {
     started_ = true;
     merger_.orderByName();
@@ -96,7 +95,7 @@ void Hub::resume(const std::string& connection, Source& source) {
   }
   if (source.open()) source.state = SourceState::Connected;
   welcome(connection, source);
-  notify(fmt::format("source {} resumed", source.name), false);
+  notify(fmt::format("source {} resumed", source.name));
 }
 
 void Hub::welcome(const std::string& connection, Source& source) {
@@ -117,18 +116,9 @@ void Hub::superviseJoining() {
   const bool timedOut = options_.sourceTimeout && now_ - lastJoin_ >= *options_.sourceTimeout;
   if (!exited && !timedOut) return;
   gaveUp_ = true;
-  std::string who = "no source joined";
-  if (!siblings_.empty()) {
-    who = fmt::format("source {} never joined", fmt::join(siblings_, ", "));
-  } else if (!sources_.empty()) {
-    who = fmt::format("only {} of {} sources joined", sources_.size(), options_.sources);
-  }
-  if (timedOut) {
-    doubt(fmt::format("{} within {} (--source-timeout)", who, formatWait(*options_.sourceTimeout)));
-  } else {
-    doubt(sources_.empty() ? "the command exited, and never joined as a source (it is given TERMOS_ENDPOINT)"
-                           : "the command exited, and " + who);
-  }
+  remark::SourcesMissing missing{{siblings_.begin(), siblings_.end()}, sources_.size(), options_.sources};
+  if (timedOut) missing.timeout = Elapsed(*options_.sourceTimeout).count();
+  doubt(missing);
 }
 
 }  // namespace termos

@@ -72,9 +72,11 @@ class LiveSource::Implementation {
 
   void step() {
     if (const std::optional<std::string> address = listener_.wait(wakeup_, kTick)) {
-      hub_.refuseSource(fmt::format("a key that is not admitted, from {}", *address));
+      hub_.doubt(remark::KeyRefused{*address});
     }
-    if (connectionsTurnedAway() != turnedAwayBefore_) hub_.refuseSource("a connection: " + describeConnectionLimit());
+    if (connectionsTurnedAway() != turnedAwayBefore_ && !std::exchange(turnedAway_, true)) {
+      hub_.doubt(remark::ConnectionsTurnedAway{describeConnectionLimit()});
+    }
     constexpr int kMessagesPerStep = 8;
     bool drained = deliver();
     for (int i = 0; i < kMessagesPerStep && listener_.receive(message_); ++i) {
@@ -109,6 +111,7 @@ class LiveSource::Implementation {
 
   const LiveOptions options_;
   const std::uint64_t turnedAwayBefore_ = connectionsTurnedAway();
+  bool turnedAway_ = false;
   SocketListener listener_;
   Hub hub_;
   SocketListener::Received message_;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/event_source.h"
+#include "core/ending.h"
 #include "core/symbols.h"
 #include "stream/limits.h"
 
@@ -26,8 +26,9 @@ struct LiveOptions {
   std::vector<std::string> admitted;                       ///< Files of sources' public keys, or folders of them.
   bool insecure = false;                                   ///< Allows listening beyond loopback without keys.
   StreamLimits limits;
-  /// Hears at once, on the network's thread, of each source that joins, is refused or is lost.
-  std::function<void(const std::string& news, bool trouble)> notify;
+  /// These hear at once, on the network's thread: of each source that joins or waits, and of each doubt or warning.
+  std::function<void(const std::string&)> onNews;
+  std::function<void(const InputRemark&)> onTrouble;
 };
 
 enum class SourceState : std::uint8_t { Awaited, Connected, Disconnected, Ended, Lost };

@@ -1,18 +1,11 @@
 #include "stream/merge.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "stream/merger.h"
 
 namespace termos {
 namespace {
-
-void appendNew(std::vector<std::string>& to, const std::vector<std::string>& lines) {
-  for (const std::string& line : lines) {
-    if (std::ranges::find(to, line) == to.end()) to.push_back(line);
-  }
-}
 
 class MergedSources final : public EventSource {
  public:
@@ -37,8 +30,8 @@ class MergedSources final : public EventSource {
   Ending ending() const override {
     Ending all = merger_.ending();
     for (const Ending& ending : endings_) {
-      appendNew(all.doubts, ending.doubts);
-      appendNew(all.warnings, ending.warnings);
+      all.doubts.insert(all.doubts.end(), ending.doubts.begin(), ending.doubts.end());
+      all.warnings.insert(all.warnings.end(), ending.warnings.begin(), ending.warnings.end());
     }
     return all;
   }

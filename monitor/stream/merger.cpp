@@ -1,8 +1,7 @@
 #include "stream/merger.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace termos {
@@ -159,13 +158,9 @@ Time Merger::lastOpenPromise() const {
 Ending Merger::ending() const {
   Ending ending{.cutOff = stoppedAtCut() && !stoppedAtFirstEnd()};
   if (marked_) {
-    ending.warnings.push_back(
-        fmt::format("source {} ended at {} s, well before the others; deadlines went on firing, so later verdicts are "
-                    "marked (--until-first-end stops there)",
-                    firstEnd_->source, formatSeconds(firstEnd_->time)));
+    ending.warnings.emplace_back(remark::EndedEarly{*firstEnd_});
   } else if (stoppedAtFirstEnd() && furthestPromise() > delivered_) {
-    ending.warnings.push_back(fmt::format("stopped at {} s, where source {} ended (--until-first-end)",
-                                          formatSeconds(firstEnd_->time), firstEnd_->source));
+    ending.warnings.emplace_back(remark::StoppedAtFirstEnd{*firstEnd_});
   }
   return ending;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/event_source.h"
+#include "core/ending.h"
 
 namespace termos {
 

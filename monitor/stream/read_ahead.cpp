@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/ending.h"
 #include "stream/batch_queue.h"
 
 namespace termos {

@@ -53,7 +53,7 @@ class Trace final : public EventSource {
 
   Ending ending() const override {
     Ending ending = reader_ ? reader_->ending() : Ending();
-    if (options_.oneOfSeveral && ended_ && !hasEvents_) ending.doubts.push_back(name_ + " has no events");
+    if (options_.oneOfSeveral && ended_ && !hasEvents_) ending.doubts.emplace_back(remark::EmptyTrace{name_});
     return ending;
   }
 

@@ -5,6 +5,8 @@
 #include <thread>
 #include <utility>
 
+#include "core/ending.h"
+
 namespace termos {
 namespace {
 

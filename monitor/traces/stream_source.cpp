@@ -72,10 +72,12 @@ void StreamSource::fail(std::size_t line, std::string_view why) const {
 }
 
 void StreamSource::warn(std::string_view what) {
-  if (!what.empty()) ending_.warnings.push_back(fmt::format("{}: {}", input_->name(), what));
+  if (!what.empty()) ending_.warnings.emplace_back(remark::TraceFlaw{input_->name(), std::string(what)});
 }
 
-void StreamSource::doubt(std::string_view why) { ending_.doubts.push_back(fmt::format("{}: {}", input_->name(), why)); }
+void StreamSource::doubt(std::string_view why) {
+  ending_.doubts.emplace_back(remark::TraceFlaw{input_->name(), std::string(why)});
+}
 
 void StreamSource::cutOff(std::string_view why) {
   ending_.cutOff = true;

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/event_source.h"
+#include "core/ending.h"
 #include "io/input.h"
 #include "traces/instant_batcher.h"
 #include "traces/trace_options.h"

@@ -112,6 +112,13 @@ TEST_CASE_FIXTURE(WatchTest, "a run is clean only if its command joins and exits
   }
 }
 
+TEST_CASE_FIXTURE(WatchTest, "a recording keeps the kind of each doubt") {
+  const std::string summary = folder / "summary";
+  CHECK(run(launch("exit 4", {"--summary", summary})).status == 3);
+  CHECK(query(readFile(summary), ".doubt_kinds") == R"(["command_failed","source_missing","no_events"])");
+  CHECK(runTermos({"replay", "--trace", recording, "--summary", "-"}).out == readFile(summary));
+}
+
 TEST_CASE_FIXTURE(WatchTest, "nothing that a command started is left running") {
   const std::string child = folder / "child";
   const std::string script = fmt::format(R"((setsid sleep 600 & echo $! >{}); "$0" publish "$2"; sleep 600)", child);

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "core/arena.h"
-#include "core/event_source.h"
+#include "core/ending.h"
 #include "core/symbols.h"
 #include "io/json.h"
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "core/ending.h"
 #include "core/error.h"
 #include "engine/engine.h"
 #include "language/load.h"

@@ -1,3 +1,3 @@
 find_package(FlatBuffers REQUIRED)
 
-termos_test(recording termos_recording termos_wire termos_io flatbuffers::flatbuffers)
+termos_test(recording termos_recording termos_report termos_wire termos_io flatbuffers::flatbuffers)

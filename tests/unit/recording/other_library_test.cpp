@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "recording/reader.h"
 #include "recording/writer.h"
+#include "report/wording.h"
 #include "support/process.h"
 #include "support/sample_stream.h"
 
@@ -56,7 +57,7 @@ struct OtherLibraryTest {
     Lines lines = linesOf(reader.seek(time).events, names);
     const Drained rest = drain(reader, names);
     lines.insert(lines.end(), rest.lines.begin(), rest.lines.end());
-    lines.insert(lines.end(), rest.ending.doubts.begin(), rest.ending.doubts.end());
+    for (const InputRemark& doubt : rest.ending.doubts) lines.push_back(worded(doubt).text);
     return lines;
   }
 };
@@ -103,8 +104,8 @@ TEST_CASE_FIXTURE(OtherLibraryTest,
     const Drained back = drain(reader, symbols);
     CHECK((back.lines == all));
     CHECK(back.keptPromises);
-    CHECK(back.ending.doubts == Lines());
-    CHECK(back.ending.warnings == Lines());
+    CHECK(back.ending.doubts.empty());
+    CHECK(back.ending.warnings.empty());
     CHECK(reader.result().value_or(RunResult()).exitStatus == 1);
     RecordingReader unread(pathOf(way), symbols);
     for (const std::size_t index : {19'000, 12'500, 5}) {
@@ -138,13 +139,15 @@ TEST_CASE_FIXTURE(OtherLibraryTest, "what a rewritten recording has lost is neve
   Words ways = {"notes-only+no-profile"};
   for (const auto& loss : losses) ways.push_back(loss.first);
   rewrite(ways);
-  spoil("no-chunks");
+  // A change that only the checksum can show.
+  std::string unchunked = readFile(pathOf("no-chunks"));
+  folder.write("no-chunks.mcap", unchunked.replace(unchunked.find("scenario a"), 1, "S"));
   for (const auto& [way, doubt] : losses) {
     CAPTURE(way);
     RecordingReader reader(pathOf(way), symbols);
     const Ending ending = drain(reader, symbols).ending;
     CHECK(ending.cutOff);
-    CHECK_CONTAINS(ending.doubts.at(0), doubt);
+    CHECK_CONTAINS(worded(ending.doubts.at(0)).text, doubt);
   }
   CHECK_THROWS_WITH_AS(RecordingReader(pathOf(ways[0]), symbols), doctest::Contains("not a recording by termos"),
                        Error);

@@ -9,6 +9,7 @@
 #include "recording/reader.h"
 #include "recording/run_message.h"
 #include "recording/writer.h"
+#include "report/wording.h"
 #include "support/sample_stream.h"
 
 namespace termos::testing {
@@ -19,7 +20,7 @@ struct RecordingTest {
   std::string path = folder / "run.mcap";
   Symbols symbols;
   RunSetup setup{{{"a.termos", "scenario é"}}, {{"T", "2s"}}, {{"strict-end", ""}}, {"sim", "-v"}, {"first"}};
-  RunResult result{{.warnings = {"a warning"}}, 1};
+  RunResult result{{.warnings = {{"a warning", "its_kind"}}}, 1};
 
   void record(const std::vector<Event>& events, const WriterOptions& options = {}) const {
     RecordingWriter writer(path, setup, symbols, options);
@@ -86,7 +87,7 @@ TEST_CASE_FIXTURE(RecordingTest, "a recording gives back its events, setup and r
     CHECK(back.keptPromises);
     CHECK(!back.ending.cutOff);
     CHECK(back.ending.doubts.empty());
-    CHECK(back.ending.warnings == result.ending.warnings);
+    CHECK(worded(back.ending).warnings == result.ending.warnings);
     CHECK(reader.result().value().exitStatus == 1);
     CHECK(reader.sources() == setup.sources);
     CHECK(reader.progress() == 1.0);
@@ -113,8 +114,8 @@ TEST_CASE_FIXTURE(RecordingTest, "a huge instant spans chunks, and is read whole
   CHECK(whole.lines.size() == sample.events.size());
   CHECK(whole.keptPromises);
   CHECK(replay(std::string_view(bytes).substr(0, bytes.size() * 3 / 4)).promise < 1000);
-  CHECK_CONTAINS(replay(bytes, {.chunkBytes = 500'000}).ending.doubts.at(0), "--max-chunk-size");
-  CHECK_CONTAINS(replay(bytes, {.instantEvents = 70'000}).ending.doubts.at(0), "--max-instant-events");
+  CHECK_CONTAINS(worded(replay(bytes, {.chunkBytes = 500'000}).ending.doubts.at(0)).text, "--max-chunk-size");
+  CHECK_CONTAINS(worded(replay(bytes, {.instantEvents = 70'000}).ending.doubts.at(0)).text, "--max-instant-events");
 }
 
 TEST_CASE_FIXTURE(RecordingTest, "cut at any byte, or with any byte changed, it gives a true prefix and says so") {
@@ -147,7 +148,7 @@ TEST_CASE_FIXTURE(RecordingTest, "cut at any byte, or with any byte changed, it 
     check(changed, false);
   }
   CHECK(lengths.size() >= 4);
-  CHECK_CONTAINS(replay(bytes + bytes).ending.doubts.at(0), "followed by more data");
+  CHECK_CONTAINS(worded(replay(bytes + bytes).ending.doubts.at(0)).text, "followed by more data");
 }
 
 TEST_CASE_FIXTURE(RecordingTest, "seeking gives the topology at that time, and goes on after it") {

@@ -5,6 +5,7 @@
 #include "report/incidents.h"
 #include "report/junit.h"
 #include "report/unseen_names.h"
+#include "report/wording.h"
 #include "support/files.h"
 
 namespace termos::testing {
@@ -19,9 +20,9 @@ Verdict failure(int seconds, std::initializer_list<std::uint32_t> nodes, std::op
 }
 
 std::string warningsFor(std::string text, const ShownNames& shown) {
-  const std::vector<std::vector<Misfit>> misfits = findMisfits(loadScenarioText(std::move(text)), shown);
+  const std::vector<std::vector<Finding>> misfits = findMisfits(loadScenarioText(std::move(text)), shown);
   std::string lines;
-  for (const Misfit& misfit : misfits.at(0)) lines += (lines.empty() ? "" : "\n") + misfit.text;
+  for (const Finding& misfit : misfits.at(0)) lines += (lines.empty() ? "" : "\n") + worded(misfit).text;
   return lines;
 }
 
@@ -85,7 +86,7 @@ TEST_CASE("JUnit tells failed and erring and untested scenarios apart") {
     scenario broken { roles a  a does x  assert false }
     scenario idle { roles a  a does x  assert true }
     scenario good { roles a  a does x  assert false })");
-  Summary summary{scenarios, std::vector<Tally>(4)};
+  Summary summary{{}, scenarios, std::vector<Tally>(4)};
   summary.tallies[0].outcomes[indexOf(Outcome::Fail)] = 2;
   summary.tallies[1].outcomes[indexOf(Outcome::Error)] = 1;
   const Symbols symbols;

@@ -1,1 +1,1 @@
-termos_test(stream termos_stream termos_recording termos_wire termos_io)
+termos_test(stream termos_stream termos_report termos_recording termos_wire termos_io)

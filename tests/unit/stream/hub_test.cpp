@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "report/wording.h"
 #include "support/files.h"
 #include "support/sample_stream.h"
 #include "wire/columns.h"
@@ -77,7 +78,7 @@ struct HubTest {
     } while (time >= 0ms);
   }
 
-  std::string doubt() const { return hub.ending().doubts.at(0); }
+  std::string doubt() const { return worded(hub.ending().doubts.at(0)).text; }
 };
 
 TEST_CASE_FIXTURE(HubTest, "time waits for named siblings, and an instant is ordered by source name") {

@@ -8,6 +8,7 @@
 #include <zmq_addon.hpp>
 
 #include "core/error.h"
+#include "report/wording.h"
 #include "stream/hub.h"
 #include "stream/key_pair.h"
 #include "support/files.h"
@@ -205,13 +206,13 @@ TEST_CASE("a source's mistake is told to both sides, and what came before it is 
   const Drained result = monitor.result();
   CHECK(result.lines.size() == 1);
   CHECK(result.ending.cutOff);
-  CHECK_CONTAINS(result.ending.doubts.at(0), told);
+  CHECK_CONTAINS(worded(result.ending.doubts.at(0)).text, told);
 }
 
 TEST_CASE("a client that an exception destroys has not ended cleanly") {
   Monitor monitor;
   CHECK_THROWS_AS(failureOf(monitor.source("sim"), [](Client&) { throw std::logic_error("bug"); }), std::logic_error);
-  CHECK_CONTAINS(monitor.result().ending.doubts.at(0), "the simulation threw an exception");
+  CHECK_CONTAINS(worded(monitor.result().ending.doubts.at(0)).text, "the simulation threw an exception");
 }
 
 TEST_CASE("malformed frames on another connection harm no source") {
@@ -233,7 +234,7 @@ TEST_CASE("malformed frames on another connection harm no source") {
   const Drained result = monitor.result();
   CHECK(result.lines.size() == 1);
   CHECK(result.ending.doubts.empty());
-  CHECK_CONTAINS(result.ending.warnings.at(0), "not from a termos source, and 2 more");
+  CHECK_CONTAINS(worded(result.ending.warnings.at(0)).text, "not from a termos source, and 2 more");
 }
 
 TEST_CASE("only admitted keys get in, and the private endpoint needs none") {
@@ -259,7 +260,7 @@ TEST_CASE("only admitted keys get in, and the private endpoint needs none") {
   options.keyFile = keys.write("mailed.key", "\xEF\xBB\xBF" + splitLines(readFile(keys / "sim.key")).at(0) + "\r\n");
   CHECK(failureOf(options) == "");
   CHECK(failureOf({.name = "local", .endpoint = monitor.live.privateEndpoint()}) == "");
-  CHECK_CONTAINS(monitor.result().ending.doubts.at(0), "a key that is not admitted");
+  CHECK_CONTAINS(worded(monitor.result().ending.doubts.at(0)).text, "a key that is not admitted");
 }
 
 TEST_CASE("an endpoint that is wrong or taken is refused") {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "report/wording.h"
 #include "stream/read_ahead.h"
 #include "support/files.h"
 #include "support/sample_stream.h"
@@ -54,7 +55,7 @@ TEST_CASE("an early end is marked from the very time of the end") {
   CHECK(result.earlyEnd->time == 2 * kSecond);
   CHECK(result.unmarkedUpTo == 2 * kSecond);
   CHECK(result.lines.size() == 6);
-  CHECK_CONTAINS(result.ending.warnings.at(0), "source short ended at 2 s");
+  CHECK_CONTAINS(worded(result.ending.warnings.at(0)).text, "source short ended at 2 s");
 }
 
 TEST_CASE("sources that end within a second of each other have not ended early") {
@@ -73,11 +74,12 @@ TEST_CASE("until the first end, the stream ends cleanly with that instant") {
 }
 
 TEST_CASE("time never passes a source that was cut off") {
-  const Drained result = merged(ticks("whole", {0, 2, 9}), ticks("cut", {1, 3}, {.cutOff = true, .doubts = {"why"}}));
+  const Drained result =
+      merged(ticks("whole", {0, 2, 9}), ticks("cut", {1, 3}, {.cutOff = true, .doubts = {remark::FailedFast()}}));
   CHECK(result.lines.size() == 4);
   CHECK(result.promise == 3 * kSecond);
   CHECK(result.ending.cutOff);
-  CHECK(result.ending.doubts == Lines{"why"});
+  CHECK(result.ending.hasDoubt<remark::FailedFast>());
 }
 
 TEST_CASE("a source without events ends nothing") {

@@ -1,1 +1,1 @@
-termos_test(traces termos_traces ${TERMOS_GEOGRAPHIC})
+termos_test(traces termos_traces termos_report ${TERMOS_GEOGRAPHIC})

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "io/json.h"
+#include "report/wording.h"
 #include "traces/open_trace.h"
 
 namespace termos::testing {
@@ -52,8 +53,8 @@ Reading readTrace(std::string_view contents, const TraceOptions& options) {
       }
     }
     const Ending ending = source->ending();
-    for (const std::string& warning : ending.warnings) remark("warning", warning);
-    for (const std::string& doubt : ending.doubts) remark("doubt", doubt);
+    for (const InputRemark& warning : ending.warnings) remark("warning", worded(warning).text);
+    for (const InputRemark& doubt : ending.doubts) remark("doubt", worded(doubt).text);
     reading.cutOff = ending.cutOff;
   } catch (const Error& error) {
     remark("error", error.what());

@@ -1,0 +1,1 @@
+termos_test(session termos_session)
