@@ -1,1 +1,2 @@
-termos_library(automata PUBLIC termos_graphseq)
+find_package(Boost REQUIRED)
+termos_library(automata PUBLIC termos_graphseq Boost::headers absl::btree)

@@ -1,106 +1,84 @@
 #include "automata/bare_counts.h"
 
-#include <algorithm>
-
 namespace termos {
 namespace {
 
-Run* asBareCount(Tenant* tenant) {
-  auto* run = tenant != nullptr && tenant->kind == Tenant::Kind::Run ? static_cast<Run*>(tenant) : nullptr;
-  return run != nullptr && run->bareCount > 0 ? run : nullptr;
-}
-
-/// Bare counts are added at the front.
-Run* findCount(const Match& match, const Subject& subject) {
-  for (Run* run = asBareCount(match.firstTenant); run != nullptr; run = asBareCount(run->next)) {
-    if (run->subject == &subject) return run->departed.empty() ? run : nullptr;
-  }
-  return nullptr;
-}
-
-/// A count in another match that will share the fate of one with this assignment and the stage of `like`.
-Run* findTwinCount(const Match& like, const Assignment& assignment, const Subject& subject) {
-  const Match* twin = subject.graphSeq->findTwin(
-      like, assignment, [&](const Match& other) { return findCount(other, subject) != nullptr; });
-  return twin != nullptr ? findCount(*twin, subject) : nullptr;
-}
-
-void moveToFront(Run& run) {
-  run.match->remove(run);
-  run.match->prepend(run);
+/// The count that stands for all the fillings of the holding's match, if it has one.
+Run* wholeCountIn(Holding* holding) {
+  if (holding == nullptr || holding->bareCounts.empty()) return nullptr;
+  return holding->bareCounts.front().departed.empty() ? &holding->bareCounts.front() : nullptr;
 }
 
 }  // namespace
 
 bool BareCounts::add(Run& run) {
-  Match& match = *run.match;
-  const GraphSeq& graphSeq = *run.subject->graphSeq;
+  Holding& holding = *run.holding;
+  const Match& match = *run.match;
+  const GraphSeq& graphSeq = store_.graphSeq();
   // A node in a free role counts only the runs that started after it came. An absent one was absent all along.
   const bool startMatters = (match.assignment.free & ~graphSeq.sequence().stages[match.stage].absent) != 0;
-  Run* count = startMatters || !run.departed.empty() ? nullptr : findCount(match, *run.subject);
-  if (count != nullptr) {
+  if (Run* count = startMatters || !run.departed.empty() ? nullptr : wholeCountIn(&holding)) {
     ++count->bareCount;
     store_.destroy(run);
     return false;
   }
   run.bareCount = 1;
-  moveToFront(run);
+  holding.bareCounts.splice(holding.bareCounts.begin(), holding.runs, holding.runs.iterator_to(run));
   store_.index().remove(run);
-  if (match.assignment.free == 0 || (startMatters && graphSeq.isWorthFilling(match, ++match.looseCounts))) {
-    match.looseCounts = 0;
-    unmerged_.emplace_back(&match, match.generation);
+  if (match.assignment.free == 0 || (startMatters && graphSeq.isWorthFilling(match, ++holding.looseCounts))) {
+    holding.looseCounts = 0;
+    unmerged_.emplace_back(&holding, holding.generation);
   }
   return true;
 }
 
 void BareCounts::mergeListed() {
-  for (const auto& [match, generation] : unmerged_) {
-    if (match->generation != generation || match->inGap()) continue;
-    if (match->assignment.free == 0) {
-      joinTwin(*match);
+  for (const auto& [holding, generation] : unmerged_) {
+    if (holding->generation != generation || holding->bareCounts.empty() || holding->match->inGap()) continue;
+    if (holding->match->assignment.free == 0) {
+      joinTwin(*holding);
     } else {
-      fillRoles(*match);
+      fillRoles(*holding);
     }
   }
   unmerged_.clear();
 }
 
-void BareCounts::joinTwin(Match& match) {
-  for (Run* next = asBareCount(match.firstTenant); next != nullptr;) {
-    Run& run = *std::exchange(next, asBareCount(next->next));
-    if (Run* count = findTwinCount(match, match.assignment, *run.subject)) {
-      count->bareCount += run.bareCount;
-      store_.destroy(run);
-    }
+/// A count in another match that will share the fate of one with this assignment and the stage of `like`.
+Run* BareCounts::findTwinCount(const Holding& like, const Assignment& assignment) {
+  const auto countIn = [&](const Match& match) { return wholeCountIn(store_.holdings().find(*like.subject, match)); };
+  const Match* twin = store_.graphSeq().findTwin(*like.match, assignment,
+                                                 [&](const Match& other) { return countIn(other) != nullptr; });
+  return twin != nullptr ? countIn(*twin) : nullptr;
+}
+
+void BareCounts::joinTwin(Holding& holding) {
+  Run* count = findTwinCount(holding, holding.match->assignment);
+  if (count == nullptr) return;
+  while (!holding.bareCounts.empty()) {
+    count->bareCount += holding.bareCounts.front().bareCount;
+    store_.destroy(holding.bareCounts.front());
   }
 }
 
-void BareCounts::fillRoles(Match& match) {
-  while (const Run* first = asBareCount(match.firstTenant)) fillRoles(match, *first->subject);
-}
-
-void BareCounts::fillRoles(Match& match, Subject& subject) {
-  loose_.clear();
-  for (Run* run = asBareCount(match.firstTenant); run != nullptr; run = asBareCount(run->next)) {
-    if (run->subject == &subject) loose_.push_back(run);
-  }
-  Assignment draft = match.assignment;
-  subject.graphSeq->complete(match, draft, draft.free, 0, [&](const Assignment& assignment, Time since) {
+void BareCounts::fillRoles(Holding& holding) {
+  Assignment draft = holding.match->assignment;
+  store_.graphSeq().complete(*holding.match, draft, draft.free, 0, [&](const Assignment& assignment, Time since) {
     const Run* example = nullptr;
     std::uint64_t total = 0;
-    for (const Run* run : loose_) {
-      if (!run->covers(assignment, since)) continue;
-      example = run;
-      total += run->bareCount;
+    for (const Run& run : holding.bareCounts) {
+      if (!store_.covers(run, assignment, since)) continue;
+      example = &run;
+      total += run.bareCount;
     }
-    if (example == nullptr || subject.isStopped()) return;
-    if (Run* count = findTwinCount(match, assignment, subject)) {
+    if (example == nullptr) return;
+    if (Run* count = findTwinCount(holding, assignment)) {
       count->bareCount += total;
-    } else if (Match* part = subject.graphSeq->narrow(match, assignment, since)) {
-      if (Run* copy = store_.copy(*example, *part)) copy->bareCount = total;
+    } else if (Run* copy = store_.splitOff(*example, assignment, since)) {
+      copy->bareCount = total;
     }
   });
-  for (Run* run : loose_) store_.destroy(*run);
+  while (!holding.bareCounts.empty()) store_.destroy(holding.bareCounts.front());
 }
 
 }  // namespace termos

@@ -22,13 +22,12 @@ class BareCounts {
 
  private:
   void mergeListed();
-  void fillRoles(Match& match);
-  void fillRoles(Match& match, Subject& subject);
-  void joinTwin(Match& match);
+  void fillRoles(Holding& holding);
+  void joinTwin(Holding& holding);
+  Run* findTwinCount(const Holding& like, const Assignment& assignment);
 
   RunStore& store_;
-  std::vector<std::pair<Match*, std::uint32_t>> unmerged_;  ///< With their generations.
-  std::vector<Run*> loose_;
+  std::vector<std::pair<Holding*, std::uint32_t>> unmerged_;  ///< With their generations.
 };
 
 }  // namespace termos

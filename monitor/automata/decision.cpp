@@ -35,29 +35,30 @@ Answer passesFilters(const Listener& listener, const Event& event, Evaluator& ev
   return !holds ? Answer::Error : *holds ? Answer::Yes : Answer::No;
 }
 
-Answer accepts(Run& run, const Listener& listener, const Assignment& assignment, const Arrival& arrival) {
+Answer accepts(Run& run, const Listener& listener, const Assignment& assignment, const Arrival& arrival,
+               const SequencePlan& sequence) {
   if (assignment.nodes[listener.role] != arrival.node || !fitsEnvelope(run, listener, arrival)) return Answer::No;
   if (needsPeer(listener, arrival) &&
       (arrival.peer == Node::None || assignment.nodes[listener.peerRole] != arrival.peer)) {
     return Answer::No;
   }
   if (listener.filters.empty() && !listener.where) return Answer::Yes;
-  if (assignment.free != 0 && run.rolesMissing(listener.reads, assignment) != 0) return Answer::No;
+  if (assignment.free != 0 && rolesMissing(listener.reads, assignment, sequence) != 0) return Answer::No;
 
   // Nothing else reads the label until its step is taken.
   if (listener.label) run.labels[*listener.label] = &arrival.event;
-  return passesFilters(listener, arrival.event, *run.subject->evaluator,
+  return passesFilters(listener, arrival.event, run.subject->evaluator,
                        run.scopeFor(assignment, listener, arrival.event));
 }
 
 }  // namespace
 
-Decision decide(Run& run, const Assignment& assignment, const Arrival& arrival) {
+Decision decide(Run& run, const Assignment& assignment, const Arrival& arrival, const SequencePlan& sequence) {
   Decision decision;
   for (const Listener* listener : run.state->listeners) {
     const bool taken = decision.kind == Decision::Kind::Take || decision.kind == Decision::Kind::Ambiguous;
     if (listener->forbids && taken) break;
-    const Answer answer = accepts(run, *listener, assignment, arrival);
+    const Answer answer = accepts(run, *listener, assignment, arrival, sequence);
     if (answer == Answer::Error) return {Decision::Kind::Error, listener};
     if (answer == Answer::No || decision.kind == Decision::Kind::Forbidden) continue;
     decision = {listener->forbids ? Decision::Kind::Forbidden

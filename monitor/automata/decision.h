@@ -1,6 +1,5 @@
 #pragma once
 
-#include "automata/arrival.h"
 #include "automata/run.h"
 
 namespace termos {
@@ -18,7 +17,7 @@ struct Decision {
 
 /// Decides for the run as if its match had `assignment`, and changes nothing. Listeners that need a role which is free
 /// there refuse the event.
-Decision decide(Run& run, const Assignment& assignment, const Arrival& arrival);
+Decision decide(Run& run, const Assignment& assignment, const Arrival& arrival, const SequencePlan& sequence);
 
 /// Writes into `draft` the nodes that the event would need in its free roles for the listener to react, and clears
 /// them in `draft.free`. False if the listener can be seen to refuse it whatever they are.

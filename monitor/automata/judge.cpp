@@ -1,5 +1,7 @@
 #include "automata/judge.h"
 
+#include <algorithm>
+
 #include "automata/witness.h"
 
 namespace termos {
@@ -17,8 +19,14 @@ Outcome Judge::outcomeOf(const Run& run, Reason reason) const {
   return Outcome::Fail;
 }
 
+bool Judge::anyNodeLeft(const Run& run) const {
+  const Match& match = *run.match;
+  const RoleSet present = firstRoles(match.assignment.roleCount) & ~store_.graphSeq().sequence().stages.back().absent;
+  return std::ranges::any_of(rolesIn(present), [&](Role role) { return nodes_.left(match.assignment.nodes[role]); });
+}
+
 void Judge::end(Run& run, const Stop& stop) {
-  if (!run.subject->graphSeq->isComplete(*run.match)) return hold(run, stop);
+  if (!store_.graphSeq().isComplete(*run.match)) return hold(run, stop);
   pronounce(run, stop);
   store_.destroy(run);
 }
@@ -30,18 +38,20 @@ void Judge::hold(Run& run, const Stop& stop) {
   if (inconclusive && !run.subject->tally.exact && !(bound && raised)) return store_.destroy(run);
   if (inconclusive && !raised) {
     if (!bareCounts_.add(run)) return;
-    // A sample rides on a count, so that sampling changes neither what is stored nor the order of verdicts.
+    // The dashboard shows a few inconclusive runs in full. Such a sample is a bare count that has kept its trail, and
+    // no run of its own, so that looking changes neither what is stored nor the order of verdicts.
     if (!wantsSample(*run.subject, Outcome::Inconclusive)) return run.forgetTrail();
   }
   run.held = std::make_shared<const HeldStop>(stop);
   store_.index().remove(run);
+  store_.index().forbidden().close(run);
 }
 
 void Judge::release(Run& run) {
   Subject& subject = *run.subject;
   const Assignment& assignment = run.match->assignment;
   if (run.bareCount == 0) {
-    run.count();
+    store_.count(run);
     pronounce(run, run.held->stop);
   } else if (!subject.isStopped() && assignment.free == 0) {
     subject.tally.runs += run.bareCount;
@@ -60,16 +70,16 @@ void Judge::pronounce(Run& run, const Stop& stop) {
   if (match.assignment.free == 0) return tally(run, stop, outcome, match.assignment, kBeforeAll);
   // Roles are bound on entering the assert, so only an error is left to be raised for every way to fill them.
   if (outcome == Outcome::Inconclusive) return;
-  Assignment draft = match.assignment;
-  run.subject->graphSeq->complete(match, draft, match.assignment.free, 0,
-                                  [&](const Assignment& assignment, Time since) {
-                                    if (run.covers(assignment, since)) tally(run, stop, outcome, assignment, since);
-                                  });
+  store_.forEachFilling(run, match.assignment.free, [&](const Assignment& assignment, Time since) {
+    tally(run, stop, outcome, assignment, since);
+  });
 }
 
 void Judge::tally(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since) {
   Subject& subject = *run.subject;
   ++subject.tally.outcomes[indexOf(outcome)];
+  const bool cutShort = outcome == Outcome::Inconclusive && run.state->kind == AutomatonState::Kind::Reject;
+  if (cutShort && anyNodeLeft(run)) ++subject.tally.leftInAssert;
   anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
   if (options_.raised[indexOf(outcome)] || wantsSample(subject, outcome)) raise(run, stop, outcome, assignment, since);
 }
@@ -85,7 +95,7 @@ void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment&
   for (const Node node : assignment.roles()) verdict_.roles.push_back(nodes_.id(node));
   if (outcome == Outcome::Fail || outcome == Outcome::Error ||
       subject.witnesses[indexOf(outcome)]++ < options_.sampledWitnesses) {
-    verdict_.witness = buildWitness(run, stop, assignment, since);
+    verdict_.witness = buildWitness(run, stop, assignment, std::max(since, store_.graphSeq().opening(*run.match)));
   }
   sink_.raise(verdict_);
   verdict_.witness.reset();

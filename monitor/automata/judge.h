@@ -28,6 +28,7 @@ class Judge {
   bool wantsSample(const Subject& subject, Outcome outcome) const {
     return options_.raisesSamples && subject.witnesses[indexOf(outcome)] < options_.sampledWitnesses;
   }
+  bool anyNodeLeft(const Run& run) const;
   void hold(Run& run, const Stop& stop);
   void pronounce(Run& run, const Stop& stop);
   void tally(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);

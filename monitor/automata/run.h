@@ -1,33 +1,31 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
+#include <boost/intrusive/list.hpp>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "core/results.h"
-#include "graphseq/graphseq.h"
-#include "plan/automaton.h"
+#include "automata/coverage.h"
+#include "automata/subject.h"
+#include "graphseq/match.h"
 
 namespace termos {
 
-/// A scenario under watch.
-struct Subject {
-  Subject(std::size_t number, const Scenario& scenario, Symbols& symbols);
+/// A place in an intrusive list. Pools own the members, so nothing need be unlinked when they go.
+using ListHook = boost::intrusive::list_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>>;
+template <typename T, ListHook T::*kHook>
+using ListOf = boost::intrusive::list<T, boost::intrusive::member_hook<T, ListHook, kHook>,
+                                      boost::intrusive::constant_time_size<false>>;
 
-  std::size_t number;
-  const Scenario& scenario;
-  Automaton automaton;
-  std::vector<Quote> configurations;  ///< By stage.
-  GraphSeq* graphSeq = nullptr;
-  std::unique_ptr<Evaluator> evaluator;
-  std::size_t ownVariables = 0;   ///< Those that are not the configurations'.
-  std::size_t firstListener = 0;  ///< Its listeners' place among those of all scenarios.
+/// The send, receive or action being handled.
+struct Arrival {
+  const Event& event;
+  Node node;
+  Node peer;  ///< None if it has no peer, or one that was never present.
 
-  Tally tally;
-  std::size_t runCount = 0;  ///< Stored now.
-  std::array<std::size_t, kOutcomeCount> witnesses{};
-
-  bool isStopped() const { return tally.stopped || graphSeq->overflowed(); }
+  bool hasPeer() const { return event.peer != NodeId::None; }
 };
 
 /// How a run ended.
@@ -59,12 +57,19 @@ struct Footprint {
   const Event* event;
 };
 
+/// A stretch of the ForbiddenLog during which a run was inside a `consider` or `without`.
+struct Stay {
+  StepId entry = 0;
+  std::uint64_t from = 0;
+  std::uint64_t until = UINT64_MAX;
+};
+
 /// What a run knows, and a run split off from it starts with.
 struct RunMemory {
   const AutomatonState* state = nullptr;
   Time start = 0;
   bool counted = false;
-  const Subject* sizedFor = nullptr;
+  std::size_t repeats = 0;  ///< Copies of `repeat` blocks since its last event.
   std::vector<OwnedValue> variables;
   std::vector<const Event*> labels;     ///< They point to events of the trail.
   std::vector<std::int64_t> registers;  ///< Due times and counts of copies, by Step::slot.
@@ -72,8 +77,10 @@ struct RunMemory {
   std::vector<Footprint> trail;
   std::vector<KeptEvent> copies;
   std::size_t copiedThrough = 0;  ///< The trail's later events are still the batch's.
-  /// For a run with free roles: the assignments that have gone their own way, one after another.
-  std::vector<Node> departed;
+
+  // Only while it has free roles.
+  Openings openings;
+  std::vector<Stay> stays;
 
   void forgetTrail() {
     trail.clear();
@@ -82,15 +89,23 @@ struct RunMemory {
   }
 };
 
+struct Holding;
 struct Waiter;
 
-struct Run : Tenant, RunMemory {
+struct Run : RunMemory {
   Subject* subject = nullptr;  ///< Null while it is spare.
-  std::uint32_t generation = 0;
+  Match* match = nullptr;
+  Holding* holding = nullptr;
+  ListHook inHolding;
+  Exclusions departed;  ///< The fillings of its free roles that have gone their own way.
+
+  const Subject* sizedFor = nullptr;
+  std::uint32_t generation = 0;  ///< Tells it from the earlier runs that had its place.
+  bool borrows = false;          ///< It is listed to have its events copied.
+  bool awaits = false;           ///< It is among the Awaits.
   std::uint64_t serial = 0;
   std::uint64_t visit = 0;
   Waiter* waiters = nullptr;
-  bool borrows = false;  ///< It is listed to have its events copied.
 
   /// Set if it has ended, and waits to hear whether its match completes.
   std::shared_ptr<const HeldStop> held;
@@ -104,21 +119,9 @@ struct Run : Tenant, RunMemory {
   Scope scopeFor(const Assignment& assignment, const Listener& listener, const Event& event) const {
     return {assignment, variables.data(), labels.data(), &listener, &event};
   }
-
-  /// Counts it as started, once its match is known to be one.
-  void count() {
-    if (counted || match->assignment.free != 0 || !subject->graphSeq->isComplete(*match)) return;
-    counted = true;
-    ++subject->tally.runs;
-  }
-
-  /// Whether it still stands for `assignment`, whose new nodes have fitted since `since`.
-  bool covers(const Assignment& assignment, Time since) const;
-  void exclude(const Assignment& assignment) {
-    departed.insert(departed.end(), assignment.roles().begin(), assignment.roles().end());
-  }
-  /// The free roles of `assignment` that must be filled before formulas with these reads can be evaluated.
-  RoleSet rolesMissing(const Reads& reads, const Assignment& assignment) const;
 };
+
+/// The free roles of `assignment` that must be filled before formulas with these reads can be evaluated.
+RoleSet rolesMissing(const Reads& reads, const Assignment& assignment, const SequencePlan& sequence);
 
 }  // namespace termos

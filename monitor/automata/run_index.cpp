@@ -14,14 +14,12 @@ constexpr std::uint32_t kNoPeer = 4;
 constexpr std::uint32_t kFirstFilter = 8;
 constexpr std::size_t kMostFilters = 16;
 
-std::uint64_t awaitKey(Node node) { return mixHash(UINT64_MAX, indexOf(node)); }
-
 /// What the filter's field must equal, or missing if that is not yet known.
 Value knownValue(const Run& run, const Listener::Filter& filter) {
   const Scope scope = run.scope();
   if (filter.value.kind == Expression::Kind::Variable) return scope.variable(filter.value.index);
   if (!filter.fixed || (filter.roles & scope.assignment.free) != 0) return {};
-  return run.subject->evaluator->evaluate(filter.value, scope);
+  return run.subject->evaluator.evaluate(filter.value, scope);
 }
 
 }  // namespace
@@ -29,12 +27,17 @@ Value knownValue(const Run& run, const Listener::Filter& filter) {
 void RunIndex::enrol(Subject& subject) {
   subject.firstListener = shapes_.size();
   shapes_.resize(shapes_.size() + subject.automaton.steps().listeners.size());
+  forbidden_.enrol(subject);
 }
 
 void RunIndex::add(Run& run) {
-  for (const Listener* listener : run.state->listeners) addListener(run, *listener);
+  const Assignment& assignment = run.match->assignment;
+  for (const Listener* listener : run.state->listeners) {
+    if (!ForbiddenLog::serves(*run.subject, *listener, assignment)) addListener(run, *listener);
+  }
+  if (assignment.free != 0) forbidden_.follow(run);
   // Of the steps that need no input, only a false `await` is ever left enabled.
-  for (const Step* step : run.state->immediate) addAwait(run, *step);
+  for (const Step* step : run.state->immediate) awaits_.add(run, *step);
 }
 
 void RunIndex::addListener(Run& run, const Listener& listener) {
@@ -79,15 +82,8 @@ void RunIndex::addKey(Run& run, std::size_t listener, std::uint32_t parts, std::
   waiters_.add(run, mixHash(hash, parts), shape->waiters);
 }
 
-void RunIndex::addAwait(Run& run, const Step& step) {
-  if (step.reads.otherNodes) return waiters_.add(run, awaitKey(Node::None), awaiting_);
-  for (const Role role : rolesIn(step.reads.stateOf | step.reads.linksOf)) {
-    waiters_.add(run, awaitKey(run.match->assignment.nodes[role]), awaiting_);
-  }
-}
-
-template <typename Visit>
-void RunIndex::forEachKey(const Subject& subject, const Listener& listener, const Arrival& arrival, Visit visit) const {
+void RunIndex::collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
+                       std::vector<Run*>& runs) const {
   const std::size_t number = subject.firstListener + listener.number;
   for (const auto& [parts, waiters] : shapes_[number]) {
     if (waiters == 0 || (parts & (arrival.hasPeer() ? kNoPeer : kPeer)) != 0) continue;
@@ -98,21 +94,8 @@ void RunIndex::forEachKey(const Subject& subject, const Listener& listener, cons
       hash = mixHash(hash, arrival.event.field(listener.filters[std::countr_zero(filters)].field).hash());
     }
     if ((parts & kPeer) != 0) hash = mixHash(hash, indexOf(arrival.peer));
-    visit(mixHash(hash, parts));
+    waiters_.collect(mixHash(hash, parts), visit, runs);
   }
-}
-
-void RunIndex::collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
-                       std::vector<Run*>& runs) const {
-  forEachKey(subject, listener, arrival, [&](std::uint64_t key) { waiters_.collect(key, visit, runs); });
-}
-
-void RunIndex::anticipate(const Subject& subject, const Listener& listener, const Arrival& arrival, int depth) const {
-  forEachKey(subject, listener, arrival, [&](std::uint64_t key) { waiters_.anticipate(key, depth); });
-}
-
-void RunIndex::collectAwaiting(Node node, std::uint64_t visit, std::vector<Run*>& runs) const {
-  waiters_.collect(awaitKey(node), visit, runs);
 }
 
 }  // namespace termos

@@ -9,7 +9,8 @@
 #include <forward_list>
 #include <vector>
 
-#include "automata/arrival.h"
+#include "automata/awaits.h"
+#include "automata/forbidden_log.h"
 #include "automata/waiters.h"
 
 namespace termos {
@@ -23,15 +24,16 @@ class RunIndex {
   void add(Run& run);
   void remove(Run& run) {
     if (run.waiters != nullptr) waiters_.removeAllOf(run);
+    if (run.awaits) awaits_.remove(run);
   }
 
-  /// These append each run once per `visit`.
+  /// Appends the runs that the listener may react for, each once per `visit`.
   void collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
                std::vector<Run*>& runs) const;
-  /// Those with an `await` that reads `node`, or with None, those that may read any node.
-  void collectAwaiting(Node node, std::uint64_t visit, std::vector<Run*>& runs) const;
-  void anticipate(const Subject& subject, const Listener& listener, const Arrival& arrival, int depth) const;
-  bool anyAwaiting() const { return awaiting_ > 0; }
+
+  Awaits& awaits() { return awaits_; }
+  ForbiddenLog& forbidden() { return forbidden_; }
+  const ForbiddenLog& forbidden() const { return forbidden_; }
 
  private:
   struct Shape {
@@ -39,15 +41,13 @@ class RunIndex {
     std::uint32_t waiters = 0;
   };
 
-  template <typename Visit>
-  void forEachKey(const Subject& subject, const Listener& listener, const Arrival& arrival, Visit visit) const;
   void addListener(Run& run, const Listener& listener);
   void addKey(Run& run, std::size_t listener, std::uint32_t parts, std::uint64_t hash);
-  void addAwait(Run& run, const Step& step);
 
   Waiters waiters_;
   std::vector<std::forward_list<Shape>> shapes_;  ///< By listener. Waiters point into them.
-  std::uint32_t awaiting_ = 0;
+  Awaits awaits_;
+  ForbiddenLog forbidden_;
 };
 
 }  // namespace termos

@@ -3,120 +3,135 @@
 #include <algorithm>
 
 namespace termos {
-namespace {
 
-/// Forgets the match's keys, since no more runs start in it, and calls `visit`, which may evict it, for each run.
-template <typename Visit>
-void leaveWindow(Match& match, Visit visit) {
-  for (Tenant* next = match.firstTenant; next != nullptr;) {
-    Tenant& tenant = *std::exchange(next, next->next);
-    if (tenant.kind == Tenant::Kind::Key) {
-      auto& key = static_cast<StartHistory::Key&>(tenant);
-      key.history->forget(key);
-    } else {
-      visit(static_cast<Run&>(tenant));
-    }
-  }
-}
-
-}  // namespace
-
-void Runs::Observer::split(const Match& whole, Match& part, Time since) {
-  for (const Tenant* tenant = whole.firstTenant; tenant != nullptr; tenant = tenant->next) {
-    if (tenant->kind != Tenant::Kind::Run) continue;
-    const auto& run = static_cast<const Run&>(*tenant);
-    Run* copy = run.covers(part.assignment, since) ? runs_.store_.copy(run, part) : nullptr;
-    if (copy != nullptr && copy->isOpen()) runs_.store_.index().add(*copy);
-  }
-}
-
-void Runs::Observer::advanced(Match& match) {
-  leaveWindow(match, [&](Run& run) {
-    if (run.isOpen()) {
-      run.count();
-      runs_.stepper_.takeChange(run);
-    } else if (isComplete(match)) {
-      runs_.judge_.release(run);
-    }
-  });
-}
-
-void Runs::Observer::opened(Match& match) {
-  if (runs_.options_.listMatches) return;
-  for (Subject* subject : subjects_) {
-    if (subject->scenario.startedByEvents) continue;
-    if (Run* run = runs_.store_.create(*subject, match, runs_.stepper_.now())) {
-      runs_.stepper_.settle(*run);
-    }
-  }
-}
-
-void Runs::Observer::closed(Match& match) {
-  const bool complete = isComplete(match);
-  leaveWindow(match, [&](Run& run) {
-    if (complete) {
-      runs_.stepper_.stopAtChange(run, match.stage);
-    } else {
-      runs_.store_.destroy(run);
-    }
-  });
-  if (!complete || !runs_.options_.listMatches) return;
-  for (const Subject* subject : subjects_) runs_.judge_.listMatch(*subject, match, runs_.stepper_.now());
-}
-
-Runs::Runs(const Nodes& nodes, const EngineOptions& options, ResultSink& sink)
+Runs::Runs(GraphSeq& graphSeq, const Nodes& nodes, const EngineOptions& options, ResultSink& sink)
     : options_(options),
-      store_(options.limits.runs),
+      graphSeq_(graphSeq),
+      store_(graphSeq, options.limits),
       judge_(nodes, options, store_, sink),
-      stepper_(store_, judge_),
+      stepper_(store_, judge_, options.limits.repeats),
       router_(nodes, store_, stepper_) {}
 
-MatchObserver& Runs::observerFor(const std::vector<Subject*>& subjects) {
-  return observers_.emplace_back(*this, subjects);
+void Runs::enrol(Subject& subject) {
+  subject.place = subjects_.size();
+  subjects_.push_back(&subject);
+  if (options_.listMatches) return;
+  store_.holdings().enrol();
+  store_.index().enrol(subject);
+  router_.enrol(subject, options_.limits.keys);
 }
 
 void Runs::dismiss(Subject& subject) {
+  if (options_.listMatches) return;
   router_.dismiss(subject);
   for (Run& run : store_.all()) {
     if (run.subject == &subject) store_.destroy(run);
   }
 }
 
-void Runs::lookAtAwaits(const Delta& delta) {
-  const RunIndex& index = store_.index();
-  if (!index.anyAwaiting()) return;
-  const std::uint64_t visit = store_.nextVisit();
-  woken_.clear();
-  index.collectAwaiting(Node::None, visit, woken_);
-  for (const Node node : delta.nodes) index.collectAwaiting(node, visit, woken_);
-  for (const Links* links : delta.links) {
-    for (const LinkChange& change : links->changes()) {
-      index.collectAwaiting(change.a, visit, woken_);
-      index.collectAwaiting(change.b, visit, woken_);
-    }
+void Runs::follow(const MatchChange& change) {
+  switch (change.kind) {
+    case MatchChange::Kind::Split:
+      return split(*change.whole, *change.match, change.since);
+    case MatchChange::Kind::Advanced:
+      return advance(*change.match);
+    case MatchChange::Kind::Opened:
+      return open(*change.match);
+    case MatchChange::Kind::Closed:
+      return close(*change.match);
   }
-  for (Run* run : woken_) stepper_.settle(*run);
 }
 
-Time Runs::fireNextTimers() {
-  stepper_.setTime(store_.timers().nextDue());
-  store_.timers().wakeNext([&](Run& run) { stepper_.fireTimer(run); });
-  return stepper_.now();
+void Runs::split(const Match& whole, Match& part, Time since) {
+  Holdings& holdings = store_.holdings();
+  for (const Holding* holding = holdings.in(whole); holding != nullptr; holding = holding->next) {
+    holding->subject->attend();
+    for (const auto* runs : {&holding->bareCounts, &holding->runs}) {
+      for (const Run& run : *runs) {
+        if (!store_.covers(run, part.assignment, since)) continue;
+        Run* copy = store_.copy(run, holdings.take(*run.subject, part, store_.now()), since);
+        if (copy != nullptr && copy->isOpen()) store_.index().add(*copy);
+      }
+    }
+  }
+}
+
+std::span<Run* const> Runs::leaveWindow(Match& match) {
+  inHand_.clear();
+  for (Holding* next = store_.holdings().in(match); next != nullptr;) {
+    Holding& holding = *std::exchange(next, next->next);
+    for (Run& run : holding.bareCounts) inHand_.push_back(&run);
+    for (Run& run : holding.runs) inHand_.push_back(&run);
+    if (!holding.keys.empty()) router_.forgetStartsIn(holding);
+    store_.holdings().leaveFirstWindow(holding);
+    store_.holdings().dropIfEmpty(holding);
+  }
+  return inHand_;
+}
+
+void Runs::advance(Match& match) {
+  for (Run* run : leaveWindow(match)) {
+    run->subject->attend();
+    if (run->isOpen()) {
+      store_.count(*run);
+      stepper_.takeChange(*run);
+    } else if (graphSeq_.isComplete(match)) {
+      judge_.release(*run);
+    }
+  }
+}
+
+void Runs::open(Match& match) {
+  for (Subject* subject : subjects_) {
+    subject->attend();
+    if (Run* run = store_.create(store_.holdings().take(*subject, match, store_.now()))) stepper_.settle(*run);
+  }
+}
+
+void Runs::close(Match& match) {
+  const bool complete = graphSeq_.isComplete(match);
+  for (Run* run : leaveWindow(match)) {
+    run->subject->attend();
+    if (complete) {
+      stepper_.stopAtChange(*run, match.stage);
+    } else {
+      store_.destroy(*run);
+    }
+  }
+  if (!complete || !options_.listMatches) return;
+  for (const Subject* subject : subjects_) judge_.listMatch(*subject, match, store_.now());
+}
+
+void Runs::lookAtAwaits() {
+  store_.index().awaits().findDue(inHand_);
+  for (Run* run : inHand_) {
+    run->subject->attend();
+    stepper_.settle(*run);
+  }
+}
+
+void Runs::fireTimers() {
+  store_.timers().wakeAt(store_.now(), [&](Run& run) {
+    run.subject->attend();
+    stepper_.fireTimer(run);
+  });
 }
 
 void Runs::finish(bool strict) {
   if (strict) judge_.beStrict();
-  std::vector<Run*> open;
+  // Sorted apart from the runs, each of which is a miss in the processor's cache.
+  std::vector<std::tuple<Time, std::uint64_t, Run*>> open;
   for (Run& run : store_.all()) {
-    if (run.isOpen() && run.subject->graphSeq->isComplete(*run.match)) open.push_back(&run);
+    if (run.isOpen() && graphSeq_.isComplete(*run.match)) open.emplace_back(run.start, run.serial, &run);
   }
-  std::ranges::sort(open, {}, [](const Run* run) { return std::pair(run->start, run->serial); });
-  for (Run* run : open) stepper_.stopAtEnd(*run);
-}
-
-void Runs::listOpenMatches(const Subject& subject) {
-  for (Match& match : subject.graphSeq->matches()) {
-    if (match.inUse && subject.graphSeq->isComplete(match)) judge_.listMatch(subject, match, std::nullopt);
+  std::ranges::sort(open);
+  for (const auto& [start, serial, run] : open) {
+    run->subject->attend();
+    stepper_.stopAtEnd(*run);
+  }
+  if (!options_.listMatches) return;
+  for (const Subject* subject : subjects_) {
+    for (Match* match : graphSeq_.openMatches()) judge_.listMatch(*subject, *match, std::nullopt);
   }
 }
 

@@ -1,72 +1,64 @@
 #pragma once
 
-#include <deque>
-#include <memory>
 #include <vector>
 
 #include "automata/router.h"
-#include "state/state.h"
 
 namespace termos {
 
-/// The runs of all scenarios.
+/// The runs of the scenarios that share one GraphSeq: match changes, events and the passing of time go in, and verdicts
+/// come out.
 class Runs {
  public:
-  Runs(const Nodes& nodes, const EngineOptions& options, ResultSink& sink);
+  Runs(GraphSeq& graphSeq, const Nodes& nodes, const EngineOptions& options, ResultSink& sink);
 
-  /// The observer for a GraphSeq that `subjects` share. It keeps the reference.
-  MatchObserver& observerFor(const std::vector<Subject*>& subjects);
-  void enrol(Subject& subject) { router_.enrol(subject, options_.limits.keys); }
+  /// Keeps the reference.
+  void enrol(Subject& subject);
   /// Drops all that a stopped scenario holds.
   void dismiss(Subject& subject);
 
-  void setTime(Time now) { stepper_.setTime(now); }
+  void setTime(Time now) { store_.setTime(now); }
   /// Before each instant.
-  void tidy() { judge_.tidy(); }
+  void tidy() {
+    judge_.tidy();
+    store_.timers().tidy();
+    store_.index().forbidden().tidy(store_.all());
+  }
+  void follow(const MatchChange& change);
+  /// Between State::apply and State::commit, after the instant's match changes.
+  void lookAtAwaits();
+  /// `event` is a send, receive or action at `node`, which is present.
   void route(const Event& event, Node node) { router_.route(event, node); }
-  /// Whether they have outgrown the processor's caches.
-  bool areMany() const { return store_.count() > kManyRuns; }
-  void anticipate(std::span<const Event> coming) const { router_.anticipate(coming); }
-  /// Between State::apply and State::commit.
-  void lookAtAwaits(const Delta& delta);
-  bool anyTimerDueBy(Time time) { return store_.timers().anyDueBy(time); }
-  /// Fires all timers of the earliest due time, and gives that time.
-  Time fireNextTimers();
+  std::optional<Time> nextDue() const { return store_.timers().nextDue(); }
+  /// Fires the timers that are due at the time that was set, which is nextDue().
+  void fireTimers();
   void endBatch(std::span<const Event> batch) { store_.copyBorrowed(batch); }
+  /// Ends the open runs, and lists the open matches if that was asked for.
   void finish(bool strict);
-  void listOpenMatches(const Subject& subject);
 
   /// Frees the automaton's states that no run is in.
   void forgetStates(Subject& subject);
 
-  std::size_t count() const { return store_.count(); }
+  std::size_t count() const { return store_.size(); }
+  std::size_t timerCount() const { return store_.timers().count(); }
   bool anyFailed() const { return judge_.anyFailed(); }
 
  private:
-  static constexpr std::size_t kManyRuns = 8192;
-
-  class Observer final : public MatchObserver {
-   public:
-    Observer(Runs& runs, const std::vector<Subject*>& subjects) : runs_(runs), subjects_(subjects) {}
-    void split(const Match& whole, Match& part, Time since) override;
-    void advanced(Match& match) override;
-    void opened(Match& match) override;
-    void closed(Match& match) override;
-
-   private:
-    bool isComplete(const Match& match) const { return subjects_.front()->graphSeq->isComplete(match); }
-
-    Runs& runs_;
-    const std::vector<Subject*>& subjects_;
-  };
+  void split(const Match& whole, Match& part, Time since);
+  void advance(Match& match);
+  void open(Match& match);
+  void close(Match& match);
+  /// Forgets what holds only in the match's last window, and gives its runs. They may be destroyed one by one.
+  std::span<Run* const> leaveWindow(Match& match);
 
   const EngineOptions& options_;
+  GraphSeq& graphSeq_;
   RunStore store_;
   Judge judge_;
   Stepper stepper_;
   Router router_;
-  std::deque<Observer> observers_;
-  std::vector<Run*> woken_;
+  std::vector<Subject*> subjects_;
+  std::vector<Run*> inHand_;
 };
 
 }  // namespace termos

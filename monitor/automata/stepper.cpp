@@ -16,8 +16,9 @@ inline Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
   const Assignment& assignment = run.match->assignment;
   if (assignment.free != 0) {
     // Inside the assert each match has a verdict of its own.
-    const RoleSet missing =
-        step.kind == Step::Kind::EnterAssert ? assignment.free : run.rolesMissing(step.reads, assignment);
+    const RoleSet missing = step.kind == Step::Kind::EnterAssert
+                                ? assignment.free
+                                : rolesMissing(step.reads, assignment, store_.graphSeq().sequence());
     if (missing != 0) return bindRoles(run, missing);
   }
   switch (step.kind) {
@@ -25,7 +26,7 @@ inline Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
     case Step::Kind::Await:
       return test(run, step);
     case Step::Kind::Let: {
-      const Value value = run.subject->evaluator->evaluate(step.formulas.front(), run.scope());
+      const Value value = run.subject->evaluator.evaluate(step.formulas.front(), run.scope());
       if (value.isMissing()) return stopAtError(run, step);
       run.variables[step.statement->index - assignment.values.size()] = OwnedValue(value);
       return move(run, step);
@@ -39,8 +40,7 @@ inline Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
       run.registers[step.slot] = 0;
       return move(run, step);
     case Step::Kind::EndCopy:
-      return move(run, step,
-                  ++run.registers[step.slot] < step.statement->count ? Automaton::kAgain : Automaton::kLeave);
+      return endCopy(run, step);
     case Step::Kind::EnterAssert:
       ++run.subject->tally.reachedAssert;
       return move(run, step);
@@ -53,7 +53,7 @@ inline Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
 }
 
 inline Stepper::Progress Stepper::test(Run& run, const Step& step) {
-  const std::optional<bool> holds = run.subject->evaluator->test(step.formulas.front(), run.scope());
+  const std::optional<bool> holds = run.subject->evaluator.test(step.formulas.front(), run.scope());
   if (!holds) return stopAtError(run, step);
   if (step.kind == Step::Kind::Await) return *holds ? record(run, step) : Progress::Blocked;
   return *holds ? move(run, step) : stop(run, {.reason = Reason::Check, .cause = &step.quote, .falseCheck = &step});
@@ -62,15 +62,24 @@ inline Stepper::Progress Stepper::test(Run& run, const Step& step) {
 Stepper::Progress Stepper::choose(Run& run, const Step& step) {
   std::uint32_t operand = 0;
   for (; operand < step.formulas.size(); ++operand) {
-    const std::optional<bool> holds = run.subject->evaluator->test(step.formulas[operand], run.scope());
+    const std::optional<bool> holds = run.subject->evaluator.test(step.formulas[operand], run.scope());
     if (!holds) return stopAtError(run, step);
     if (*holds) break;
   }
   return record(run, step, operand);
 }
 
+Stepper::Progress Stepper::endCopy(Run& run, const Step& step) {
+  if (++run.registers[step.slot] >= step.statement->count) return move(run, step, Automaton::kLeave);
+  run.subject->attend();
+  if (++run.repeats <= repeatLimit_) return move(run, step, Automaton::kAgain);
+  run.subject->stop({LimitReached::Kind::Repeats, repeatLimit_, store_.now()});
+  store_.destroy(run);
+  return Progress::Gone;
+}
+
 inline Stepper::Progress Stepper::setTimer(Run& run, const Step& step) {
-  const std::optional<Time> due = run.subject->evaluator->dueTime(step.formulas.front(), run.scope(), now_);
+  const std::optional<Time> due = run.subject->evaluator.dueTime(step.formulas.front(), run.scope(), store_.now());
   if (!due) return stopAtError(run, step);
   run.registers[step.slot] = *due;
   store_.timers().set(run, *due);
@@ -78,12 +87,8 @@ inline Stepper::Progress Stepper::setTimer(Run& run, const Step& step) {
 }
 
 Stepper::Progress Stepper::bindRoles(Run& run, RoleSet roles) {
-  GraphSeq& graphSeq = *run.subject->graphSeq;
-  Assignment draft = run.match->assignment;
-  graphSeq.complete(*run.match, draft, roles, 0, [&](const Assignment& assignment, Time since) {
-    if (!run.covers(assignment, since) || run.subject->isStopped()) return;
-    Match* match = graphSeq.narrow(*run.match, assignment, since);
-    if (Run* copy = match != nullptr ? store_.copy(run, *match) : nullptr) settle(*copy);
+  store_.forEachFilling(run, roles, [&](const Assignment& assignment, Time since) {
+    if (Run* copy = store_.splitOff(run, assignment, since)) settle(*copy);
   });
   store_.destroy(run);
   return Progress::Gone;
@@ -97,18 +102,18 @@ inline Stepper::Progress Stepper::move(Run& run, const Step& step, std::uint32_t
 inline Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const Event* event) {
   // Built in place: a copy from the stack would have to wait for its four stores.
   Footprint& footprint = run.trail.emplace_back();
-  footprint = {step.id, operand, now_, event};
+  footprint = {step.id, operand, store_.now(), event};
   return move(run, step, operand);
 }
 
 Stepper::Progress Stepper::stop(Run& run, Stop stop) {
-  stop.time = now_;
+  stop.time = store_.now();
   judge_.end(run, stop);
   return Progress::Gone;
 }
 
 Stepper::Progress Stepper::stopAtError(Run& run, const Step& step) {
-  return stop(run, {.reason = Reason::Expression, .cause = &step.quote, .error = &run.subject->evaluator->error()});
+  return stop(run, {.reason = Reason::Expression, .cause = &step.quote, .error = &run.subject->evaluator.error()});
 }
 
 void Stepper::follow(Run& run, Decision decision, const Arrival& arrival) {
@@ -118,7 +123,7 @@ void Stepper::follow(Run& run, Decision decision, const Arrival& arrival) {
     const Reason reason = decision.kind == Decision::Kind::Forbidden   ? Reason::Forbidden
                           : decision.kind == Decision::Kind::Ambiguous ? Reason::Ambiguous
                                                                        : Reason::Expression;
-    const std::string* error = reason == Reason::Expression ? &run.subject->evaluator->error() : nullptr;
+    const std::string* error = reason == Reason::Expression ? &run.subject->evaluator.error() : nullptr;
     stop(run, {.reason = reason, .cause = &listener.quote, .error = error, .event = &arrival.event});
     return;
   }
@@ -129,6 +134,7 @@ void Stepper::follow(Run& run, Decision decision, const Arrival& arrival) {
     if (variable->isMissing()) variable = OwnedValue(arrival.event.field(filter.field));
   }
   if (listener.label) run.labels[*listener.label] = &arrival.event;
+  run.repeats = 0;
   store_.lend(run);
   record(run, run.subject->automaton.steps().steps[listener.step], 0, &arrival.event);
   settle(run);
@@ -137,7 +143,7 @@ void Stepper::follow(Run& run, Decision decision, const Arrival& arrival) {
 // Every timer has an entry of its own in the queue, so one call per timer follows.
 void Stepper::fireTimer(Run& run) {
   for (const Step* timer : run.state->timers) {
-    if (run.registers[timer->slot] != now_) continue;
+    if (run.registers[timer->slot] != store_.now()) continue;
     if (timer->kind == Step::Kind::EnterWithin) {
       stop(run, {.reason = Reason::Deadline, .cause = &timer->quote});
     } else {

@@ -8,10 +8,8 @@ namespace termos {
 /// Moves runs through their automata. Each call may end the run, or replace it with runs that have more roles bound.
 class Stepper {
  public:
-  Stepper(RunStore& store, Judge& judge) : store_(store), judge_(judge) {}
-
-  void setTime(Time now) { now_ = now; }
-  Time now() const { return now_; }
+  Stepper(RunStore& store, Judge& judge, std::size_t repeatLimit)
+      : store_(store), judge_(judge), repeatLimit_(repeatLimit) {}
 
   /// Takes the steps that need no input, then leaves the run in the index.
   void settle(Run& run);
@@ -30,6 +28,7 @@ class Stepper {
   [[gnu::always_inline]] Progress attempt(Run& run, const Step& step);
   Progress test(Run& run, const Step& step);
   Progress choose(Run& run, const Step& step);
+  Progress endCopy(Run& run, const Step& step);
   Progress setTimer(Run& run, const Step& step);
   [[gnu::noinline]] Progress bindRoles(Run& run, RoleSet roles);
   Progress move(Run& run, const Step& step, std::uint32_t operand = 0);
@@ -40,7 +39,7 @@ class Stepper {
 
   RunStore& store_;
   Judge& judge_;
-  Time now_ = 0;
+  std::size_t repeatLimit_;
 };
 
 }  // namespace termos

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <queue>
 #include <vector>
 
 #include "automata/run.h"
@@ -8,40 +7,44 @@
 
 namespace termos {
 
-/// Wakes runs at their due times. A timer is never cancelled: its run is checked when it falls due.
+/// Wakes runs at their due times, in the order in which the timers were set.
+///
+/// Most timers are never needed, and to cancel each would cost as much as to set it. So they are left in the queue, to
+/// be passed over when they fall due, and all that are out of date are swept out whenever the queue has doubled.
 class Timers {
  public:
   void set(Run& run, Time due) {
-    if (latest_ == nullptr || latestDue_ != due) {
-      latest_ = &lists_.take();
-      latestDue_ = due;
-      queue_.push({due, serial_++, latest_});
-    }
+    if (latest_ == nullptr || latestDue_ != due) addList(due);
     latest_->push_back({&run, run.generation});
+    ++count_;
   }
 
-  bool anyDueBy(Time time) const { return !queue_.empty() && queue_.top().due <= time; }
-  Time nextDue() const { return queue_.top().due; }
+  /// Empty if no timer is set.
+  std::optional<Time> nextDue() const { return queue_.empty() ? std::nullopt : std::optional(queue_.front().due); }
+  std::size_t count() const { return count_; }
 
-  /// Calls `wake` for each open run with a timer at nextDue(), those set meanwhile included.
+  /// Calls `wake` for each open run with a timer at `due`, which is nextDue(), those set meanwhile included.
   template <typename Wake>
-  void wakeNext(Wake wake) {
-    for (const Time due = nextDue(); anyDueBy(due);) {
-      List& list = *queue_.top().list;
-      queue_.pop();
-      if (latest_ == &list) latest_ = nullptr;
-      constexpr std::size_t kAhead = 16;
-      for (std::size_t i = 0; i < list.size(); ++i) {
-        if (i + kAhead < list.size()) prefetchAt(&list[i + kAhead].first->generation);
-        const auto [run, generation] = list[i];
+  void wakeAt(Time due, Wake wake) {
+    while (nextDue() == due) {
+      List& list = takeFirst();
+      for (const auto& [run, generation] : list) {
         if (run->generation == generation && run->isOpen()) wake(*run);
       }
+      count_ -= list.size();
       list.clear();
       lists_.giveBack(list);
     }
   }
 
+  /// Between instants.
+  void tidy() {
+    if (count_ > 2 * countKept_ + kWorthASweep) sweep();
+  }
+
  private:
+  static constexpr std::size_t kWorthASweep = 8192;
+
   /// The runs of an instant mostly share a due time, so they share a place in the queue.
   using List = std::vector<std::pair<Run*, std::uint32_t>>;
   struct Entry {
@@ -51,11 +54,17 @@ class Timers {
     bool operator<(const Entry& other) const { return due != other.due ? due > other.due : serial > other.serial; }
   };
 
+  void addList(Time due);
+  List& takeFirst();
+  void sweep();
+
   Pool<List> lists_;
-  std::priority_queue<Entry> queue_;
+  std::vector<Entry> queue_;  ///< A heap.
   List* latest_ = nullptr;
   Time latestDue_ = 0;
   std::uint64_t serial_ = 0;
+  std::size_t count_ = 0;
+  std::size_t countKept_ = 0;
 };
 
 }  // namespace termos

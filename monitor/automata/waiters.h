@@ -9,37 +9,57 @@ namespace termos {
 
 /// A run's entry under one key.
 struct Waiter {
+  ListHook inBucket;
   std::uint64_t key = 0;
   Run* run = nullptr;
   std::uint32_t* counter = nullptr;  ///< Counts the entries of its sort.
-  Waiter* previous = nullptr;        ///< In its bucket; the first one's is the last.
-  Waiter* next = nullptr;
-  Waiter* sibling = nullptr;  ///< The run's next entry.
+  Waiter* sibling = nullptr;         ///< The run's next entry.
 };
 
 /// A multimap from hashed keys to runs, in order of entry, from which a run is removed in constant time.
 class Waiters {
  public:
-  void add(Run& run, std::uint64_t key, std::uint32_t& counter);
-  void removeAllOf(Run& run);
+  void add(Run& run, std::uint64_t key, std::uint32_t& counter) {
+    if (2 * ++count_ > buckets_.size()) grow();
+    Waiter& waiter = pool_.take();
+    waiter.key = key;
+    waiter.run = &run;
+    waiter.counter = &counter;
+    waiter.sibling = std::exchange(run.waiters, &waiter);
+    ++counter;
+    buckets_[placeOf(key)].push_back(waiter);
+  }
 
-  /// Appends the runs under `key` whose last visit is not `visit`.
-  void collect(std::uint64_t key, std::uint64_t visit, std::vector<Run*>& runs) const {
-    for (const Waiter* waiter = buckets_[key & (buckets_.size() - 1)]; waiter != nullptr; waiter = waiter->next) {
-      if (waiter->key == key && std::exchange(waiter->run->visit, visit) != visit) runs.push_back(waiter->run);
+  void removeAllOf(Run& run) {
+    for (Waiter* waiter = std::exchange(run.waiters, nullptr); waiter != nullptr; waiter = waiter->sibling) {
+      buckets_[placeOf(waiter->key)].erase(Bucket::s_iterator_to(*waiter));
+      --*waiter->counter;
+      --count_;
+      pool_.giveBack(*waiter);
     }
   }
 
-  void anticipate(std::uint64_t key, int depth) const;
+  /// Appends the runs under `key` whose last visit is not `visit`.
+  void collect(std::uint64_t key, std::uint64_t visit, std::vector<Run*>& runs) const {
+    for (const Waiter& waiter : buckets_[placeOf(key)]) {
+      if (waiter.key == key && std::exchange(waiter.run->visit, visit) != visit) runs.push_back(waiter.run);
+    }
+  }
 
  private:
-  Waiter*& bucketOf(std::uint64_t key) { return buckets_[key & (buckets_.size() - 1)]; }
-  void append(Waiter& waiter);
-  void grow();
+  using Bucket = ListOf<Waiter, &Waiter::inBucket>;
+
+  std::size_t placeOf(std::uint64_t key) const { return key & (buckets_.size() - 1); }
+
+  [[gnu::noinline]] void grow() {
+    for (Bucket& old : std::exchange(buckets_, std::vector<Bucket>(2 * buckets_.size()))) {
+      old.clear_and_dispose([&](Waiter* waiter) { buckets_[placeOf(waiter->key)].push_back(*waiter); });
+    }
+  }
 
   Pool<Waiter> pool_;
   std::size_t count_ = 0;
-  std::vector<Waiter*> buckets_ = std::vector<Waiter*>(1024);
+  std::vector<Bucket> buckets_ = std::vector<Bucket>(256);
 };
 
 }  // namespace termos

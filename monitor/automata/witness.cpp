@@ -14,7 +14,7 @@ bool namesMember(const Formula& formula) {
 /// Collects the values of the parts of a predicate that a reader cannot see in its text.
 class PartCollector {
  public:
-  PartCollector(const Subject& subject, const Scope& scope, std::vector<NamedValue>& parts)
+  PartCollector(Subject& subject, const Scope& scope, std::vector<NamedValue>& parts)
       : subject_(subject), scope_(scope), parts_(parts) {}
 
   void visitOperands(const Formula& formula) {
@@ -33,22 +33,22 @@ class PartCollector {
     std::string text = quote(subject_.scenario, formula.span);
     if (std::ranges::count(parts_, text, &NamedValue::name) > 0) return;
     // A part that `and` or `or` never reached may have no value.
-    const Value value = subject_.evaluator->evaluate(formula, scope_);
+    const Value value = subject_.evaluator.evaluate(formula, scope_);
     if (!value.isMissing()) parts_.push_back({std::move(text), OwnedValue(value)});
   }
 
  private:
-  const Subject& subject_;
+  Subject& subject_;
   const Scope& scope_;
   std::vector<NamedValue>& parts_;
 };
 
-std::vector<Witness::Window> windowsOf(const Run& run, const Stop& stop, Time since) {
+std::vector<Witness::Window> windowsOf(const Run& run, const Stop& stop, Time opened) {
   const Scenario& scenario = run.subject->scenario;
-  Match& match = *run.match;
+  const Match& match = *run.match;
   std::vector<Witness::Window> windows;
   for (std::size_t stage = 0; stage <= match.stage; ++stage) {
-    const Time from = stage > 0 ? match.changes[stage - 1] : std::max(since, run.subject->graphSeq->opening(match));
+    const Time from = stage > 0 ? match.changes[stage - 1] : opened;
     if (stage > 0) windows.back().to = from;
     windows.push_back({scenario.configurations[scenario.sequence[stage].configuration].name, from});
   }
@@ -65,10 +65,10 @@ std::vector<NamedValue> nameValues(const Scenario& scenario, const Assignment& a
   return values;
 }
 
-Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignment, Time since) {
-  const Subject& subject = *run.subject;
+Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignment, Time opened) {
+  Subject& subject = *run.subject;
   const Steps& steps = subject.automaton.steps();
-  Witness witness{.windows = windowsOf(run, stop, since),
+  Witness witness{.windows = windowsOf(run, stop, opened),
                   .values = nameValues(subject.scenario, assignment),
                   .detail = stop.error != nullptr ? *stop.error : "",
                   .event = keep(stop.event)};

@@ -4,9 +4,9 @@
 
 namespace termos {
 
-/// Explains how a run ended. Its match is complete, and `assignment` fills whatever roles that leaves free, with nodes
-/// that have fitted since `since`.
-Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignment, Time since);
+/// Explains how a run ended. Its match is complete, and `assignment` fills whatever roles that leaves free.
+/// `opened` is when its first window opened.
+Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignment, Time opened);
 
 /// The configurations' variables, by name.
 std::vector<NamedValue> nameValues(const Scenario& scenario, const Assignment& assignment);

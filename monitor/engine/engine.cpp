@@ -1,136 +1,179 @@
-#include "engine/engine.h"
+// One state, and a shard for each configuration sequence.
+//
+// Verdicts come in a fixed order that follows from the events alone: by time; within an instant by phase (windows and
+// `await`s, then each event in turn, then timers); within a phase or an event by shard, in the order of their first
+// scenarios; and then as the shard reaches them.
 
-#include <fmt/format.h>
+#include "engine/engine.h"
 
 #include <algorithm>
 
 #include "engine/name_log.h"
-#include "engine/roster.h"
+#include "engine/shard.h"
 
 namespace termos {
 
 class Engine::Implementation {
  public:
   Implementation(std::span<const Scenario> scenarios, Symbols& symbols, const EngineOptions& options, ResultSink& sink)
-      : options_(options),
-        state_(symbols),
-        runs_(state_.nodes(), options_, sink),
-        roster_(scenarios, symbols, options_, state_, runs_),
-        care_(scenarios.size()) {
-    for (const Subject& subject : roster_.subjects) {
-      for (const Listener& listener : subject.automaton.steps().listeners) names_.attendTo(listener.name);
-    }
+      : options_(options), scenarioCount_(scenarios.size()), state_(symbols) {
+    if (options_.gauge == nullptr) options_.gauge = &ownGauge_;
+    for (std::size_t number = 0; number < scenarios.size(); ++number) enrol(number, scenarios[number], symbols, sink);
   }
 
   void handle(const Batch& batch) {
-    for (std::span<const Event> rest = batch.events; !rest.empty() && !halted();) {
-      const Time time = rest.front().time;
-      const auto end = std::ranges::find_if(rest, [&](const Event& event) { return event.time != time; });
-      handleInstant(time, {rest.begin(), end});
-      rest = {end, rest.end()};
-    }
-    if (batch.promise != kBeforeAll) fireTimersThrough(batch.promise);
-    if (!halted() && batch.promise > progress_.time.value_or(kBeforeAll)) progress_.time = batch.promise;
-    runs_.endBatch(batch.events);
-    tidy();
+    work([&] {
+      for (std::span<const Event> rest = batch.events; !rest.empty() && !halted();) {
+        const Time time = rest.front().time;
+        const auto end = std::ranges::find_if(rest, [&](const Event& event) { return event.time != time; });
+        const std::span<const Event> instant(rest.begin(), end);
+        rest = {end, rest.end()};
+        keepPromise(time - 1);
+        if (halted()) break;
+        progress_.time = time;
+        progress_.events += instant.size();
+        // A tick is only a promise. As an instant it would bear on when things are tidied, and so on their order.
+        const auto isTick = [](const Event& event) { return event.kind == EventKind::Tick; };
+        if (!std::ranges::all_of(instant, isTick)) handleInstant(time, instant);
+        fireTimersAt(time);
+      }
+      if (batch.promise != kBeforeAll) keepPromise(batch.promise);
+      if (!halted() && batch.promise > progress_.time.value_or(kBeforeAll)) progress_.time = batch.promise;
+      for (const auto& shard : shards_) shard->endBatch(batch.events);
+    });
   }
 
   void finish(bool cutOff) {
-    runs_.setTime(progress_.time.value_or(0));
-    runs_.finish(options_.strictEnd && !cutOff && !halted());
-    for (const Subject& subject : roster_.subjects) {
-      if (options_.listMatches && !subject.isStopped()) runs_.listOpenMatches(subject);
-    }
+    const bool strict = options_.strictEnd && !cutOff && !halted();
+    work([&] {
+      for (const auto& shard : shards_) shard->finish(progress_.time.value_or(0), strict);
+    });
   }
 
-  bool halted() const { return options_.failFast && runs_.anyFailed(); }
+  bool halted() const { return options_.failFast && std::ranges::any_of(shards_, &Shard::anyFailed); }
+  bool abandoned() const { return abandoned_; }
 
   EngineProgress progress() const {
     EngineProgress progress = progress_;
     progress.nodes = state_.nodes().presentCount();
-    progress.openRuns = runs_.count();
+    for (const auto& shard : shards_) {
+      progress.openRuns += shard->runCount();
+      progress.timers += shard->timerCount();
+    }
     return progress;
   }
 
   std::vector<Tally> tallies() const {
-    std::vector<Tally> tallies;
-    for (const Subject& subject : roster_.subjects) {
-      Tally& tally = tallies.emplace_back(subject.tally);
-      tally.matches = std::max<std::uint64_t>(subject.graphSeq->completeCount(), tally.runs > 0 ? 1 : 0);
-    }
+    std::vector<Tally> tallies(scenarioCount_);
+    for (const auto& shard : shards_) shard->addTallies(tallies);
     return tallies;
   }
 
   SeenNames seenNames() const { return names_.seen(); }
+  std::span<const std::size_t> shardLeaders() const { return leaders_; }
 
  private:
-  static constexpr std::size_t kStatesWorthKeeping = 20'000;
+  /// By kind of event, the shards that listen for a name, in order.
+  using Listening = std::array<absl::InlinedVector<std::size_t, 1>, 3>;
 
-  struct Care {
-    bool dismissed = false;
-    std::size_t stateBudget = kStatesWorthKeeping;
-  };
+  static std::size_t placeOf(EventKind kind) { return indexOf(kind) - indexOf(EventKind::Send); }
 
-  void fireTimersThrough(Time time) {
-    while (runs_.anyTimerDueBy(time) && !halted()) progress_.time = runs_.fireNextTimers();
+  void enrol(std::size_t number, const Scenario& scenario, Symbols& symbols, ResultSink& sink) {
+    auto sequence = std::make_unique<SequencePlan>(scenario, symbols, options_.listMatches);
+    const SequencePlan& own = *sequence;
+    const auto identityOf = [](const auto& shard) -> const std::string& { return shard->sequence().identity; };
+    const auto place = static_cast<std::size_t>(std::ranges::find(shards_, own.identity, identityOf) - shards_.begin());
+    if (place == shards_.size()) {
+      const auto busyCode = static_cast<std::uint32_t>(scenarioCount_ + number);
+      shards_.push_back(
+          std::make_unique<Shard>(std::move(sequence), scenario, busyCode, symbols, state_, options_, sink));
+      firstScenarios_.push_back(number);
+    }
+    leaders_.push_back(firstScenarios_[place]);
+
+    const Subject& subject = shards_[place]->enrol(number, scenario, own);
+    for (const Listener& listener : subject.automaton.steps().listeners) {
+      names_.attendTo(listener.name);
+      if (listening_.size() <= indexOf(listener.name)) listening_.resize(indexOf(listener.name) + 1);
+      auto& shards = listening_[indexOf(listener.name)][placeOf(listener.kind)];
+      if (!std::ranges::binary_search(shards, place)) shards.insert(std::ranges::lower_bound(shards, place), place);
+    }
   }
 
-  // The four phases of an instant, in the order that the language gives them.
-  void handleInstant(Time time, std::span<const Event> events) {
-    fireTimersThrough(time - 1);
-    if (halted()) return;
-    progress_.time = time;
-    progress_.events += events.size();
-    runs_.setTime(time);
-    // Tidying bears on the order of later verdicts, and a tick must act just as a promise does.
-    if (std::ranges::any_of(events, [](const Event& event) { return event.kind != EventKind::Tick; })) {
-      for (Team& team : roster_.teams) team.graphSeq->tidy(time);
-      runs_.tidy();
+  /// What is abandoned half done is never touched again.
+  template <typename Work>
+  void work(Work doIt) {
+    try {
+      if (!abandoned_) doIt();
+    } catch (const Abandoned&) {
+      abandoned_ = true;
     }
+    showIdle();
+  }
 
-    if (const Delta delta = state_.apply(events); !delta.empty()) {
-      for (Team& team : roster_.teams) team.graphSeq->update(time);
-      runs_.lookAtAwaits(delta);
-      for (Team& team : roster_.teams) team.graphSeq->commit(time);
+  void showIdle() { options_.gauge->busyWith.store(EngineGauge::kNobody, std::memory_order_relaxed); }
+
+  void noteTimersOf(const Shard& shard) {
+    if (const std::optional<Time> due = shard.nextDue(); due && (!nextDue_ || *due < *nextDue_)) nextDue_ = due;
+  }
+
+  void fireTimersAt(Time time) {
+    if (nextDue_ != time) return;
+    nextDue_.reset();
+    for (const auto& shard : shards_) {
+      if (shard->nextDue() == time) shard->fireTimers(time);
+      noteTimersOf(*shard);
+    }
+  }
+
+  /// Nothing more comes up to and including `time`.
+  void keepPromise(Time time) {
+    while (nextDue_ && *nextDue_ <= time && !halted()) fireTimersAt(*(progress_.time = nextDue_));
+  }
+
+  // The first three phases of an instant, in the order that the language gives them.
+  void handleInstant(Time time, std::span<const Event> events) {
+    if (options_.gauge->abandon.load(std::memory_order_relaxed)) throw Abandoned();
+    for (const auto& shard : shards_) shard->tidy(time);
+    showIdle();
+    if (!state_.apply(events).empty()) {
+      for (const auto& shard : shards_) {
+        shard->update(time);
+        noteTimersOf(*shard);
+      }
+      showIdle();
       state_.commit(time);
     }
     for (const Event& event : events) {
-      if (runs_.areMany()) runs_.anticipate({&event, std::to_address(events.end())});
       names_.note(event);
-      if (!isStepEvent(event.kind)) continue;
-      const Node node = state_.nodes().find(event.node);
-      if (state_.nodes().isPresent(node)) {
-        runs_.route(event, node);
-      } else {
-        ++progress_.ignoredEvents;
-      }
+      if (isStepEvent(event.kind)) route(event);
     }
-    if (runs_.anyTimerDueBy(time)) runs_.fireNextTimers();
   }
 
-  void tidy() {
-    for (Subject& subject : roster_.subjects) {
-      Care& care = care_[subject.number];
-      if (subject.isStopped() && !std::exchange(care.dismissed, true)) {
-        if (!subject.tally.stopped) {
-          subject.tally.stopped = {LimitReached::Kind::Matches, options_.limits.matches};
-        }
-        runs_.dismiss(subject);
-      }
-      if (subject.automaton.stateCount() > care.stateBudget) {
-        runs_.forgetStates(subject);
-        care.stateBudget = kStatesWorthKeeping + 2 * subject.automaton.stateCount();
+  void route(const Event& event) {
+    const Node node = state_.nodes().find(event.node);
+    if (!state_.nodes().isPresent(node)) {
+      ++progress_.ignoredEvents;
+    } else if (indexOf(event.name) < listening_.size()) {
+      for (const std::size_t shard : listening_[indexOf(event.name)][placeOf(event.kind)]) {
+        shards_[shard]->route(event, node);
+        noteTimersOf(*shards_[shard]);
       }
     }
   }
 
-  const EngineOptions options_;
+  EngineOptions options_;
+  EngineGauge ownGauge_;
+  std::size_t scenarioCount_;
   State state_;
-  Runs runs_;
-  Roster roster_;
-  std::vector<Care> care_;
+  std::vector<std::unique_ptr<Shard>> shards_;
+  std::vector<std::size_t> firstScenarios_;  ///< By shard.
+  std::vector<std::size_t> leaders_;         ///< By scenario.
+  std::vector<Listening> listening_;         ///< By name.
+  std::optional<Time> nextDue_;              ///< No shard has an earlier timer.
   NameLog names_;
   EngineProgress progress_;
+  bool abandoned_ = false;
 };
 
 Engine::Engine(std::span<const Scenario> scenarios, Symbols& symbols, const EngineOptions& options, ResultSink& sink)
@@ -140,6 +183,8 @@ Engine::~Engine() = default;
 void Engine::handle(const Batch& batch) { implementation_->handle(batch); }
 void Engine::finish(bool cutOff) { implementation_->finish(cutOff); }
 bool Engine::halted() const { return implementation_->halted(); }
+bool Engine::abandoned() const { return implementation_->abandoned(); }
+std::span<const std::size_t> Engine::shardLeaders() const { return implementation_->shardLeaders(); }
 EngineProgress Engine::progress() const { return implementation_->progress(); }
 std::vector<Tally> Engine::tallies() const { return implementation_->tallies(); }
 SeenNames Engine::seenNames() const { return implementation_->seenNames(); }

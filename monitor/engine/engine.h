@@ -38,6 +38,7 @@ struct EngineProgress {
   std::uint64_t ignoredEvents = 0;  ///< Sends, receives and actions at nodes that had left.
   std::size_t nodes = 0;            ///< Present now.
   std::size_t openRuns = 0;
+  std::size_t timers = 0;  ///< Stored now.
 };
 
 /// Checks scenarios against a stream of events. It does no I/O and never reads a clock, and the order of its results
@@ -55,6 +56,10 @@ class Engine {
 
   /// With failFast, once a fail has been raised: further batches are ignored.
   bool halted() const;
+  /// The gauge made it drop its work, perhaps within an instant: further batches are ignored, and no run is ended.
+  bool abandoned() const;
+  /// For each scenario, the first one that has the same configuration sequence, and so shares that work with it.
+  std::span<const std::size_t> shardLeaders() const;
 
   EngineProgress progress() const;
   std::vector<Tally> tallies() const;

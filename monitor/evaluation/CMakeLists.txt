@@ -1,1 +1,1 @@
-termos_library(evaluation PUBLIC termos_plan termos_state)
+termos_library(evaluation PUBLIC termos_plan termos_state absl::function_ref absl::flat_hash_set)

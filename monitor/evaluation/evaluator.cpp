@@ -24,12 +24,22 @@ std::optional<Time> Evaluator::dueTime(const Formula& formula, const Scope& scop
   return std::nullopt;
 }
 
-Value Evaluator::valueOf(const Formula& formula, const Scope& scope) {
+Value Evaluator::recall(const Formula& formula, Formula::Hoisted hoisted, const Scope& scope) {
+  if (hoisted_.size() <= hoisted.slot) hoisted_.resize(hoisted.slot + 1);
+  const std::uint64_t stamp = stamps_[hoisted.depth];
+  if (hoisted_[hoisted.slot].stamp != stamp) {
+    const Value value = compute(formula, scope);
+    hoisted_[hoisted.slot] = {stamp, value};
+  }
+  return hoisted_[hoisted.slot].value;
+}
+
+Value Evaluator::compute(const Formula& formula, const Scope& scope) {
   switch (formula.kind) {
     case Kind::Constant:
       return formula.constant;
     case Kind::RoleId:
-      return nodes_.idValue(scope.assignment.nodes[formula.index]);
+      return world_.nodes.idValue(scope.assignment.nodes[formula.index]);
     case Kind::Variable: {
       const Value value = scope.variable(formula.index);
       return value.isMissing() ? calculator_.fail("a variable is not bound") : value;
@@ -40,7 +50,6 @@ Value Evaluator::valueOf(const Formula& formula, const Scope& scope) {
     case Kind::HasField:
     case Kind::TimeOf:
     case Kind::PeerOf:
-
       return readEvent(formula, *scope.labels[formula.index]);
     case Kind::Attribute:
     case Kind::HasAttribute:
@@ -66,12 +75,13 @@ Value Evaluator::valueOf(const Formula& formula, const Scope& scope) {
 
 Value Evaluator::readEvent(const Formula& formula, const Event& event) {
   if (formula.kind == Kind::TimeOf) return Value::duration(event.time);
-  if (formula.kind == Kind::PeerOf) return event.peer == NodeId::None ? Value::text("") : symbols_.node(event.peer);
+  if (formula.kind == Kind::PeerOf)
+    return event.peer == NodeId::None ? Value::text("") : world_.symbols.node(event.peer);
   const Value field = event.field(formula.name);
   if (formula.kind == Kind::HasField) return Value::boolean(!field.isMissing());
   if (!field.isMissing()) return field;
   return calculator_.fail(
-      fmt::format("'{}' has no field '{}'", symbols_.name(event.name), symbols_.name(formula.name)));
+      fmt::format("'{}' has no field '{}'", world_.symbols.name(event.name), world_.symbols.name(formula.name)));
 }
 
 Value Evaluator::connect(const Formula& formula, const Scope& scope) {
@@ -85,15 +95,36 @@ Value Evaluator::connect(const Formula& formula, const Scope& scope) {
 Value Evaluator::quantify(const Formula& formula, const Scope& scope) {
   const Value set = valueOf(formula.operands[0], scope);
   if (set.kind() != Value::Kind::Set) return set.isMissing() ? set : wrongKind("a set", set);
-  if (members_.size() <= formula.index) members_.resize(formula.index + 1);
+  if (const Value included = includedIn(set, formula, scope); !included.isMissing()) return included;
+  if (members_.size() <= formula.index) {
+    members_.resize(formula.index + 1);
+    stamps_.resize(formula.index + 2);
+  }
+  if (formula.index == 0) stamps_[0] = ++lastStamp_;
   std::size_t satisfied = 0;
   for (const Value& member : set.asSet()) {
+    world_.checkAbandoned();
     members_[formula.index] = member;
+    stamps_[formula.index + 1] = ++lastStamp_;
     const std::optional<bool> holds = truth(valueOf(formula.operands[1], scope));
     if (!holds) return {};
     satisfied += *holds ? 1 : 0;
   }
   return Value::boolean(formula.kind == Kind::ForAll ? satisfied == set.asSet().size() : satisfied > 0);
+}
+
+/// `exists y in s : y = x` is `s includes x`, and `forall y in s : y != x` its opposite: a search, where a pass over
+/// the set for each x of an outer quantifier would be quadratic. Missing for a quantifier of any other shape.
+Value Evaluator::includedIn(Value set, const Formula& quantifier, const Scope& scope) {
+  const Formula& body = quantifier.operands[1];
+  const bool exists = quantifier.kind == Kind::Exists;
+  if (body.kind != Kind::Apply || body.operation != (exists ? Operation::Equal : Operation::NotEqual)) return {};
+  const Formula& left = body.operands[0];
+  const Formula& right = body.operands[1];
+  if (left.kind != Kind::Member || right.kind != Kind::Member) return {};
+  if (std::max(left.index, right.index) != quantifier.index || left.index == right.index) return {};
+  const Value sought = compute(left.index < right.index ? left : right, scope);
+  return calculator_.apply(exists ? Operation::Includes : Operation::Excludes, set, sought);
 }
 
 Value Evaluator::list(const Formula& formula, const Scope& scope) {
@@ -106,6 +137,11 @@ Value Evaluator::list(const Formula& formula, const Scope& scope) {
 }
 
 Value Evaluator::apply(const Formula& formula, const Scope& scope) {
+  const Operation operation = formula.operation;
+  if (formula.operands[0].kind == Kind::Neighbours &&
+      (operation == Operation::Size || operation == Operation::Includes || operation == Operation::Excludes)) {
+    return askOfNeighbours(formula, scope);
+  }
   const Value left = valueOf(formula.operands[0], scope);
   if (left.isMissing()) return left;
   if (formula.operands.size() == 1) return calculator_.apply(formula.operation, left);
@@ -116,17 +152,19 @@ Value Evaluator::apply(const Formula& formula, const Scope& scope) {
 Evaluator::NamedNode Evaluator::nodeOf(const Formula& formula, const Scope& scope) {
   const Value id = valueOf(formula, scope);
   if (formula.kind == Kind::RoleId) return {id, scope.assignment.nodes[formula.index]};
-  if (id.isNumber() || id.kind() == Value::Kind::Text) return {id, nodes_.find(id)};
+  if (id.isNumber() || id.kind() == Value::Kind::Text) return {id, othersRead_.emplace_back(world_.nodes.find(id))};
   return {id.isMissing() ? id : wrongKind("a node", id)};
 }
 
 Value Evaluator::attribute(const Formula& formula, const Scope& scope) {
   const auto [id, node] = nodeOf(formula.operands[0], scope);
   if (id.isMissing()) return id;
-  const Value value = node == Node::None ? Value() : nodes_.attribute(node, formula.name);
+  const Value value = node == Node::None ? Value() : world_.nodes.attribute(node, formula.name);
   if (formula.kind == Kind::HasAttribute) return Value::boolean(!value.isMissing());
   if (!value.isMissing()) return value;
-  return calculator_.fail(fmt::format("node {} has no attribute '{}'", formatNodeId(id), symbols_.name(formula.name)));
+  roleLacksAttribute_ = formula.operands[0].kind == Kind::RoleId;
+  return calculator_.fail(
+      fmt::format("node {} has no attribute '{}'", formatNodeId(id), world_.symbols.name(formula.name)));
 }
 
 Value Evaluator::distance(const Formula& formula, const Scope& scope) {
@@ -134,10 +172,11 @@ Value Evaluator::distance(const Formula& formula, const Scope& scope) {
   for (std::size_t i = 0; i < ends.size(); ++i) {
     const auto [id, node] = nodeOf(formula.operands[i], scope);
     if (id.isMissing()) return id;
-    if (node == Node::None || !nodes_.hasPosition(node)) {
+    if (node == Node::None || !world_.nodes.hasPosition(node)) {
+      roleLacksAttribute_ = formula.operands[i].kind == Kind::RoleId;
       return calculator_.fail(fmt::format("node {} has no position", formatNodeId(id)));
     }
-    ends[i] = nodes_.position(node);
+    ends[i] = world_.nodes.position(node);
   }
   const double metres = std::sqrt(squaredDistance(ends[0], ends[1]));
   return std::isfinite(metres) ? Value::real(metres) : calculator_.fail("the distance is not finite");
@@ -147,12 +186,26 @@ Value Evaluator::neighbours(const Formula& formula, const Scope& scope) {
   const auto [id, node] = nodeOf(formula.operands[0], scope);
   if (id.isMissing()) return id;
   if (node == Node::None) return Value::set({});
-  const std::span<Value> members = calculator_.arena().allocate<Value>(links_->of(node).size());
+  const std::span<Value> members = calculator_.arena().allocate<Value>(world_.links->of(node).size());
   std::size_t count = 0;
-  for (const Adjacent& link : links_->of(node)) {
-    if (link.now != NameId::None) members[count++] = nodes_.idValue(link.peer);
+  for (const Adjacent& link : world_.links->of(node)) {
+    if (link.now != NameId::None) members[count++] = world_.nodes.idValue(link.peer);
   }
   return Value::set(members.first(count));
+}
+
+/// `size(neighbours(a))`, `neighbours(a) includes b` and `excludes`, without making a hub's set.
+Value Evaluator::askOfNeighbours(const Formula& formula, const Scope& scope) {
+  const auto [id, node] = nodeOf(formula.operands[0].operands[0], scope);
+  if (id.isMissing()) return id;
+  if (formula.operation == Operation::Size) {
+    return Value::integer(node == Node::None ? 0 : static_cast<std::int64_t>(world_.links->degree(node)));
+  }
+  const Value sought = valueOf(formula.operands[1], scope);
+  if (sought.isMissing()) return sought;
+  const Node peer = world_.nodes.find(sought);
+  const Adjacent* link = node == Node::None || peer == Node::None ? nullptr : world_.links->find(node, peer);
+  return Value::boolean((link != nullptr && link->now != NameId::None) == (formula.operation == Operation::Includes));
 }
 
 }  // namespace termos

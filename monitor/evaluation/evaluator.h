@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/operations.h"
+#include "evaluation/world.h"
 #include "plan/roles.h"
 #include "plan/steps.h"
-#include "state/links.h"
 
 namespace termos {
 
@@ -52,18 +52,18 @@ struct Scope {
   }
 };
 
-/// Evaluates formulas on the topology as it is now.
+/// Evaluates formulas on the state as it is now.
 class Evaluator {
  public:
-  /// `links` may be null if no formula asks for neighbours.
-  Evaluator(const Symbols& symbols, const Nodes& nodes, const Links* links)
-      : symbols_(symbols), nodes_(nodes), links_(links) {}
+  explicit Evaluator(const World& world) : world_(world) {}
 
-  /// Missing after an evaluation error, which error() explains. Valid until the next call.
+  /// Missing after an evaluation error, which error() explains. Valid until the next call, as are the answers below.
   Value evaluate(const Formula& formula, const Scope& scope) {
+    othersRead_.clear();
+    roleLacksAttribute_ = false;
     if (formula.kind == Expression::Kind::Constant) return formula.constant;
     calculator_.arena().reset();
-    return valueOf(formula, scope);
+    return compute(formula, scope);
   }
   /// Empty after an evaluation error, which a value that is no boolean is too.
   std::optional<bool> test(const Formula& formula, const Scope& scope) { return truth(evaluate(formula, scope)); }
@@ -71,6 +71,11 @@ class Evaluator {
   std::optional<Time> dueTime(const Formula& formula, const Scope& scope, Time now);
 
   const std::string& error() const { return calculator_.error(); }
+  /// Whether the error was only that a role's node lacks an attribute or a position, as a station lacks `speed`.
+  bool roleLacksAttribute() const { return roleLacksAttribute_; }
+  /// The nodes whose state was read other than through a role. None stands for an id that no node has had.
+  std::span<const Node> othersRead() const { return othersRead_; }
+  const World& world() const { return world_; }
 
  private:
   std::optional<bool> truth(Value value) {
@@ -79,10 +84,15 @@ class Evaluator {
     return std::nullopt;
   }
   Value wrongKind(std::string_view wanted, Value found);
-  Value valueOf(const Formula& formula, const Scope& scope);
+  Value valueOf(const Formula& formula, const Scope& scope) {
+    return formula.hoisted ? recall(formula, *formula.hoisted, scope) : compute(formula, scope);
+  }
+  Value recall(const Formula& formula, Formula::Hoisted hoisted, const Scope& scope);
+  Value compute(const Formula& formula, const Scope& scope);
   Value readEvent(const Formula& formula, const Event& event);
   Value connect(const Formula& formula, const Scope& scope);
   Value quantify(const Formula& formula, const Scope& scope);
+  Value includedIn(Value set, const Formula& quantifier, const Scope& scope);
   Value list(const Formula& formula, const Scope& scope);
   Value apply(const Formula& formula, const Scope& scope);
 
@@ -95,12 +105,22 @@ class Evaluator {
   Value attribute(const Formula& formula, const Scope& scope);
   Value distance(const Formula& formula, const Scope& scope);
   Value neighbours(const Formula& formula, const Scope& scope);
+  Value askOfNeighbours(const Formula& formula, const Scope& scope);
 
-  const Symbols& symbols_;
-  const Nodes& nodes_;
-  const Links* links_;
+  struct Remembered {
+    std::uint64_t stamp = 0;
+    Value value;
+  };
+
+  World world_;
   Calculator calculator_;
   std::vector<Value> members_;  ///< Of the enclosing quantifiers, outermost first.
+  /// By depth, a number that is new whenever the members of that many quantifiers may have changed.
+  std::vector<std::uint64_t> stamps_;
+  std::uint64_t lastStamp_ = 0;
+  std::vector<Remembered> hoisted_;
+  std::vector<Node> othersRead_;
+  bool roleLacksAttribute_ = false;
 };
 
 }  // namespace termos

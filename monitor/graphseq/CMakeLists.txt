@@ -1,1 +1,1 @@
-termos_library(graphseq PUBLIC termos_evaluation absl::function_ref absl::flat_hash_set)
+termos_library(graphseq PUBLIC termos_evaluation)

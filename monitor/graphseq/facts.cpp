@@ -2,45 +2,106 @@
 
 namespace termos {
 
-FactTable::FactTable(const FactPlan& plan, std::size_t roleCount) : plan_(plan), subject_(roleCount, 0) {}
+FactTable::FactTable(const FactPlan& plan, std::size_t roleCount, const World& world)
+    : plan_(plan), nodes_(world.nodes), watch_(plan.reads, world), subject_(roleCount, 0) {}
 
-Value FactTable::compute(Node node, const Nodes& nodes, Evaluator& evaluator) {
-  if (!nodes.isPresent(node)) return {};
-  if (plan_.kind == FactPlan::Kind::Attribute) return nodes.attribute(node, plan_.attribute);
-  subject_.nodes[plan_.role] = node;
-  const bool holds = plan_.kind == FactPlan::Kind::Presence || evaluator.test(plan_.formula, {subject_}) == true;
-  return holds ? Value::boolean(true) : Value();
+void FactTable::refresh(Evaluator& evaluator, std::span<const FactTable> tables) {
+  if (entries_.size() < nodes_.count()) entries_.resize(nodes_.count());
+  if (indexed_) places_.resize(entries_.size());
+  watch_.refresh();
+  // A node may be in both lists, and must be computed only once.
+  for (const ChangeWatch::Reader reader : watch_.readers()) entries_[reader].due = true;
+  for (const Node node : watch_.changedNodes()) {
+    if (!entries_[indexOf(node)].due) recompute(node, evaluator, tables);
+  }
+  for (const ChangeWatch::Reader reader : watch_.readers()) {
+    entries_[reader].due = false;
+    recompute(static_cast<Node>(reader), evaluator, tables);
+  }
 }
 
-void FactTable::refresh(const Nodes& nodes, Evaluator& evaluator) {
-  if (entries_.size() < nodes.count()) entries_.resize(nodes.count());
-  const unsigned relevant = Nodes::kPresence | (plan_.kind == FactPlan::Kind::Presence ? 0 : Nodes::kAttributes) |
-                            (plan_.readsPosition ? Nodes::kPosition : 0);
-  for (const Node node : nodes.changed()) {
-    if ((nodes.changes(node) & relevant) == 0) continue;
-    Entry& entry = entries_[indexOf(node)];
-    const Value value = compute(node, nodes, evaluator);
-    if (value == *entry.before) continue;
-    entry.now = OwnedValue(value);
-    changed_.push_back(node);
-    if (entry.before->isMissing()) {
-      entry.member = static_cast<std::uint32_t>(members_.size());
-      members_.push_back(node);
-    }
+/// Empty after an error that the user should hear of.
+std::optional<bool> FactTable::passesFilter(Node node, Evaluator& evaluator, std::span<const FactTable> tables) {
+  for (const FactId guard : plan_.guards) {
+    const Entry& entry = tables[guard].of(node);
+    if (entry.now->isMissing() && !entry.errsNow) return false;
+  }
+  subject_.nodes[plan_.role] = node;
+  const std::optional<bool> holds = evaluator.test(plan_.formula, {subject_});
+  const auto isPresent = [&](ChangeWatch::Reader reader) { return nodes_.isPresent(static_cast<Node>(reader)); };
+  for (const Node read : evaluator.othersRead()) watch_.note(read, indexOf(node), isPresent);
+  return !holds && evaluator.roleLacksAttribute() ? false : holds;
+}
+
+void FactTable::recompute(Node node, Evaluator& evaluator, std::span<const FactTable> tables) {
+  Value value;
+  bool errs = false;
+  if (!nodes_.isPresent(node)) {
+    value = {};
+  } else if (plan_.kind == FactPlan::Kind::Attribute) {
+    value = nodes_.attribute(node, plan_.attribute);
+  } else {
+    const auto holds = plan_.kind == FactPlan::Kind::Presence ? true : passesFilter(node, evaluator, tables);
+    if (holds == true) value = Value::boolean(true);
+    errs = !holds;
+  }
+
+  Entry& entry = entries_[indexOf(node)];
+  if (value == *entry.before && errs == entry.erredBefore) return;
+  entry.now = OwnedValue(value);
+  entry.errsNow = errs;
+  changed_.push_back(node);
+  if (indexed_) places_[indexOf(node)] = {.now = list(node, value), .before = places_[indexOf(node)].now};
+  if (entry.before->isMissing() && !entry.erredBefore) {
+    entry.member = static_cast<std::uint32_t>(members_.size());
+    members_.push_back(node);
   }
 }
 
 void FactTable::commit(Time time) {
   for (const Node node : changed_) {
     Entry& entry = entries_[indexOf(node)];
+    if (indexed_) unlist(*entry.before, places_[indexOf(node)].before);
     entry.before = entry.now;
-    entry.since = time;
-    if (!entry.now->isMissing()) continue;
+    entry.erredBefore = entry.errsNow;
+    changedAt_ = entry.since = time;
+    if (!entry.now->isMissing() || entry.errsNow) continue;
     members_[entry.member] = members_.back();
     entries_[indexOf(members_.back())].member = entry.member;
     members_.pop_back();
   }
   changed_.clear();
+}
+
+std::span<const Node> FactTable::membersWith(Value value) {
+  if (!std::exchange(indexed_, true)) {
+    places_.resize(entries_.size());
+    for (const Node node : members_) {
+      const Entry& entry = of(node);
+      places_[indexOf(node)] = {list(node, *entry.now), entry.before != entry.now ? list(node, *entry.before) : 0};
+    }
+  }
+  const auto entry = byValue_.find(value);
+  return entry == byValue_.end() ? std::span<const Node>() : entry->second;
+}
+
+/// Gives the node's place in the value's list.
+std::uint32_t FactTable::list(Node node, Value value) {
+  if (value.isMissing()) return 0;
+  auto entry = byValue_.find(value);
+  if (entry == byValue_.end()) entry = byValue_.try_emplace(OwnedValue(value)).first;
+  entry->second.push_back(node);
+  return static_cast<std::uint32_t>(entry->second.size() - 1);
+}
+
+void FactTable::unlist(Value value, std::uint32_t place) {
+  if (value.isMissing()) return;
+  const auto entry = byValue_.find(value);
+  std::vector<Node>& nodes = entry->second;
+  const Node moved = nodes[place] = nodes.back();
+  (*of(moved).now == value ? places_[indexOf(moved)].now : places_[indexOf(moved)].before) = place;
+  nodes.pop_back();
+  if (nodes.empty()) byValue_.erase(entry);
 }
 
 }  // namespace termos

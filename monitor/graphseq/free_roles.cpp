@@ -8,13 +8,25 @@
 namespace termos {
 
 Time GraphSeq::opening(Match& match) const {
-  Time& opened = match.opened;
-  if (opened != Match::kUnknown) return opened;
-  opened = kBeforeAll;
+  if (match.opened == Match::kUnknown) match.opened = opening(match.assignment);
+  return match.opened;
+}
+
+Time GraphSeq::opening(const Assignment& assignment) const {
+  Time opened = kBeforeAll;
   for (const Atom* atom : sequence_.stages.front().atoms) {
-    if ((atom->roles & match.assignment.free) == 0) opened = std::max(opened, searcher_.since(*atom, match.assignment));
+    if ((atom->roles & assignment.free) == 0) opened = std::max(opened, searcher_.since(*atom, assignment));
   }
   return opened;
+}
+
+Time GraphSeq::latestFit(RoleSet free) const {
+  Time latest = kBeforeAll;
+  for (const Atom* atom : sequence_.stages.front().atoms) {
+    if ((atom->roles & free) == 0) continue;
+    latest = std::max(latest, atom->isPair() ? linksChangedAt_ : searcher_.facts()[atom->fact].changedAt());
+  }
+  return latest;
 }
 
 std::optional<Time> GraphSeq::fittedSince(const Match& match, const Assignment& assignment) const {
@@ -31,33 +43,24 @@ std::optional<Time> GraphSeq::fittedSince(const Match& match, const Assignment& 
   return inTime ? std::optional(since) : std::nullopt;
 }
 
-Match* GraphSeq::createPart(const Match& whole, const Assignment& assignment, Time since) {
-  Match* part = create(assignment);
-  if (part == nullptr) return nullptr;
-  part->stage = whole.stage;
-  part->gapFrom = whole.gapFrom;
-  if (whole.stage > 0) part->changes = whole.changes;
-  part->opened = std::max(whole.opened, since);  // Unknown stays unknown.
+Match& GraphSeq::createPart(const Match& whole, const Assignment& assignment, Time since) {
+  Match& part = store_.create(assignment);
+  part.stage = whole.stage;
+  part.gapFrom = whole.gapFrom;
+  if (whole.stage > 0) part.changes = whole.changes;
+  part.opened = std::max(whole.opened, since);  // Unknown stays unknown.
   return part;
 }
 
 void GraphSeq::complete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given, Completed found) {
-  if (overflowed_) return;  // The facts are no longer kept up, and know nothing of new nodes.
   searcher_.search(questions_.completion(match.stage, match.assignment.free, wanted, given), draft, [&] {
     if (const std::optional<Time> since = fittedSince(match, draft)) found(draft, *since);
   });
 }
 
-Match* GraphSeq::narrow(const Match& match, const Assignment& assignment, Time since) {
-  // Runs share a match to save work, but `once per` relies on it.
-  const bool named = &match == &root_ && sequence_.remembers;
-  if (&match == &root_) {
-    if (Match* known = named ? store_.findNamed(assignment) : store_.findRecent(assignment)) return known;
-  }
-  Match* part = createPart(match, assignment, since);
-  if (part == nullptr) return nullptr;
-  if (named) store_.name(*part);
-  store(*part);
+Match& GraphSeq::narrow(const Match& match, const Assignment& assignment, Time since) {
+  Match& part = createPart(match, assignment, since);
+  store(part);
   return part;
 }
 
@@ -74,33 +77,37 @@ const Match* GraphSeq::findTwin(const Match& like, const Assignment& assignment,
   return nullptr;
 }
 
-bool GraphSeq::isWorthFilling(const Match& match, std::size_t runs) const {
+bool GraphSeq::isWorthFilling(const Match& match, std::size_t kept) const {
   constexpr std::size_t kWorthASearch = 16;
-  if (runs < kWorthASearch) return false;
+  if (kept < kWorthASearch) return false;
   const RoleSet free = match.assignment.free;
   const RoleSet loose = free & ~sequence_.stages[match.stage].tiedTo(firstRoles(sequence_.roleCount) & ~free);
-  return loose == 0 || (std::has_single_bit(loose) && runs >= nodes_.presentCount());
+  return loose == 0 || (std::has_single_bit(loose) && kept >= world_.nodes.presentCount());
 }
 
-void GraphSeq::findStarts(const Assignment& hint, std::uint64_t visit, std::vector<Match*>& starts) {
+void GraphSeq::findStarts(std::span<const Assignment> hints, std::vector<Match*>& starts) {
+  starts.clear();
+  ++visit_;
   const auto add = [&](Match& match) {
-    if (std::exchange(match.startVisit, visit) != visit) starts.push_back(&match);
+    if (std::exchange(match.visit, visit_) != visit_) starts.push_back(&match);
   };
   const StagePlan& stage = sequence_.stages[sequence_.startStage];
   const RoleSet maybeFree = rootIfStarting() != nullptr ? stage.freeInGap : stage.free;
-  const auto known = rolesIn(firstRoles(sequence_.roleCount) & ~hint.free & ~maybeFree);
-  if (known.empty()) {
-    for (Match& match : store_.all()) {
-      if (match.startsRuns) add(match);
+  for (const Assignment& hint : hints) {
+    const auto known = rolesIn(firstRoles(sequence_.roleCount) & ~hint.free & ~maybeFree);
+    if (known.empty()) {
+      for (Match& match : store_.all()) {
+        if (match.startsRuns) add(match);
+      }
+      return;
     }
-    return;
-  }
-  const auto startersAt = [&](Role role) { return store_.starters().at(hint.nodes[role]); };
-  const Role rarest = std::ranges::min(known, {}, [&](Role role) { return startersAt(role).size(); });
-  std::uint32_t wanted = 0;
-  for (const Role role : known) wanted |= MatchesByNode::bitOf(hint.nodes[role]);
-  for (const auto& [match, role, bits] : startersAt(rarest)) {
-    if (role == rarest && (bits & wanted) == wanted) add(*match);
+    const auto startersAt = [&](Role role) { return store_.starters().at(hint.nodes[role]); };
+    const Role rarest = std::ranges::min(known, {}, [&](Role role) { return startersAt(role).size(); });
+    std::uint32_t wanted = 0;
+    for (const Role role : known) wanted |= MatchesByNode::bitOf(hint.nodes[role]);
+    for (const auto& [match, role, bits] : startersAt(rarest)) {
+      if (role == rarest && (bits & wanted) == wanted) add(*match);
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-// The life of a match.
+// The life of a match: it opens, advances from window to window, perhaps through gaps, and closes.
 
 #include "graphseq/graphseq.h"
 
@@ -7,73 +7,100 @@
 #include "plan/roles.h"
 
 namespace termos {
+namespace {
 
-GraphSeq::GraphSeq(const SequencePlan& sequence, const Symbols& symbols, const Nodes& nodes, Links* links,
-                   MatchObserver& observer, std::size_t matchLimit)
+/// So many matches stay in the processor's cache between being made and being dropped.
+constexpr std::size_t kPortion = 64;
+/// One seed or one match can give any number of others. This many at once are allowed whatever the limit.
+constexpr std::size_t kLargestPortion = 1'000'000;
+
+}  // namespace
+
+GraphSeq::GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit)
     : sequence_(sequence),
-      nodes_(nodes),
-      links_(links),
-      observer_(observer),
+      world_(world),
       matchLimit_(matchLimit),
-      searcher_(sequence, symbols, nodes, links),
+      drawsLinks_(std::ranges::any_of(sequence.parts.atoms, &Atom::isPair)),
+      searcher_(sequence, world),
       questions_(sequence) {
   root_.assignment = Assignment(sequence.roleCount, sequence.parts.binders.size());
   root_.primary = true;
 
-  for (const Atom& atom : sequence.parts.atoms) {
-    if (atom.kind == Atom::Kind::Predicate) predicateReads_.add(atom.formula);
+  if (sequence.onDemand && lastStage_ > 0) {
+    for (const SearchPlan& plan : searchesFor(root_).splitOff) sweeps_.push_back({Sweep::Kind::MovesOn, &plan});
+  } else if (!sequence.onDemand || sequence.connected) {
+    const Sweep::Kind kind = sequence.onDemand ? Sweep::Kind::Counts : Sweep::Kind::Opens;
+    for (const SearchPlan& plan : questions_.beginnings()) sweeps_.push_back({kind, &plan});
   }
-  Duration longestGap = 0;
-  for (const StagePlan& stage : sequence.stages) longestGap = std::max(longestGap, stage.gap.value_or(0));
-  for (const Atom* atom : sequence.stages.front().atoms) {
-    const bool needsDate = (atom->roles & sequence.stages.front().free) != 0;
-    if (atom->kind == Atom::Kind::NoLink && needsDate) links->rememberLosses(longestGap);
+}
+
+void GraphSeq::tidy(Time now) {
+  for (Match* match : idle_) {
+    match->idle = false;
+    if (match->inUse && match->holders == 0 && !match->ownNeed) destroy(*match);
+  }
+  idle_.clear();
+  for (; !gaps_.empty() && gaps_.top().last < now; gaps_.pop()) {
+    const Gap& gap = gaps_.top();
+    if (gap.match->generation == gap.generation && gap.match->stage == gap.stage) close(*gap.match);
   }
 }
 
 void GraphSeq::update(Time now) {
-  if (overflowed_) return;
   now_ = now;
-  searcher_.refresh();
+  searcher_.refresh(now);
   findTouched();
-  for (Match* match : touched_) recheck(*match);
-  if (sequence_.onDemand && sequence_.lastStage() > 0) recheck(root_);
-  begin();
+  nextTouched_ = nextSweep_ = nextSeed_ = 0;
+}
+
+std::span<const MatchChange> GraphSeq::nextChanges() {
+  const auto workIsLeft = [&] { return nextTouched_ < touched_.size() || nextSweep_ < sweeps_.size(); };
+  do {
+    if (std::exchange(changesGiven_, false)) changes_.clear();
+    if (changes_.empty()) settle();
+    while (!overflowed_ && workIsLeft() && changes_.size() + unsettled_.size() < kPortion) {
+      nextTouched_ < touched_.size() ? recheck(*touched_[nextTouched_++]) : continueSweep();
+    }
+  } while (!overflowed_ && changes_.empty() && (workIsLeft() || !unsettled_.empty()));
+  changesGiven_ = !changes_.empty();
+  return overflowed_ ? std::span<const MatchChange>() : changes_;
 }
 
 void GraphSeq::commit(Time now) {
   searcher_.commit(now);
-  for (const Node node : nodes_.changed()) {
-    if (!nodes_.isPresent(node)) store_.trim(node);
-  }
+  if (drawsLinks_ && !world_.links->changes().empty()) linksChangedAt_ = now;
+  for (const Node node : world_.nodes.departed()) store_.trim(node);
 }
 
-void GraphSeq::begin() {
-  const bool onlyCounts = sequence_.onDemand;
-  if (onlyCounts && (sequence_.lastStage() > 0 || !sequence_.connected)) return;
-  for (const SearchPlan& plan : questions_.beginnings()) {
-    Assignment assignment = root_.assignment;
-    if (onlyCounts) {
-      completeCount_ += searcher_.count(plan, assignment);
-    } else {
-      searcher_.search(plan, assignment, [&] { open(assignment); });
-    }
+void GraphSeq::continueSweep() {
+  const auto [kind, plan] = sweeps_[nextSweep_];
+  Assignment assignment = root_.assignment;
+  std::optional<std::size_t> pausedAt;
+  if (kind == Sweep::Kind::Counts) {
+    completeCount_ += searcher_.count(*plan, assignment);
+  } else if (kind == Sweep::Kind::Opens) {
+    pausedAt = searcher_.searchFrom(nextSeed_, kPortion, *plan, assignment, [&] { open(assignment); });
+  } else {
+    pausedAt = searcher_.searchFrom(nextSeed_, kPortion, *plan, assignment, [&] { splitOff(root_, assignment); });
   }
+  nextSeed_ = pausedAt.value_or(0);
+  if (!pausedAt) ++nextSweep_;
 }
 
 void GraphSeq::open(const Assignment& assignment) {
+  // Without dates, a search also finds the windows that were open already. Those are all stored, under their nodes.
   if (!sequence_.firstIsDated && store_.findNamed(assignment) != nullptr) return;
-  Match* match = create(assignment);
-  if (match == nullptr) return;
-  match->opened = now_;
-  match->primary = true;
-  if (!sequence_.firstIsDated) store_.name(*match);
-  arrive(*match);
+  Match& match = store_.create(assignment);
+  match.opened = now_;
+  match.primary = true;
+  if (!sequence_.firstIsDated) store_.name(match);
+  arrive(match);
 }
 
 const ChangeSearches& GraphSeq::searchesFor(Match& match) {
-  if (match.searches == nullptr)
+  if (match.searches == nullptr) {
     match.searches = &questions_.changes(match.stage, match.assignment.free, match.inGap());
+  }
   return *match.searches;
 }
 
@@ -97,69 +124,87 @@ void GraphSeq::recheck(Match& match) {
 
 void GraphSeq::splitOff(Match& match, const SearchPlan& plan) {
   Assignment assignment = match.assignment;
-  searcher_.search(plan, assignment, [&] {
-    const std::optional<Time> since = fittedSince(match, assignment);
-    Match* part = since ? createPart(match, assignment, *since) : nullptr;
-    if (part == nullptr) return;
-    part->primary = match.primary;
-    if (match.firstTenant != nullptr) observer_.split(match, *part, *since);
-    moveOn(*part);
-  });
+  searcher_.search(plan, assignment, [&] { splitOff(match, assignment); });
+}
+
+void GraphSeq::splitOff(Match& match, const Assignment& assignment) {
+  const std::optional<Time> since = fittedSince(match, assignment);
+  if (!since || !(match.primary || isFollowed(match))) return;
+  Match& part = createPart(match, assignment, *since);
+  part.primary = match.primary;
+  part.inherits = isFollowed(match);
+  if (part.inherits) changes_.push_back({MatchChange::Kind::Split, &part, &match, *since});
+  moveOn(part);
 }
 
 void GraphSeq::moveOn(Match& match) {
-  if (sequence_.stages[match.stage].gap) {
-    enterGap(match);
-  } else {
-    advance(match);
-  }
-}
-
-void GraphSeq::enterGap(Match& match) {
-  store_.unstore(match);
+  if (!sequence_.stages[match.stage].gap) return advance(match);
+  unstore(match);
   if (!match.inGap()) match.gapFrom = now_;
   match.searches = nullptr;
-  const std::uint32_t generation = match.generation;
-  keepOrDrop(match);
-  if (match.generation == generation) recheck(match);
+  unsettle(match);
+  recheck(match);  // The next configuration may hold at once.
 }
 
 void GraphSeq::advance(Match& match) {
-  store_.unstore(match);
+  unstore(match);
   ++match.stage;
   match.changes.push_back(now_);
   match.searches = nullptr;
   match.gapFrom = Match::kUnknown;
-  if (match.firstTenant != nullptr) observer_.advanced(match);
+  if (isFollowed(match)) changes_.push_back({MatchChange::Kind::Advanced, &match});
   arrive(match);
 }
 
 void GraphSeq::arrive(Match& match) {
-  if (match.primary) {
-    if (isComplete(match) && match.assignment.free == 0) ++completeCount_;
-    if (match.stage == sequence_.startStage) observer_.opened(match);
+  unsettle(match);
+  if (!match.primary) return;
+  if (isComplete(match) && match.assignment.free == 0) ++completeCount_;
+  if (match.stage == sequence_.startStage && !sequence_.startedByEvents && !sequence_.listsMatches) {
+    changes_.push_back({MatchChange::Kind::Opened, &match});
   }
-  keepOrDrop(match);
 }
 
-bool GraphSeq::isNeeded(const Match& match) const {
-  if (match.firstTenant != nullptr) return true;
+void GraphSeq::close(Match& match) {
+  if (!isFollowed(match) && !(sequence_.listsMatches && isComplete(match))) return destroy(match);
+  unstore(match);
+  changes_.push_back({MatchChange::Kind::Closed, &match});
+  closed_.push_back(&match);
+}
+
+void GraphSeq::unsettle(Match& match) {
+  if (!std::exchange(match.unsettled, true)) unsettled_.push_back(&match);
+  if (unsettled_.size() <= std::max(matchLimit_, kLargestPortion)) return;
+  overflowed_ = true;
+  searcher_.giveUp();
+}
+
+/// Those who hold matches have heard of the last changes, so now it is known which matches are worth storing.
+void GraphSeq::settle() {
+  for (Match* match : closed_) destroy(*match);
+  closed_.clear();
+  for (Match* match : unsettled_) {
+    match->unsettled = match->inherits = false;
+    if (match->holders > 0 || hasOwnNeedOf(*match)) {
+      store(*match);
+    } else {
+      store_.destroy(*match);
+    }
+  }
+  unsettled_.clear();
+}
+
+bool GraphSeq::hasOwnNeedOf(const Match& match) const {
   if (!match.primary) return false;
   const bool startsRuns = match.stage == sequence_.startStage && sequence_.startedByEvents;
   return !isComplete(match) || startsRuns || match.named || sequence_.listsMatches;
 }
 
-void GraphSeq::keepOrDrop(Match& match) {
-  if (isNeeded(match)) {
-    store(match);
-  } else {
-    store_.destroy(match);
-  }
-}
-
 void GraphSeq::store(Match& match) {
   // The dates of the first configuration's atoms are lost once it stops holding.
   if (match.stage > 0 || match.inGap()) opening(match);
+  match.ownNeed = hasOwnNeedOf(match);
+  if (match.ownNeed && ++ownCount_ > matchLimit_) overflowed_ = true;
   bool roams = false;
   if (match.assignment.free != 0) {
     const ChangeSearches& searches = searchesFor(match);
@@ -174,37 +219,22 @@ void GraphSeq::store(Match& match) {
   }
 }
 
-void GraphSeq::close(Match& match) {
-  observer_.closed(match);
+void GraphSeq::unstore(Match& match) {
+  if (std::exchange(match.ownNeed, false)) --ownCount_;
+  store_.unstore(match);
+}
+
+void GraphSeq::destroy(Match& match) {
+  unstore(match);
   store_.destroy(match);
 }
 
-void GraphSeq::dropStale(Time now) {
-  for (; !gaps_.empty() && gaps_.top().last < now; gaps_.pop()) {
-    const Gap& gap = gaps_.top();
-    if (gap.match->generation == gap.generation && gap.match->stage == gap.stage) close(*gap.match);
+std::vector<Match*> GraphSeq::openMatches() {
+  std::vector<Match*> open;
+  for (Match& match : store_.all()) {
+    if (match.inUse && isComplete(match)) open.push_back(&match);
   }
-  constexpr std::size_t kAhead = 4;
-  const bool many = idle_.size() > 1024;
-  for (std::size_t i = 0; i < idle_.size(); ++i) {
-    if (many && i + 3 * kAhead < idle_.size()) {
-      prefetch<Match>(idle_[i + 3 * kAhead]);
-      for (const Node node : idle_[i + 2 * kAhead]->assignment.roles()) store_.bound().anticipate(node, 0);
-      for (const Node node : idle_[i + kAhead]->assignment.roles()) store_.bound().anticipate(node, 1);
-    }
-    Match* match = idle_[i];
-    match->idle = false;
-    if (match->inUse && !isNeeded(*match)) store_.destroy(*match);
-  }
-  idle_.clear();
-}
-
-Match* GraphSeq::create(const Assignment& assignment) {
-  if (store_.count() >= matchLimit_) {
-    overflowed_ = true;
-    searcher_.abandon();
-  }
-  return overflowed_ ? nullptr : &store_.create(assignment);
+  return open;
 }
 
 }  // namespace termos

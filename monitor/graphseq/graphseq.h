@@ -1,18 +1,22 @@
 #pragma once
 
-// Incremental GraphSeq.
+// Incremental GraphSeq: where does a sequence of configurations occur in a changing network?
 //
-// A configuration is a conjunction of atoms, and the topology dates most atoms: it knows since when a link has had
-// its label, a pair has had no link, a node has passed a filter. So a window need not be stored to be known: it
-// opened at the latest of its atoms' dates.
+// The papers search every snapshot anew. Here an instant costs only what it changed, by three ideas.
 //
-// That lets a match leave roles free. It then stands for every way to fill them, and a node is tried in a role only
-// when an event or a change names it: the dates say whether it fitted all along. The root is the match with all
-// roles free. It stands for every window of the first configuration, and costs nothing.
+// Dates. A configuration is a conjunction of atoms, and the state dates most atoms: it knows since when a link has had
+// its label, a pair has had no link, a node has passed a filter. So a window need not be stored to be known: it opened
+// at the latest of its atoms' dates.
 //
-// An instant looks only at the matches whose nodes it changed. A match whose bound roles stop meeting their
-// configuration moves on or closes. Otherwise the assignments of its free roles that stop meeting it are split off,
-// by a search that starts from the changed atoms, and move on alone.
+// Free roles. That lets a match leave roles free. It then stands for every way to fill them, and a node is tried in a
+// role only when an event or a change names it: the dates say whether it fitted all along. The root is the match with
+// all roles free. It stands for every window of the first configuration, and costs nothing.
+//
+// Seeds. An instant looks only at the matches whose nodes it changed. A match whose bound roles stop meeting their
+// configuration moves on or closes. Otherwise the assignments of its free roles that stop meeting it are split off, by
+// a search that starts from the changed atoms, and move on alone.
+//
+// GraphSeq knows nothing of runs. It lists what became of matches, and keeps a match for as long as someone holds it.
 
 #include <queue>
 #include <vector>
@@ -23,69 +27,74 @@
 
 namespace termos {
 
-class MatchObserver {
- public:
-  virtual ~MatchObserver() = default;
-  /// `part` fills free roles of `whole`, with nodes that have fitted them since `since`.
-  virtual void split(const Match& whole, Match& part, Time since) = 0;
-  /// A match with tenants has moved to its next stage.
-  virtual void advanced(Match& match) = 0;
-  /// A primary match has reached the window in which runs start.
-  virtual void opened(Match& match) = 0;
-  /// The match is over, complete or not, and must be left without tenants.
-  virtual void closed(Match& match) = 0;
-};
-
 class GraphSeq {
  public:
   /// Gets an assignment, and since when its new nodes have fitted.
   using Completed = absl::FunctionRef<void(const Assignment&, Time)>;
 
-  /// `links` may be null if the sequence says nothing of links.
-  GraphSeq(const SequencePlan& sequence, const Symbols& symbols, const Nodes& nodes, Links* links,
-           MatchObserver& observer, std::size_t matchLimit);
+  /// `matchLimit` bounds the matches that it stores for itself. Those that it stores for a holder are the holder's.
+  GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit);
 
-  /// Closes, advances and opens windows, between State::apply and State::commit.
+  /// Dates the errors that questions run into between two updates.
+  void setTime(Time now) { searcher_.setTime(now); }
+
+  // An instant: `tidy` if it needs that; then, if the state changes, `update` after State::apply and `commit` before
+  // State::commit. After `tidy` and after `update`, take nextChanges until it gives none.
+
+  bool needsTidying(Time now) const { return !idle_.empty() || (!gaps_.empty() && gaps_.top().last < now); }
+  /// Closes the matches whose gap ran out before `now`, and drops those that nobody needs any more.
+  void tidy(Time now);
   void update(Time now);
+  /// The next few of the instant's changes, in order. They come in portions, so that the matches that nobody holds
+  /// on to never pile up. A match is as the whole portion leaves it, and stays valid until the next call.
+  std::span<const MatchChange> nextChanges();
   void commit(Time now);
-  /// Before each instant: drops the matches whose gap has run out, and those that have lost their purpose.
-  void tidy(Time now) {
-    if (!idle_.empty() || !gaps_.empty()) dropStale(now);
+
+  /// A match that is held is followed to its end.
+  void hold(Match& match) { ++match.holders; }
+  void release(Match& match) {
+    if (--match.holders == 0 && match.stored && !std::exchange(match.idle, true)) idle_.push_back(&match);
   }
 
-  /// Runs start in the root, in stored matches, or (when a gap follows the first window) in both.
+  // Where can an event start a run? In the root, in stored matches, or (when a gap follows the first window) in both.
+
   Match* rootIfStarting() { return sequence_.onDemand && sequence_.startStage == 0 ? &root_ : nullptr; }
   bool storesStarts() const { return !sequence_.onDemand || sequence_.startStage > 0 || sequence_.stages.front().gap; }
-  /// Appends, once per `visit`, the stored matches in which an event that needs the nodes of `hint` can start a run.
-  void findStarts(const Assignment& hint, std::uint64_t visit, std::vector<Match*>& starts);
+  /// Replaces `starts` with the stored matches that may have the nodes of one of the hints, each once.
+  void findStarts(std::span<const Assignment> hints, std::vector<Match*>& starts);
+
+  // Who can fill a free role?
+
   /// Fills the free roles `wanted`, and those tied to them. `draft` is the match's assignment with the nodes for the
   /// roles `given` written in.
   void complete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given, Completed found);
-  /// A match to hold runs, for an assignment that `complete` gave. It must get one at once. Null at the limit.
-  Match* narrow(const Match& match, const Assignment& assignment, Time since);
+  /// A new match for an assignment that `complete` gave. The caller must hold it.
+  Match& narrow(const Match& match, const Assignment& assignment, Time since);
   /// A stored match other than `like`, but in its stage, with this assignment, which has no free role.
   const Match* findTwin(const Match& like, const Assignment& assignment,
                         absl::FunctionRef<bool(const Match&)> fits) const;
-  /// Whether filling its free roles in every way costs no more than keeping this many runs for them.
-  bool isWorthFilling(const Match& match, std::size_t runs) const;
-  /// Prefetches where the node's lists are (depth 0), or the lists.
-  void anticipate(Node node, int depth) const { store_.bound().anticipate(node, depth); }
-  void evict(Tenant& tenant) {
-    Match& match = *tenant.match;
-    match.remove(tenant);
-    // It is dropped later, since whoever evicts may still be at work on it.
-    if (match.firstTenant == nullptr && match.stored && !std::exchange(match.idle, true)) idle_.push_back(&match);
-  }
+  /// Whether filling its free roles in every way costs no more than keeping this many things for them.
+  bool isWorthFilling(const Match& match, std::size_t kept) const;
+
+  // Since when?
+
+  /// When the match's first window opened, as far as its bound roles tell.
+  Time opening(Match& match) const;
+  /// The same for an assignment that meets the first configuration now.
+  Time opening(const Assignment& assignment) const;
+  /// No way to fill these roles of the first configuration has begun to fit it later than this.
+  Time latestFit(RoleSet free) const;
 
   bool isComplete(const Match& match) const { return match.stage == lastStage_; }
-  /// t0.
-  Time opening(Match& match) const;
   const SequencePlan& sequence() const { return sequence_; }
   const Assignment& nothingBound() const { return root_.assignment; }
   std::uint64_t completeCount() const { return completeCount_; }
-  /// The limit was reached: nothing that it says from then on is whole.
+  /// The complete matches whose last window is still open. All of them only if the sequence lists matches.
+  std::vector<Match*> openMatches();
+  /// By atom: the evaluation errors that kept a configuration from holding.
+  std::span<const ErrorCount> errors() const { return searcher_.errors(); }
+  /// It needed more matches than its limit. It gives no more changes, and must not be asked anything.
   bool overflowed() const { return overflowed_; }
-  std::deque<Match>& matches() { return store_.all(); }
 
  private:
   struct Gap {
@@ -95,52 +104,71 @@ class GraphSeq {
     std::uint32_t stage;
     bool operator<(const Gap& other) const { return last > other.last; }
   };
+  /// A search from the root that every instant makes, and that may be paused between its seeds.
+  struct Sweep {
+    enum class Kind : std::uint8_t { MovesOn, Opens, Counts };
+
+    Kind kind;
+    const SearchPlan* plan;
+  };
 
   void findTouched();
   void touch(std::span<const MatchesByNode::Entry> entries);
   void touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding);
   void touch(Match& match);
   void touchAtLinks();
-  void begin();
-  void open(const Assignment& assignment);
 
+  void continueSweep();
+  void open(const Assignment& assignment);
   const ChangeSearches& searchesFor(Match& match);
   void recheck(Match& match);
   void splitOff(Match& match, const SearchPlan& plan);
+  void splitOff(Match& match, const Assignment& assignment);
   void moveOn(Match& match);
-  void enterGap(Match& match);
   void advance(Match& match);
   void arrive(Match& match);
-  void keepOrDrop(Match& match);
-  void store(Match& match);
-  bool isNeeded(const Match& match) const;
   void close(Match& match);
-  void dropStale(Time now);
+  void unsettle(Match& match);
+  void settle();
+  void store(Match& match);
+  void unstore(Match& match);
+  void destroy(Match& match);
+  bool hasOwnNeedOf(const Match& match) const;
+  static bool isFollowed(const Match& match) { return match.holders > 0 || match.inherits; }
 
-  Match* createPart(const Match& whole, const Assignment& assignment, Time since);
-  Match* create(const Assignment& assignment);
+  Match& createPart(const Match& whole, const Assignment& assignment, Time since);
   /// Since when the nodes that `assignment` adds to `match` have fitted; empty if not for all of the match's life.
   std::optional<Time> fittedSince(const Match& match, const Assignment& assignment) const;
 
   const SequencePlan& sequence_;
-  const Nodes& nodes_;
-  const Links* links_;
-  MatchObserver& observer_;
+  World world_;
   std::size_t matchLimit_;
   std::size_t lastStage_ = sequence_.lastStage();
+  bool drawsLinks_ = false;
   Searcher searcher_;
   Questions questions_;
   MatchStore store_;
   Match root_;
-  Reads predicateReads_;
+  std::vector<Sweep> sweeps_;
 
+  // The instant in hand.
   Time now_ = 0;
-  std::uint64_t visit_ = 0;
   std::vector<Match*> touched_;
+  std::size_t nextTouched_ = 0;
+  std::size_t nextSweep_ = SIZE_MAX;
+  std::size_t nextSeed_ = 0;
+  std::vector<MatchChange> changes_;
+  bool changesGiven_ = false;
+  std::vector<Match*> unsettled_;
+  std::vector<Match*> closed_;
+
+  std::uint64_t visit_ = 0;
   std::vector<Match*> idle_;
   std::priority_queue<Gap> gaps_;
+  Time linksChangedAt_ = kBeforeAll;
   bool roamsOnLinks_ = false;
   bool overflowed_ = false;
+  std::size_t ownCount_ = 0;
   std::uint64_t completeCount_ = 0;
 };
 

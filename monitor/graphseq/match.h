@@ -8,67 +8,55 @@
 namespace termos {
 
 struct ChangeSearches;
-struct Match;
-
-/// Something that belongs to a match and keeps it stored: a run, or what `once per` remembers.
-struct Tenant {
-  enum class Kind : std::uint8_t { Run, Key };
-
-  Kind kind = Kind::Run;
-  Match* match = nullptr;
-  Tenant* previous = nullptr;
-  Tenant* next = nullptr;
-};
 
 /// A match, complete or partial. With free roles it stands for every match that fills them.
 struct Match {
-  /// For t0 while nobody has asked for it, and for a window that has not closed.
+  /// For a time that nobody has asked for yet, or that has not come.
   static constexpr Time kUnknown = kAfterAll;
 
   Assignment assignment;
-  std::uint32_t stage = 0;
-  Time opened = kUnknown;     ///< t0.
-  std::vector<Time> changes;  ///< t1 and on, up to this stage.
+  std::uint32_t number = 0;   ///< Small, and unique among its GraphSeq's matches: an index for tables kept elsewhere.
+  std::uint32_t stage = 0;    ///< Its place in the configuration sequence.
+  std::vector<Time> changes;  ///< When its second window opened, and the later ones up to this stage.
   Time gapFrom = kUnknown;    ///< When this stage's configuration stopped holding, if a gap follows.
-  /// GraphSeq found it and counts it. The others only follow the fate of the runs that they hold, so several may
-  /// stand for the same match.
+
+  bool inGap() const { return gapFrom != kUnknown; }
+
+  // The rest is GraphSeq's own.
+
+  Time opened = kUnknown;  ///< When its first window opened. GraphSeq::opening finds it out.
+  /// GraphSeq found it and counts it. The others were asked for with `narrow`, so several may stand for one match.
   bool primary = false;
-  std::uint32_t looseCounts = 0;  ///< Bare counts that have piled up in it while it has free roles.
-
-  Tenant* firstTenant = nullptr;
-  Tenant* lastTenant = nullptr;
-
-  // GraphSeq's own bookkeeping.
   bool inUse = false;
   bool stored = false;
   bool startsRuns = false;
   bool named = false;
-  bool idle = false;
-  std::uint32_t generation = 0;
+  bool idle = false;       ///< Its last holder has let go, and it is listed to be dropped.
+  bool unsettled = false;  ///< It is in the current list of changes, after which it is stored or dropped.
+  bool inherits = false;   ///< It was split from a match with holders, who have yet to hear of that.
+  bool ownNeed = false;    ///< It would be stored even if nobody held it.
+  std::uint32_t holders = 0;
+  std::uint32_t generation = 0;  ///< Tells it from the earlier matches that had its place.
   std::uint32_t roamingPlace = UINT32_MAX;
   std::uint64_t visit = 0;
-  std::uint64_t startVisit = 0;
   const ChangeSearches* searches = nullptr;
   std::array<std::uint32_t, kMaxRoles> watchPlaces{};
   std::array<std::uint32_t, kMaxRoles> startPlaces{};
+};
 
-  bool inGap() const { return gapFrom != kUnknown; }
+/// What an instant did to a match.
+struct MatchChange {
+  enum class Kind : std::uint8_t {
+    Split,     ///< `match` fills free roles of `whole`, which is held, with nodes that have fitted since `since`.
+    Advanced,  ///< A match that is held, or was split from one, has moved to its next stage.
+    Opened,    ///< A primary match has reached the window in which a run starts without an event.
+    Closed,    ///< The match is over, complete or not. Its holders must let go.
+  };
 
-  void append(Tenant& tenant) { link(tenant, lastTenant, nullptr); }
-  void prepend(Tenant& tenant) { link(tenant, nullptr, firstTenant); }
-  void remove(Tenant& tenant) {
-    (tenant.previous != nullptr ? tenant.previous->next : firstTenant) = tenant.next;
-    (tenant.next != nullptr ? tenant.next->previous : lastTenant) = tenant.previous;
-  }
-
- private:
-  void link(Tenant& tenant, Tenant* previous, Tenant* next) {
-    tenant.match = this;
-    tenant.previous = previous;
-    tenant.next = next;
-    (previous != nullptr ? previous->next : firstTenant) = &tenant;
-    (next != nullptr ? next->previous : lastTenant) = &tenant;
-  }
+  Kind kind;
+  Match* match;
+  const Match* whole = nullptr;
+  Time since = kBeforeAll;
 };
 
 }  // namespace termos

@@ -28,13 +28,14 @@ void MatchesByNode::remove(Match& match) {
 
 Match& MatchStore::create(const Assignment& assignment) {
   Match& match = pool_.take();
+  if (match.generation == 0) match.number = numbered_++;
   match.assignment = assignment;
   match.stage = 0;
   match.changes.clear();
   match.searches = nullptr;
   match.gapFrom = Match::kUnknown;
   match.primary = false;
-  match.looseCounts = 0;
+  match.inherits = false;
   match.inUse = true;
   return match;
 }
@@ -73,23 +74,6 @@ void MatchStore::unstore(Match& match) {
 void MatchStore::name(Match& match) {
   match.named = true;
   named_.insert(&match);
-}
-
-Match* MatchStore::findRecent(const Assignment& assignment) const {
-  constexpr std::size_t kWorthALook = 2;
-  const MatchesByNode& lists = assignment.free == 0 ? bound_ : withFreeRoles_;
-  std::optional<std::span<const MatchesByNode::Entry>> shortest;
-  for (const Node node : assignment.roles()) {
-    if (node != Node::None && (!shortest || lists.at(node).size() < shortest->size())) shortest = lists.at(node);
-  }
-  if (!shortest) return nullptr;
-  const std::uint32_t wanted = MatchesByNode::bitsOf(assignment);
-  for (const auto& [match, role, bits] : shortest->last(std::min(kWorthALook, shortest->size()))) {
-    if (bits != wanted) continue;
-    if (match->assignment.nodes == assignment.nodes && match->stage == 0 && !match->primary && !match->inGap())
-      return match;
-  }
-  return nullptr;
 }
 
 Match* MatchStore::findNamed(const Assignment& assignment) const {

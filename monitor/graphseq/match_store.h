@@ -37,15 +37,28 @@ class MatchesByNode {
     return indexOf(node) < lists_.size() ? std::span<const Entry>(lists_[indexOf(node)]) : std::span<const Entry>();
   }
 
-  void anticipate(Node node, int depth) const {
-    if (indexOf(node) >= lists_.size()) return;
-    const std::vector<Entry>& list = lists_[indexOf(node)];
-    prefetchAt(depth == 0 ? static_cast<const void*>(&list) : std::to_address(list.end()));
-  }
-
  private:
   Places places_;
   std::vector<std::vector<Entry>> lists_;
+};
+
+/// Hashes and compares by the nodes of an assignment, for sets of pointers to what has one.
+struct SameNodes {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  static const Assignment& of(const Assignment& assignment) { return assignment; }
+  static const Assignment& of(const Match* match) { return match->assignment; }
+  static const Assignment& of(const auto* holder)
+    requires requires { holder->match; }
+  {
+    return holder->match->assignment;
+  }
+
+  std::size_t operator()(const auto& key) const {
+    std::uint64_t hash = 0;
+    for (const Node node : of(key).roles()) hash = mixHash(hash, indexOf(node));
+    return hash;
+  }
+  bool operator()(const auto& left, const auto& right) const { return of(left).nodes == of(right).nodes; }
 };
 
 /// Owns the matches, and finds them by their nodes.
@@ -65,11 +78,9 @@ class MatchStore {
     for (MatchesByNode* lists : {&bound_, &withFreeRoles_, &starters_}) lists->trim(node);
   }
 
-  /// Makes it the one that findNamed gives for its nodes, until it is unstored.
+  /// Makes it the one that findNamed gives for its nodes, until it is unstored or destroyed.
   void name(Match& match);
   Match* findNamed(const Assignment& assignment) const;
-  /// A match in its first window, not primary, for these nodes. A quick look that may miss one.
-  Match* findRecent(const Assignment& assignment) const;
 
   const MatchesByNode& bound() const { return bound_; }
   const MatchesByNode& withFreeRoles() const { return withFreeRoles_; }
@@ -77,23 +88,8 @@ class MatchStore {
   std::span<Match* const> roaming() const { return roaming_; }
 
  private:
-  struct SameNodes {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming)
-    static const Assignment& of(const Match* match) { return match->assignment; }
-    static const Assignment& of(const Assignment& assignment) { return assignment; }
-    template <typename Key>
-    std::size_t operator()(const Key& key) const {
-      std::uint64_t hash = 0;
-      for (const Node node : of(key).roles()) hash = mixHash(hash, indexOf(node));
-      return hash;
-    }
-    template <typename Left, typename Right>
-    bool operator()(const Left& left, const Right& right) const {
-      return of(left).nodes == of(right).nodes;
-    }
-  };
-
   Pool<Match> pool_;
+  std::uint32_t numbered_ = 0;
   MatchesByNode bound_{&Match::watchPlaces};
   MatchesByNode withFreeRoles_{&Match::watchPlaces};
   MatchesByNode starters_{&Match::startPlaces};

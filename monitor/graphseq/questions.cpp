@@ -65,17 +65,14 @@ void Questions::planBeginnings() {
   Query query = queryAt(0, all_, sequence_.onDemand ? all_ : all_ & ~first.free);
   requireAll(query, first, When::Now);
   const std::vector<const Atom*> atoms = atomsGained(first, 0, query.target);
-  if (std::ranges::any_of(first.atoms, [](const Atom* atom) { return atom->reads.otherNodes; })) {
-    beginnings_.push_back(planSearch(query));
-    return;
-  }
   for (const Atom* seed : atoms) {
     if (seed->kind != Atom::Kind::Predicate) {
       beginnings_.push_back(
           planFromSeed(query, sequence_.firstIsDated ? atoms : std::vector{seed}, seed, When::Before));
       continue;
     }
-    for (const Role role : rolesIn(seed->reads.stateOf | seed->reads.linksOf)) {
+    const RoleSet anchor = seed->reads.otherNodes ? only(seed->role) : 0;
+    for (const Role role : rolesIn(seed->reads.stateOf | seed->reads.linksOf | anchor)) {
       Query fromNode = query;
       fromNode.seed = seed;
       fromNode.seedRole = role;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plan/roles.h"
+
 namespace termos {
 namespace {
 
@@ -33,10 +35,22 @@ unsigned stateOf(NameId before, NameId now) {
 
 struct Searcher::Walk {
   Searcher& searcher;
-  const Level* end;
+  std::span<const Level> levels;
   Assignment& assignment;
   const Found* found;  ///< Null if solutions are only counted.
+  std::size_t firstSeed = 0;
+  std::size_t enough = SIZE_MAX;
+  std::optional<std::size_t> pausedAt;
+  const Atom* erring = nullptr;
   std::uint64_t count = 0;
+
+  void run(const SearchPlan& plan) {
+    if (!searcher.meets(plan.conditions, assignment, erring)) return;
+    assignment.free &= ~plan.target;
+    descend(levels.data());
+  }
+
+  bool isLast(const Level& level) const { return &level == &levels.back(); }
 
   bool isDistinct(const Level& level, Node node) const {
     for (const Role role : level.distinctFrom) {
@@ -48,38 +62,67 @@ struct Searcher::Walk {
   void tryNode(const Level& level, Node node) {
     if (!isDistinct(level, node)) return;
     assignment.nodes[level.role] = node;
-    if (!level.conditions.empty() && !searcher.meets(level.conditions, assignment)) return;
-    descend(&level + 1);
+    if (level.conditions.empty()) return descend(&level + 1);
+    const Atom* const outer = erring;
+    if (searcher.meets(level.conditions, assignment, erring)) descend(&level + 1);
+    erring = outer;
   }
 
-  void tryEach(const Level& level, std::span<const Node> nodes) {
-    for (const Node node : nodes) {
-      if (searcher.abandoned_) return;
-      tryNode(level, node);
+  /// At the first level, this is where a search pauses and goes on.
+  template <typename Candidate, typename Try>
+  void forEach(const Level& level, std::span<const Candidate> candidates, Try attempt) {
+    const bool isFirst = &level == levels.data();
+    for (std::size_t i = isFirst ? firstSeed : 0; i < candidates.size() && !searcher.gaveUp_; ++i) {
+      if (isFirst && count >= enough) {
+        pausedAt = i;
+        return;
+      }
+      searcher.world_.checkAbandoned();
+      attempt(candidates[i]);
     }
   }
 
+  void tryEach(const Level& level, std::span<const Node> nodes) {
+    forEach(level, nodes, [&](Node node) { tryNode(level, node); });
+  }
+
   void tryChangedLinks(const Level& level) {
-    for (const LinkChange& change : searcher.links_->changes()) {
-      if (searcher.abandoned_) return;
-      if ((level.table >> stateOf(change.before, change.now) & 1U) == 0) continue;
-      if (!linkMeets(level.onLink, change.before, change.now)) continue;
+    forEach(level, searcher.world_.links->changes(), [&](const LinkChange& change) {
+      if ((level.table >> stateOf(change.before, change.now) & 1U) == 0) return;
+      if (!linkMeets(level.onLink, change.before, change.now)) return;
       for (const auto& [node, other] : {std::pair(change.a, change.b), std::pair(change.b, change.a)}) {
         if (!isDistinct(level, other)) continue;
         assignment.nodes[level.other] = other;
         tryNode(level, node);
       }
+    });
+  }
+
+  /// Room for this many more candidates on the stack.
+  Node* reserve(std::size_t more) {
+    std::vector<Node>& stack = searcher.candidates_;
+    if (stack.size() < searcher.candidatesTop_ + more) stack.resize(2 * (searcher.candidatesTop_ + more));
+    return stack.data() + searcher.candidatesTop_;
+  }
+
+  /// Tries the candidates from `first` to the top of the stack, and pops them.
+  void tryStacked(const Level& level, std::size_t first) {
+    const std::size_t last = searcher.candidatesTop_;
+    searcher.world_.checkAbandoned();
+    if (found == nullptr && isLast(level) && erring == nullptr && level.conditions.empty() &&
+        level.distinctFrom.empty()) {
+      count += last - first;
+    } else if (!searcher.gaveUp_) {
+      for (std::size_t i = first; i < last; ++i) tryNode(level, searcher.candidates_[i]);
     }
+    searcher.candidatesTop_ = first;
   }
 
   /// Pushes the peers whose links pass the level's tables. It has no branch on the data: half of them would be
   /// mispredicted.
   template <typename ThirdState>
   void pushPeers(const Level& level, std::span<const Adjacent> links, ThirdState thirdState) {
-    std::vector<Node>& stack = searcher.candidates_;
-    if (stack.size() < searcher.candidatesTop_ + links.size())
-      stack.resize(2 * (searcher.candidatesTop_ + links.size()));
-    Node* top = stack.data() + searcher.candidatesTop_;
+    Node* top = reserve(links.size());
     const unsigned table = level.table;
     const unsigned thirdTable = level.thirdTable;
     for (const Adjacent& link : links) {
@@ -88,15 +131,15 @@ struct Searcher::Walk {
       top += table >> stateOf(link.before, link.now) & thirdTable >> thirdState(link.peer) &
              static_cast<unsigned>(labelled);
     }
-    searcher.candidatesTop_ = static_cast<std::size_t>(top - stack.data());
+    searcher.candidatesTop_ = static_cast<std::size_t>(top - searcher.candidates_.data());
   }
 
   void pushPeersBeside(const Level& level, std::span<const Adjacent> links, Node third) {
     constexpr std::uint8_t kItself = 4;  // No table has this bit.
-    const std::span<const Adjacent> thirdLinks = searcher.links_->of(third);
+    const std::span<const Adjacent> thirdLinks = searcher.world_.links->of(third);
     if (thirdLinks.size() > 8 * links.size()) {
       return pushPeers(level, links, [&](Node peer) -> unsigned {
-        const Adjacent* link = searcher.links_->find(peer, third);
+        const Adjacent* link = searcher.world_.links->find(peer, third);
         return peer == third ? kItself : link != nullptr ? stateOf(link->before, link->now) : 0;
       });
     }
@@ -110,29 +153,13 @@ struct Searcher::Walk {
 
   void tryNeighbours(const Level& level) {
     const std::size_t first = searcher.candidatesTop_;
-    const std::span<const Adjacent> links = searcher.links_->of(assignment.nodes[level.other]);
+    const std::span<const Adjacent> links = searcher.world_.links->of(assignment.nodes[level.other]);
     if (level.third) {
       pushPeersBeside(level, links, assignment.nodes[*level.third]);
     } else {
       pushPeers(level, links, [](Node) { return 0U; });
     }
-    const std::size_t last = searcher.candidatesTop_;
-    if (found == nullptr && &level + 1 == end && level.conditions.empty() && level.distinctFrom.empty()) {
-      count += last - first;
-    } else {
-      for (std::size_t i = first; i < last; ++i) tryNode(level, searcher.candidates_[i]);
-    }
-    searcher.candidatesTop_ = first;
-  }
-
-  /// A node may come twice.
-  void tryChangedNodes(const Level& level) {
-    tryEach(level, searcher.nodes_.changed());
-    if (!level.linkEnds) return;
-    for (const LinkChange& change : searcher.links_->changes()) {
-      tryNode(level, change.a);
-      tryNode(level, change.b);
-    }
+    tryStacked(level, first);
   }
 
   std::span<const Node> fewestMembers(const Level& level) const {
@@ -140,8 +167,40 @@ struct Searcher::Walk {
     return searcher.facts_[std::ranges::min(level.facts, {}, size)].members();
   }
 
+  void tryWithValue(const Level& level, FactId fact, Value value) {
+    const std::span<const Node> members = fewestMembers(level);
+    const std::span<const Node> equal = searcher.facts_[fact].membersWith(value);
+    tryEach(level, equal.size() <= members.size() ? equal : members);
+  }
+
+  void tryNear(const Level& level) {
+    Predicate& predicate = *searcher.predicateOf_[level.atom->id];
+    if (fewestMembers(level).size() <= predicate.crowding()) return tryEach(level, fewestMembers(level));
+    const std::span<const Grid::Near> near =
+        predicate.near(assignment.nodes[level.lookup->other], level.lookup->metres);
+    const std::size_t first = searcher.candidatesTop_;
+    std::ranges::transform(near, reserve(near.size()), &Grid::Near::node);
+    searcher.candidatesTop_ += near.size();
+    tryStacked(level, first);
+  }
+
+  void tryLookedUp(const Level& level) {
+    const Lookup& lookup = *level.lookup;
+    if (lookup.kind == Lookup::Kind::Near) return tryNear(level);
+    const Value probe = searcher.evaluator_.evaluate(lookup.probe, {assignment});
+    if (probe.isMissing()) {
+      // No node can fit, but the error must be counted if one would otherwise.
+      if (!searcher.evaluator_.roleLacksAttribute()) tryEach(level, fewestMembers(level));
+    } else if (lookup.kind == Lookup::Kind::SameValue) {
+      tryWithValue(level, lookup.fact, probe);
+    } else if (const Node node = searcher.world_.nodes.find(probe); node != Node::None) {
+      tryNode(level, node);
+    }
+  }
+
   void descend(const Level* next) {
-    if (next == end) {
+    if (next == levels.data() + levels.size()) {
+      if (erring != nullptr) return searcher.countError(*erring, assignment);
       ++count;
       if (found != nullptr) (*found)();
       return;
@@ -154,59 +213,103 @@ struct Searcher::Walk {
         return tryNeighbours(level);
       case Source::Members:
         return tryEach(level, fewestMembers(level));
+      case Source::SameVariable:
+        return tryWithValue(level, level.atom->fact, *assignment.values[level.atom->variable.value_or(0)]);
+      case Source::LookedUp:
+        return tryLookedUp(level);
       case Source::ChangedFact:
         return tryEach(level, searcher.facts_[level.facts.front()].changed());
       case Source::ChangedLinks:
         return tryChangedLinks(level);
-      case Source::ChangedNodes:
-        return tryChangedNodes(level);
+      case Source::AffectedNodes:
+        return tryEach(level, searcher.predicateOf_[level.atom->id]->affected());
     }
   }
 };
 
-Searcher::Searcher(const SequencePlan& sequence, const Symbols& symbols, const Nodes& nodes, const Links* links)
-    : symbols_(symbols), nodes_(nodes), links_(links), evaluator_(symbols, nodes, links) {
-  for (const FactPlan& fact : sequence.parts.facts) facts_.emplace_back(fact, sequence.roleCount);
+Searcher::Searcher(const SequencePlan& sequence, const World& world)
+    : world_(world),
+      evaluator_(world),
+      predicateOf_(sequence.parts.atoms.size()),
+      errors_(sequence.parts.atoms.size()) {
+  for (const FactPlan& fact : sequence.parts.facts) facts_.emplace_back(fact, sequence.roleCount, world);
+  RoleSet everAbsent = 0;
+  for (const StagePlan& stage : sequence.stages) everAbsent |= stage.absent;
+  for (const Atom& atom : sequence.parts.atoms) {
+    if (atom.kind != Atom::Kind::Predicate) continue;
+    predicateOf_[atom.id] = &predicates_.emplace_back(atom, contains(everAbsent, atom.role), world);
+  }
 }
 
-void Searcher::refresh() {
-  if (nodes_.changed().empty()) return;
-  marks_.resize(nodes_.count());
-  for (FactTable& fact : facts_) fact.refresh(nodes_, evaluator_);
+void Searcher::refresh(Time now) {
+  now_ = now;
+  marks_.resize(world_.nodes.count());
+  for (const bool guarded : {false, true}) {
+    for (FactTable& fact : facts_) {
+      if (fact.plan().guards.empty() != guarded) fact.refresh(evaluator_, facts_);
+    }
+  }
+  for (Predicate& predicate : predicates_) predicate.refresh();
 }
 
 void Searcher::commit(Time time) {
   for (FactTable& fact : facts_) fact.commit(time);
 }
 
-void Searcher::search(const SearchPlan& plan, Assignment& assignment, Found found) {
-  if (!meets(plan.conditions, assignment)) return;
-  assignment.free &= ~plan.target;
-  Walk{*this, plan.levels.data() + plan.levels.size(), assignment, &found}.descend(plan.levels.data());
+std::optional<std::size_t> Searcher::searchFrom(std::size_t seed, std::size_t enough, const SearchPlan& plan,
+                                                Assignment& assignment, Found found) {
+  Walk walk{*this, plan.levels, assignment, &found, seed, enough};
+  walk.run(plan);
+  return walk.pausedAt;
 }
 
 std::uint64_t Searcher::count(const SearchPlan& plan, Assignment& assignment) {
-  Walk walk{*this, plan.levels.data() + plan.levels.size(), assignment, nullptr};
-  if (meets(plan.conditions, assignment)) walk.descend(plan.levels.data());
+  Walk walk{*this, plan.levels, assignment, nullptr};
+  walk.run(plan);
   return walk.count;
 }
 
-bool Searcher::meets(const std::vector<Condition>& conditions, Assignment& assignment) {
-  return std::ranges::all_of(conditions, [&](const Condition& condition) { return meets(condition, assignment); });
+bool Searcher::test(const SearchPlan& plan, Assignment& assignment) {
+  const Atom* erring = nullptr;
+  if (!meets(plan.conditions, assignment, erring)) return false;
+  if (erring != nullptr) countError(*erring, assignment);
+  return erring == nullptr;
 }
 
-bool Searcher::meets(const Condition& condition, Assignment& assignment) {
+void Searcher::countError(const Atom& atom, const Assignment& assignment) {
+  errors_[atom.id].add(world_.nodes.id(assignment.nodes[atom.role]), now_, [&] {
+    evaluator_.test(atom.formula, {assignment});
+    return evaluator_.error();
+  });
+}
+
+bool Searcher::meets(const std::vector<Condition>& conditions, Assignment& assignment, const Atom*& erring) {
+  for (const Condition& condition : conditions) {
+    const std::optional<bool> met = meets(condition, assignment);
+    if (met == false) return false;
+    if (!met && (erring == nullptr || condition.atom->id < erring->id)) erring = condition.atom;
+  }
+  return true;
+}
+
+inline std::optional<bool> Searcher::meets(const Condition& condition, Assignment& assignment) {
   const Atom& atom = *condition.atom;
   if (atom.isPair()) {
-    const Adjacent* link = links_->find(assignment.nodes[atom.role], assignment.nodes[atom.other]);
+    const Adjacent* link = world_.links->find(assignment.nodes[atom.role], assignment.nodes[atom.other]);
     const NameId before = link != nullptr ? link->before : NameId::None;
     const NameId now = link != nullptr ? link->now : NameId::None;
     if (atom.variable) return meetsWithVariable(condition, assignment, labelValue(before), labelValue(now));
     return isMet(condition, fits(atom, before), fits(atom, now));
   }
-  if (atom.kind == Atom::Kind::Predicate) return evaluator_.test(atom.formula, {assignment}) == true;
+  if (atom.kind == Atom::Kind::Predicate) return predicateOf_[atom.id]->test(assignment, evaluator_);
   const FactTable::Entry& fact = facts_[atom.fact].of(assignment.nodes[atom.role]);
   if (atom.variable) return meetsWithVariable(condition, assignment, *fact.before, *fact.now);
+  if (fact.errsNow) [[unlikely]] {
+    // An error that has just begun is worth a search, whatever the fact was before.
+    if (condition.negated) return true;
+    const bool wouldBeMet = isMet(condition, !fact.before->isMissing() || fact.erredBefore, true);
+    if (condition.when != When::Before && wouldBeMet) return std::nullopt;
+  }
   const bool absent = atom.kind == Atom::Kind::Absent;
   return isMet(condition, fact.before->isMissing() == absent, fact.now->isMissing() == absent);
 }
@@ -221,14 +324,14 @@ bool Searcher::meetsWithVariable(const Condition& condition, Assignment& assignm
 }
 
 Value Searcher::labelValue(NameId label) const {
-  return label == NameId::None ? Value() : Value::text(symbols_.name(label));
+  return label == NameId::None ? Value() : Value::text(world_.symbols.name(label));
 }
 
 Time Searcher::since(const Atom& atom, const Assignment& assignment) const {
   const Node node = assignment.nodes[atom.role];
   if (!atom.isPair()) return facts_[atom.fact].of(node).since;
-  if (atom.kind == Atom::Kind::NoLink) return links_->lostAt(node, assignment.nodes[atom.other]);
-  const Adjacent* link = links_->find(node, assignment.nodes[atom.other]);
+  if (atom.kind == Atom::Kind::NoLink) return world_.links->lostAt(node, assignment.nodes[atom.other]);
+  const Adjacent* link = world_.links->find(node, assignment.nodes[atom.other]);
   return atom.labels.empty() && !atom.variable ? link->linkedSince : link->labelSince;
 }
 

@@ -60,9 +60,7 @@ class Planner {
 
   void addSeed(const Atom& seed) {
     if (seed.kind == Atom::Kind::Predicate) {
-      add({.source = Source::ChangedNodes,
-           .role = query_.seedRole,
-           .linkEnds = contains(seed.reads.linksOf, query_.seedRole)});
+      add({.source = Source::AffectedNodes, .role = query_.seedRole, .atom = &seed});
     } else if (!seed.isPair()) {
       if (!anchorOf(seed.role)) add({.source = Source::ChangedFact, .role = seed.role, .facts = {seed.fact}});
     } else if ((seed.roles & bound_) == 0) {
@@ -90,7 +88,30 @@ class Planner {
         return {.source = Source::ChangedFact, .role = role, .facts = {kPresence}};
       }
     }
+    for (const Condition& condition : query_.conditions) {
+      if (!condition.negated) useIndexOf(*condition.atom, level);
+    }
     return level;
+  }
+
+  /// An id names one node, and a distance a few. An equal value may be as common as a kind of vehicle.
+  void useIndexOf(const Atom& atom, Level& level) const {
+    const auto merit = [](const Level& candidate) {
+      if (candidate.lookup == nullptr) return candidate.source == Source::SameVariable ? 1 : 0;
+      return candidate.lookup->kind == Lookup::Kind::Named ? 3 : candidate.lookup->kind == Lookup::Kind::Near ? 2 : 1;
+    };
+    const auto consider = [&](Source source, const Lookup* lookup) {
+      Level candidate{.source = source, .role = level.role, .facts = level.facts, .atom = &atom, .lookup = lookup};
+      if (merit(candidate) > merit(level)) level = std::move(candidate);
+    };
+    if (!isSubset(atom.roles, bound_ | only(level.role))) return;
+    if (atom.kind == Atom::Kind::Fact && atom.role == level.role && atom.variable &&
+        query_.boundVariables[*atom.variable]) {
+      consider(Source::SameVariable, nullptr);
+    }
+    for (const Lookup& lookup : atom.lookups) {
+      if (lookup.role == level.role) consider(Source::LookedUp, &lookup);
+    }
   }
 
   Level cheapestLevel() const {

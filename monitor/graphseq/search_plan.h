@@ -1,5 +1,9 @@
 #pragma once
 
+// Plans a search as a database plans a join. Roles are bound one level at a time, and each level draws its candidates
+// from the narrowest source that the roles bound so far allow: a link, a look-up, or else all nodes that pass the
+// role's own filters. Each condition is tested at the first level at which all its roles are bound.
+
 #include <optional>
 #include <vector>
 
@@ -7,7 +11,7 @@
 
 namespace termos {
 
-/// Which topology a condition is about: that before the current instant, that after it, or each of them.
+/// Which state a condition is about: that before the current instant, that after it, or each of them.
 enum class When : std::uint8_t { Before = 1, Now = 2, Both = 3 };
 
 struct Condition {
@@ -38,13 +42,23 @@ inline constexpr LinkTable kAnyLink = 0b1111;
 
 /// Binds one role, or both ends of a changed link.
 struct Level {
-  enum class Source : std::uint8_t { Given, Neighbours, Members, ChangedFact, ChangedLinks, ChangedNodes };
+  enum class Source : std::uint8_t {
+    Members,        ///< The nodes that have all of `facts`; the fact with the fewest is walked.
+    ChangedFact,    ///< Those for which the instant changed the one fact.
+    SameVariable,   ///< Those for which `atom`, a fact, has the value of its variable.
+    LookedUp,       ///< Those that `lookup` of `atom` gives.
+    Neighbours,     ///< Those linked to the node in `other`.
+    Given,          ///< The node that the caller names.
+    ChangedLinks,   ///< Both ends of each changed link, for `role` and `other`.
+    AffectedNodes,  ///< Those at which `atom`, a predicate, may have changed.
+  };
 
   Source source = Source::Members;
   Role role = 0;
-  Role other = 0;                    ///< Whose neighbours are tried, or the changed link's other end.
-  std::vector<std::uint32_t> facts;  ///< Members: the one with the fewest is walked. ChangedFact: the one.
-  bool linkEnds = false;             ///< ChangedNodes: the ends of changed links count too.
+  Role other = 0;
+  std::vector<FactId> facts;  ///< Also for SameVariable and LookedUp, which walk the members if those are fewer.
+  const Atom* atom = nullptr;
+  const Lookup* lookup = nullptr;
   std::vector<Role> distinctFrom;
   /// About the link that led here, so they need no look-up; `onLink` has those with labels.
   LinkTable table = kAnyLink;

@@ -22,16 +22,13 @@ void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries, Node alsoHol
 }
 
 void GraphSeq::touchAtLinks() {
-  for (const LinkChange& change : links_->changes()) {
+  for (const LinkChange& change : world_.links->changes()) {
     if (change.before == change.now) continue;
     touch(store_.withFreeRoles().at(change.a));
     touch(store_.withFreeRoles().at(change.b));
     const auto atA = store_.bound().at(change.a);
     const auto atB = store_.bound().at(change.b);
-    if (predicateReads_.links) {
-      touch(atA);
-      touch(atB);
-    } else if (atA.size() < atB.size()) {
+    if (atA.size() < atB.size()) {
       touch(atA, change.b);
     } else {
       touch(atB, change.a);
@@ -43,13 +40,6 @@ void GraphSeq::findTouched() {
   touched_.clear();
   ++visit_;
   if (store_.count() == 0) return;
-  if (predicateReads_.otherNodes) {
-    for (Match& match : store_.all()) {
-      if (match.stored) touch(match);
-    }
-    return;
-  }
-
   const auto touchAt = [&](std::span<const Node> nodes) {
     for (const Node node : nodes) {
       touch(store_.bound().at(node));
@@ -61,9 +51,9 @@ void GraphSeq::findTouched() {
     touchAt(fact.changed());
     factsChanged = factsChanged || !fact.changed().empty();
   }
-  if (predicateReads_.stateOf != 0) touchAt(nodes_.changed());
-  if (links_ != nullptr) touchAtLinks();
-  if (factsChanged || (roamsOnLinks_ && !links_->changes().empty())) {
+  for (const Predicate& predicate : searcher_.predicates()) touchAt(predicate.affected());
+  if (drawsLinks_) touchAtLinks();
+  if (factsChanged || (roamsOnLinks_ && !world_.links->changes().empty())) {
     for (Match* match : store_.roaming()) touch(*match);
   }
 }

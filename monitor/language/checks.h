@@ -19,8 +19,9 @@ void checkRoles(const Scenario& scenario, Reporter& reporter);
 /// That labels and variables are bound before they are read, and that nothing is evaluated before a run starts.
 void checkBindings(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter);
 
-/// What is allowed but seldom meant. These two take only scenarios without errors.
+/// What is allowed but seldom meant. These three take only scenarios without errors.
 void warnOfConfigurations(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter);
+void warnOfCost(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter);
 void warnOfSteps(const Scenario& scenario, Reporter& reporter);
 
 /// Takes only a file without errors.

@@ -27,6 +27,7 @@ Scenario resolveAndCheck(const syntax::Scenario& written, const FileContext& con
   checkBindings(written, scenario, reporter);
   if (!fileHasErrors && reporter.errorCount() == errorsBefore) {
     warnOfConfigurations(written, scenario, reporter);
+    warnOfCost(written, scenario, reporter);
     warnOfSteps(scenario, reporter);
   }
   return scenario;

@@ -104,50 +104,12 @@ void warnOfUndrawnLinks(const Scenario& scenario, const std::vector<Picture>& pi
   });
 }
 
-RoleSet rolesTiedBy(const Statement& statement) {
-  if (statement.kind == StatementKind::Receives) return only(statement.role);
-  if (statement.kind != StatementKind::Event) return 0;
-  const EventForm& event = statement.events[0];
-  RoleSet tied = only(event.role);
-  for (const Role receiver : event.receivers) tied |= only(receiver);
-  for (const Pattern& pattern : event.patterns) {
-    if (pattern.value.kind == Expression::Kind::RoleId) tied |= only(pattern.value.index);
-  }
-  return tied;
-}
-
-void warnOfLooseRoles(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter) {
-  // A single role is meant to be each node in turn.
-  if (scenario.roles.size() == 1) return;
-  RoleSet tied = 0;
-  for (const Configuration& configuration : scenario.configurations) {
-    for (const Constraint& constraint : configuration.constraints) {
-      if (constraint.kind == Constraint::Kind::Link) tied |= only(constraint.role) | only(constraint.other);
-    }
-  }
-  bool inAssert = false;
-  forEachStatement(scenario.body, [&](const Statement& statement) {
-    inAssert = inAssert || statement.kind == StatementKind::Assert;
-    if (!inAssert) tied |= rolesTiedBy(statement);
-  });
-  for (Role role = 0; role < scenario.roles.size(); ++role) {
-    if ((tied & only(role)) != 0) continue;
-    const std::string& name = scenario.roles[role];
-    reporter.warn(written.roles[role].span,
-                  fmt::format("neither a link nor an event ties '{}' down before the 'assert'", name),
-                  fmt::format("every node is tried in this role: link it in a 'config', or name it in an event or a "
-                              "pattern (field = {})",
-                              name));
-  }
-}
-
 }  // namespace
 
 void warnOfConfigurations(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter) {
   const std::vector<Picture> pictures = picturesOf(scenario);
   warnOfChanges(scenario, pictures, reporter);
   if (!written.configurations.empty()) warnOfUndrawnLinks(scenario, pictures, reporter);
-  warnOfLooseRoles(written, scenario, reporter);
 }
 
 }  // namespace termos

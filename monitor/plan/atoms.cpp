@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "language/conditions.h"
 #include "plan/roles.h"
 
 namespace termos {
@@ -21,6 +22,7 @@ class AtomCompiler {
       addStage(scenario_.configurations[stage.configuration]);
       out_.identity += fmt::format("{}", out_.ofStage.back());
     }
+    for (const Atom& atom : out_.atoms) addGuards(atom);
     return std::move(out_);
   }
 
@@ -31,35 +33,42 @@ class AtomCompiler {
     for (const Constraint& constraint : configuration.constraints) {
       if (constraint.kind == Constraint::Kind::Absent) present_ &= ~only(constraint.role);
     }
+    if (out_.ofStage.size() == 1) presentAtFirst_ = present_;
     // A link or a fact already says that its nodes are present.
     RoleSet unconstrained = present_;
     for (const Constraint& constraint : configuration.constraints) {
-      Atom atom = atomOf(constraint);
-      if (atom.kind == Atom::Kind::Link || atom.kind == Atom::Kind::Fact) unconstrained &= ~atom.roles;
-      atoms.push_back(intern(std::move(atom)));
+      for (Atom& atom : atomsOf(constraint)) {
+        if (atom.kind == Atom::Kind::Link || atom.kind == Atom::Kind::Fact) unconstrained &= ~atom.roles;
+        atoms.push_back(intern(std::move(atom)));
+      }
     }
     for (const Role role : rolesIn(unconstrained)) atoms.push_back(intern(factAtom(role, kPresence)));
     std::ranges::sort(atoms);
     atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
   }
 
-  static Atom factAtom(Role role, std::uint32_t fact) {
+  static Role lowest(RoleSet roles) { return static_cast<Role>(std::countr_zero(roles)); }
+
+  static Atom factAtom(Role role, FactId fact) {
     return {.kind = Atom::Kind::Fact, .role = role, .fact = fact, .roles = only(role)};
   }
 
-  Atom atomOf(const Constraint& constraint) {
-    switch (constraint.kind) {
-      case Constraint::Kind::Link:
-      case Constraint::Kind::NoLink:
-        return pairAtom(constraint);
-      case Constraint::Kind::Absent:
-        return {.kind = Atom::Kind::Absent, .role = constraint.role, .fact = kPresence, .roles = only(constraint.role)};
-      case Constraint::Kind::Attribute:
-        return attributeAtom(constraint.role, constraint.pattern);
-      case Constraint::Kind::Where:
-        break;
+  std::vector<Atom> atomsOf(const Constraint& constraint) {
+    using Kind = Constraint::Kind;
+    if (constraint.kind == Kind::Link || constraint.kind == Kind::NoLink) return {pairAtom(constraint)};
+    if (constraint.kind == Kind::Absent) {
+      return {{.kind = Atom::Kind::Absent, .role = constraint.role, .fact = kPresence, .roles = only(constraint.role)}};
     }
-    return conditionAtom(compileFormula(constraint.condition, symbols_));
+    if (constraint.kind == Kind::Attribute && constraint.pattern.value.kind == Expression::Kind::Variable) {
+      Atom atom = factAtom(constraint.role, attributeFact(constraint.pattern.name));
+      atom.variable = constraint.pattern.value.index;
+      return {atom};
+    }
+    std::vector<Atom> atoms;
+    for (Expression& conjunct : conjunctsOf(constraint)) {
+      atoms.push_back(conditionAtom(out_.conjuncts.emplace_back(std::move(conjunct))));
+    }
+    return atoms;
   }
 
   Atom pairAtom(const Constraint& constraint) {
@@ -76,37 +85,68 @@ class AtomCompiler {
     return atom;
   }
 
-  Atom attributeAtom(Role role, const Pattern& pattern) {
-    using Is = Expression::Kind;
-    const NameId name = symbols_.internName(pattern.name);
-    if (pattern.value.kind != Is::Variable) {
-      Formula attribute{.kind = Is::Attribute, .name = name, .operands = {{.kind = Is::RoleId, .index = role}}};
-      return conditionAtom({.kind = Is::Apply,
-                            .operation = Operation::Equal,
-                            .operands = {std::move(attribute), compileFormula(pattern.value, symbols_)}});
+  FactId attributeFact(const std::string& attribute) {
+    const NameId name = symbols_.internName(attribute);
+    return intern({.kind = FactPlan::Kind::Attribute, .attribute = name, .reads = {.attributes = {name}}});
+  }
+
+  Atom conditionAtom(const Expression& condition) {
+    Atom atom{.formula = compileFormula(condition, symbols_)};
+    const Reads& reads = atom.reads;
+    atom.reads.add(atom.formula);
+    atom.roles = reads.roles;
+    for (const Variable variable : reads.variables) atom.roles |= out_.binders.at(variable);
+    // A condition that names no role may be hung on any that is sure to be bound.
+    if (atom.roles == 0) atom.roles = only(lowest(present_ != 0 ? present_ : presentAtFirst_));
+    atom.role = lowest(atom.roles);
+
+    if (std::has_single_bit(atom.roles) && isSubset(atom.roles, present_) && reads.variables.empty()) {
+      atom.fact = intern({.kind = FactPlan::Kind::Filter, .role = atom.role, .formula = atom.formula, .reads = reads});
+    } else {
+      atom.kind = Atom::Kind::Predicate;
+      atom.dated = false;
+      addLookups(condition, atom);
     }
-    Atom atom = factAtom(role, intern({.kind = FactPlan::Kind::Attribute, .attribute = name}));
-    atom.variable = pattern.value.index;
-    atom.reads.attributes = {name};
     return atom;
   }
 
-  Atom conditionAtom(Formula formula) {
-    Reads reads;
-    reads.add(formula);
-    const RoleSet subject = reads.roles != 0 ? reads.roles : present_ & ~(present_ - 1);
-    const bool aboutOneNode = std::has_single_bit(subject) && isSubset(subject, present_) && !reads.links &&
-                              !reads.otherNodes && reads.variables.empty();
-    Atom atom{.kind = Atom::Kind::Predicate, .roles = reads.roles, .dated = false};
-    if (aboutOneNode) {
-      const auto role = static_cast<Role>(std::countr_zero(subject));
-      atom = factAtom(role, intern({.kind = FactPlan::Kind::Filter, .role = role, .formula = std::move(formula)}));
-    } else {
-      atom.formula = std::move(formula);
-      for (const Variable variable : reads.variables) atom.roles |= out_.binders.at(variable);
+  void addLookups(const Expression& condition, Atom& atom) {
+    if (const std::optional<Nearness> near = nearnessIn(condition)) {
+      for (const auto& [role, other] : {std::pair(near->a, near->b), std::pair(near->b, near->a)}) {
+        atom.lookups.push_back({.kind = Lookup::Kind::Near, .role = role, .other = other, .metres = near->metres});
+      }
     }
-    atom.reads = std::move(reads);
-    return atom;
+    for (const Equality& equality : equalitiesIn(condition)) {
+      Lookup lookup{.role = equality.role, .probe = compileFormula(*equality.probe, symbols_)};
+      Reads reads;
+      reads.add(lookup.probe);
+      const auto needsRole = [&](Variable variable) { return contains(out_.binders[variable], lookup.role); };
+      if (std::ranges::any_of(reads.variables, needsRole)) continue;
+      if (equality.key->kind == Expression::Kind::Attribute) {
+        lookup.kind = Lookup::Kind::SameValue;
+        lookup.fact = attributeFact(equality.key->name);
+      }
+      atom.lookups.push_back(std::move(lookup));
+    }
+  }
+
+  const FactPlan* filterOf(const Atom& atom) const {
+    const FactPlan& fact = out_.facts[atom.fact];
+    return atom.kind == Atom::Kind::Fact && fact.kind == FactPlan::Kind::Filter ? &fact : nullptr;
+  }
+
+  void addGuards(const Atom& atom) {
+    const auto isDear = [](const FactPlan& fact) { return fact.reads.otherNodes || fact.reads.links; };
+    if (filterOf(atom) == nullptr || !isDear(*filterOf(atom))) return;
+    for (const Atom& guard : out_.atoms) {
+      const auto lacksGuard = [&](const std::vector<AtomId>& stage) {
+        return std::ranges::binary_search(stage, atom.id) && !std::ranges::binary_search(stage, guard.id);
+      };
+      if (filterOf(guard) == nullptr || guard.role != atom.role || isDear(*filterOf(guard))) continue;
+      if (std::ranges::any_of(out_.ofStage, lacksGuard)) continue;
+      out_.facts[atom.fact].guards.push_back(guard.fact);
+      out_.facts[atom.fact].reads.add(guard.formula);
+    }
   }
 
   template <typename T>
@@ -119,18 +159,7 @@ class AtomCompiler {
     return known->second;
   }
 
-  bool isAxis(NameId name) const {
-    return name != NameId::None &&
-           (symbols_.name(name) == "x" || symbols_.name(name) == "y" || symbols_.name(name) == "z");
-  }
-
-  bool readsPosition(const Formula& formula) const {
-    return formula.kind == Expression::Kind::Distance || isAxis(formula.name) ||
-           std::ranges::any_of(formula.operands, [&](const Formula& operand) { return readsPosition(operand); });
-  }
-
-  std::uint32_t intern(FactPlan fact) {
-    fact.readsPosition = isAxis(fact.attribute) || readsPosition(fact.formula);
+  FactId intern(FactPlan fact) {
     const std::string key = fmt::format("fact {} {} {} {};", indexOf(fact.kind), fact.role, indexOf(fact.attribute),
                                         identity(fact.formula));
     return internIn(out_.facts, std::move(fact), key);
@@ -144,6 +173,7 @@ class AtomCompiler {
       if (out_.binders.size() <= *atom.variable) out_.binders.resize(*atom.variable + 1);
       if (out_.binders[*atom.variable] == 0) out_.binders[*atom.variable] = atom.roles;
     }
+    atom.id = static_cast<AtomId>(out_.atoms.size());
     return internIn(out_.atoms, std::move(atom), key + ';');
   }
 
@@ -151,6 +181,7 @@ class AtomCompiler {
   Symbols& symbols_;
   Atoms out_;
   RoleSet present_ = 0;  ///< In the stage at hand.
+  RoleSet presentAtFirst_ = 0;
   std::map<std::string, std::uint32_t> numbers_;
 };
 

@@ -1,5 +1,13 @@
 #pragma once
 
+// Takes configurations apart into atoms, and finds the index that serves each.
+//
+// A `where` is split into its conjuncts. One that names a single role becomes a fact: GraphSeq keeps its value for
+// every node, and knows since when it has held. One that relates roles stays a predicate, to be evaluated for each
+// candidate. If it is an equality or a bound on a distance it also gives look-ups, which find the few candidates for
+// one role once the others are bound.
+
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +15,12 @@
 #include "plan/formula.h"
 
 namespace termos {
+
+using FactId = std::uint32_t;
+using AtomId = std::uint32_t;
+
+/// The first fact is always presence.
+inline constexpr FactId kPresence = 0;
 
 /// Something about one node, which GraphSeq keeps up to date for every node.
 struct FactPlan {
@@ -20,7 +34,26 @@ struct FactPlan {
   Role role = 0;
   Formula formula;
   NameId attribute = NameId::None;
-  bool readsPosition = false;
+  Reads reads;  ///< Those of its guards included.
+  /// For a filter that reads other nodes: the cheap filters that its role must pass wherever it must pass this one.
+  /// For a node that fails one, this one is false without being evaluated.
+  std::vector<FactId> guards;
+};
+
+/// A way to find the only nodes in `role` for which a predicate can be true.
+struct Lookup {
+  enum class Kind : std::uint8_t {
+    Named,      ///< The node whose id is `probe`.
+    SameValue,  ///< Those whose `fact` equals `probe`.
+    Near,       ///< Those within `metres` of the node in `other`.
+  };
+
+  Kind kind = Kind::Named;
+  Role role = 0;
+  Formula probe;
+  FactId fact = 0;
+  Role other = 0;
+  double metres = 0;
 };
 
 /// A configuration is a conjunction of atoms.
@@ -30,37 +63,36 @@ struct Atom {
     NoLink,
     Fact,       ///< Fact `fact` is true of `role`, or has the value of `variable`.
     Absent,     ///< `role` is not present.
-    Predicate,  ///< `formula` is true: what no other kind covers.
+    Predicate,  ///< `formula` is true: what no other kind covers. `role` is the lowest of `roles`.
   };
 
   Kind kind = Kind::Fact;
+  AtomId id = 0;
   Role role = 0;
   Role other = 0;
   std::vector<NameId> labels;  ///< None means any.
   std::optional<Variable> variable;
-  std::uint32_t fact = 0;
-  Formula formula;
+  FactId fact = 0;
+  Formula formula;  ///< Of a Predicate, or of a Fact that is a filter.
   Reads reads;
   /// The roles that must be bound to test it. For a Predicate, also those that give its variables their values.
   RoleSet roles = 0;
-  /// The topology knows since when it has held. Otherwise only a stored match can know.
+  /// The state knows since when it has held. Otherwise only a stored match can know.
   bool dated = true;
+  /// Each can be used once all of `roles` but its own are bound.
+  std::vector<Lookup> lookups;
 
   bool isPair() const { return kind == Kind::Link || kind == Kind::NoLink; }
 };
 
-using AtomId = std::uint32_t;
-
-/// The first fact is always presence.
-inline constexpr std::uint32_t kPresence = 0;
-
 /// A scenario's configurations, taken apart. Equal atoms are one atom.
 struct Atoms {
   std::vector<FactPlan> facts;
-  std::vector<Atom> atoms;
+  std::vector<Atom> atoms;                   ///< In the order of the text.
   std::vector<std::vector<AtomId>> ofStage;  ///< Sorted.
   std::vector<RoleSet> binders;              ///< By configuration variable: the roles of the atom that binds it.
   std::string identity;                      ///< The same only for the same atoms in the same stages.
+  std::deque<Expression> conjuncts;          ///< The formulas' constants point into these.
 };
 
 Atoms compileAtoms(const Scenario& scenario, Symbols& symbols);

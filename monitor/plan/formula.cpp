@@ -2,7 +2,45 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace termos {
+namespace {
+
+Formula withNamesInterned(const Expression& expression, Symbols& symbols) {
+  Formula formula{expression.kind, expression.operation, expression.index};
+  const bool named = expression.kind == Expression::Kind::Field || expression.kind == Expression::Kind::HasField ||
+                     expression.kind == Expression::Kind::Attribute ||
+                     expression.kind == Expression::Kind::HasAttribute;
+  if (named) formula.name = symbols.internName(expression.name);
+  formula.constant = *expression.constant;
+  formula.span = expression.span;
+  for (const Expression& operand : expression.operands) formula.operands.push_back(withNamesInterned(operand, symbols));
+  return formula;
+}
+
+/// How many of the `depth` quantifiers around the formula it depends on, counting from the outermost.
+std::uint32_t quantifiersNeeded(const Formula& formula, std::uint32_t depth) {
+  std::uint32_t needed = formula.kind == Expression::Kind::Member && formula.index < depth ? formula.index + 1 : 0;
+  for (const Formula& operand : formula.operands) needed = std::max(needed, quantifiersNeeded(operand, depth));
+  return needed;
+}
+
+/// The formula stands in `depth` quantifiers, and is reached anew for each member of the outermost `varying` of them.
+void hoist(Formula& formula, std::uint32_t depth, std::uint32_t varying, std::uint32_t& slots) {
+  if (formula.operands.empty()) return;
+  if (const std::uint32_t needed = depth > 0 ? quantifiersNeeded(formula, depth) : 0; needed < varying) {
+    formula.hoisted = {slots++, needed};
+    varying = needed;
+  }
+  const bool quantifies = formula.kind == Expression::Kind::ForAll || formula.kind == Expression::Kind::Exists;
+  for (Formula& operand : formula.operands) {
+    const bool isBody = quantifies && &operand == &formula.operands.back();
+    hoist(operand, isBody ? depth + 1 : depth, isBody ? depth + 1 : varying, slots);
+  }
+}
+
+}  // namespace
 
 void Reads::add(const Formula& formula) {
   const auto readNodes = [&](RoleSet& into) {
@@ -33,6 +71,7 @@ void Reads::add(const Formula& formula) {
       readNodes(stateOf);
       break;
     case Expression::Kind::Distance:
+      distances = true;
       readNodes(stateOf);
       break;
     case Expression::Kind::Neighbours:
@@ -46,14 +85,9 @@ void Reads::add(const Formula& formula) {
 }
 
 Formula compileFormula(const Expression& expression, Symbols& symbols) {
-  Formula formula{expression.kind, expression.operation, expression.index};
-  const bool named = expression.kind == Expression::Kind::Field || expression.kind == Expression::Kind::HasField ||
-                     expression.kind == Expression::Kind::Attribute ||
-                     expression.kind == Expression::Kind::HasAttribute;
-  if (named) formula.name = symbols.internName(expression.name);
-  formula.constant = *expression.constant;
-  formula.span = expression.span;
-  for (const Expression& operand : expression.operands) formula.operands.push_back(compileFormula(operand, symbols));
+  Formula formula = withNamesInterned(expression, symbols);
+  std::uint32_t slots = 0;
+  hoist(formula, 0, 0, slots);
   return formula;
 }
 

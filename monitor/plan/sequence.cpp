@@ -27,7 +27,7 @@ StagePlan planStage(const Atoms& parts, std::size_t index, const Scenario& scena
 RoleSet undatedRoles(const StagePlan& stage) {
   RoleSet roles = 0;
   for (const Atom* atom : stage.atoms) {
-    if (!atom->dated) roles |= atom->roles != 0 ? atom->roles : firstRoles(stage.groups.size()) & ~stage.absent;
+    if (!atom->dated) roles |= atom->roles;
   }
   return roles;
 }
@@ -57,6 +57,17 @@ RoleSet findFreeInGap(const StagePlan& stage, const StagePlan& next) {
 RoleSet StagePlan::tiedTo(RoleSet roles) const {
   for (const Role role : rolesIn(roles)) roles |= groups[role];
   return roles;
+}
+
+std::optional<Duration> SequencePlan::lossesNeededFor() const {
+  const StagePlan& first = stages.front();
+  const auto needsDate = [&](const Atom* atom) {
+    return atom->kind == Atom::Kind::NoLink && (atom->roles & first.free) != 0;
+  };
+  if (std::ranges::none_of(first.atoms, needsDate)) return std::nullopt;
+  Duration longestGap = 0;
+  for (const StagePlan& stage : stages) longestGap = std::max(longestGap, stage.gap.value_or(0));
+  return longestGap;
 }
 
 SequencePlan::SequencePlan(const Scenario& scenario, Symbols& symbols, bool listMatches)

@@ -33,7 +33,7 @@ struct SequencePlan {
   std::size_t startStage = 0;  ///< The window in which runs start.
   bool startedByEvents = false;
   bool listsMatches = false;
-  /// `once per` remembers per match, so each match must be one object for as long as runs can start in it.
+  /// `once per` remembers per match, so a stored match in which runs start may leave only absent roles free.
   bool remembers = false;
   /// Windows of the first configuration are not stored, but found when an event or a change calls for them.
   bool onDemand = false;
@@ -46,6 +46,8 @@ struct SequencePlan {
   SequencePlan(const SequencePlan&) = delete;
   SequencePlan& operator=(const SequencePlan&) = delete;
 
+  /// Whether dates of `a -/- b` are needed and, if so, for how long after one of the two has left.
+  std::optional<Duration> lossesNeededFor() const;
   std::size_t lastStage() const { return stages.size() - 1; }
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "language/conditions.h"
+#include "language/walk.h"
 #include "plan/roles.h"
 
 namespace termos {
@@ -91,7 +93,7 @@ class StepCompiler {
       Reads reads;
       reads.add(filter.value);
       filter.roles = reads.roles;
-      filter.fixed = !reads.topology() && (!form.label || std::ranges::count(reads.labels, *form.label) == 0);
+      filter.fixed = !reads.state() && (!form.label || std::ranges::count(reads.labels, *form.label) == 0);
       listener.reads.add(filter.value);
       listener.filters.push_back(std::move(filter));
     }
@@ -140,6 +142,19 @@ class StepCompiler {
     const StepId end = add(Step::Kind::Expire, statement, statement.roles);
     out_.steps[start].slot = out_.steps[end].slot = static_cast<std::uint32_t>(out_.slotCount++);
     beginOperand(end, picker);
+  }
+
+  void addAwait(const Statement& statement) {
+    Step& step = out_.steps[addMeeting(Step::Kind::Await, statement)];
+    forEachPart(statement.expressions[0], [&](const Expression& part) {
+      if (part.operands.empty() && readsRun(part)) step.inputs.push_back(compileFormula(part, symbols_));
+    });
+    if (const std::optional<Threshold> threshold = thresholdIn(statement.expressions[0])) {
+      Gate gate{compileFormula(*threshold->state, symbols_), threshold->operation,
+                compileFormula(*threshold->level, symbols_)};
+      gate.reads.add(gate.state);
+      step.gate = std::move(gate);
+    }
   }
 
   void addProhibitions(const Statement& statement, StepId entry) {
@@ -198,7 +213,7 @@ class StepCompiler {
         addMeeting(Step::Kind::Check, statement);
         break;
       case Is::Await:
-        addMeeting(Step::Kind::Await, statement);
+        addAwait(statement);
         break;
       case Is::Let:
         addMeeting(Step::Kind::Let, statement);
@@ -232,6 +247,11 @@ class StepCompiler {
 };
 
 }  // namespace
+
+bool Listener::isSelfContained() const {
+  const auto isConstant = [](const Filter& filter) { return filter.value.kind == Expression::Kind::Constant; };
+  return peer == Peer::Any && !where && std::ranges::all_of(filters, isConstant);
+}
 
 Steps compileSteps(const Scenario& scenario, Symbols& symbols) { return StepCompiler(scenario, symbols).compile(); }
 

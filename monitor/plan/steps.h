@@ -36,6 +36,17 @@ struct Listener {
   std::optional<Formula> where;
   Reads reads;  ///< Of the filters and `where`.
   Quote quote;
+
+  /// Whether it takes nothing of a run but the node in `role` to tell if an event fits.
+  bool isSelfContained() const;
+};
+
+/// A Threshold, compiled: the `await` is false for as long as `state operation level` is.
+struct Gate {
+  Formula state;
+  Operation operation = Operation::Equal;
+  Formula level;
+  Reads reads;  ///< Of `state`.
 };
 
 /// The steps from `first` up to, not including, `last`.
@@ -76,6 +87,8 @@ struct Step {
   std::vector<StepRange> operands;       ///< Of an entry.
   StepId partner = 0;                    ///< The exit of an entry, and the entry of an exit.
   std::optional<StepId> picksIn;         ///< The `either` in which it begins an operand.
+  std::optional<Gate> gate;              ///< Of an Await that begins with a threshold.
+  std::vector<Formula> inputs;           ///< Of an Await: the variables and parts of events that it reads.
 };
 
 /// A scenario's event view as a partial order. A `repeat` is a loop, so its size does not depend on the count.

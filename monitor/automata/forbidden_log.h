@@ -1,0 +1,63 @@
+#pragma once
+
+// In `consider req { a -> b : req … }` with b free, a `req` at any node ends the run in which that node is b. To tell
+// each run of each such event would cost runs × events, for results that nobody counts: they are inconclusive, in a
+// scenario whose matches are not enumerated.
+//
+// So those events are logged once, by node, and a run notes only when it entered and left the fragment. When a node is
+// later tried in the free role, the log says whether that filling has long been over.
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
+
+#include <deque>
+#include <vector>
+
+#include "automata/run.h"
+
+namespace termos {
+
+class ForbiddenLog {
+ public:
+  /// Whether the log stands in for the listener, in a run whose match has this assignment.
+  static bool serves(const Subject& subject, const Listener& listener, const Assignment& assignment) {
+    return contains(assignment.free, listener.role) && mayServe(subject, listener);
+  }
+  static bool mayServe(const Subject& subject, const Listener& listener) {
+    return listener.forbids && !subject.tally.exact && listener.isSelfContained();
+  }
+
+  void enrol(const Subject& subject) { logs_.resize(logs_.size() + subject.automaton.steps().listeners.size()); }
+
+  /// Begins and ends the run's stays, for the state that it is now in.
+  void follow(Run& run);
+  /// It has ended.
+  void close(Run& run) const;
+  /// The event has the name and kind of a listener that the log may serve.
+  void add(const Subject& subject, const Listener& listener, const Arrival& arrival);
+  /// Whether a forbidden event ended the run in a filling such as `assignment`.
+  bool hasEnded(const Run& run, const Assignment& assignment) const;
+
+  /// Between instants: forgets the events that none of the runs will ask about, if there are many.
+  void tidy(const std::deque<Run>& runs) {
+    if (size_ > 2 * sizeKept_ + runs.size() + kWorthAPass) prune(runs);
+  }
+
+ private:
+  static constexpr std::size_t kWorthAPass = 4096;
+
+  struct Log {
+    std::optional<std::uint64_t> lastEntered;
+    /// In rising order. A run asks only for the first one since it entered, so no others are kept.
+    absl::flat_hash_map<Node, absl::InlinedVector<std::uint64_t, 2>> events;
+  };
+
+  void prune(const std::deque<Run>& runs);
+
+  std::vector<Log> logs_;    ///< By listener.
+  std::uint64_t clock_ = 0;  ///< The number of the next event.
+  std::size_t size_ = 0;
+  std::size_t sizeKept_ = 0;
+};
+
+}  // namespace termos

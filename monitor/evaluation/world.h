@@ -1,0 +1,27 @@
+#pragma once
+
+#include <exception>
+
+#include "core/engine_options.h"
+#include "state/links.h"
+
+namespace termos {
+
+/// Unwinds the engine from wherever it is, when its gauge says to abandon the work.
+struct Abandoned : std::exception {};
+
+/// What is around a scenario, for it to read.
+struct World {
+  const Symbols& symbols;
+  const Nodes& nodes;
+  const Links* links;  ///< As the scenario's file defines them. May be null if none are read.
+  EngineGauge& gauge;
+
+  /// Every loop whose length a scenario or the input decides calls this.
+  void checkAbandoned() const {
+    if (gauge.abandon.load(std::memory_order_relaxed)) [[unlikely]]
+      throw Abandoned();
+  }
+};
+
+}  // namespace termos

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "evaluation/change_watch.h"
+#include "evaluation/evaluator.h"
+#include "plan/atoms.h"
+#include "state/grid.h"
+
+namespace termos {
+
+/// What GraphSeq keeps for an atom that relates roles. Unlike a fact's, its value is not stored: only where it may
+/// have changed, and the index for its distance.
+class Predicate {
+ public:
+  /// `anchorMayLeave`: the atom's `role` is absent in some configuration.
+  Predicate(const Atom& atom, bool anchorMayLeave, const World& world);
+
+  void refresh();
+  /// The instant can have changed its value only for assignments with one of these nodes. Each once.
+  std::span<const Node> affected() const { return affected_; }
+
+  /// Empty after an error that the user should hear of.
+  std::optional<bool> test(const Assignment& assignment, Evaluator& evaluator);
+
+  /// For an atom with a Near look-up: the nodes that may be near enough to `node`. Valid until the next call.
+  std::span<const Grid::Near> near(Node node, double metres);
+  /// How many the last such call gave.
+  std::size_t crowding() const { return crowding_; }
+
+ private:
+  void place(Node node);
+
+  const Atom& atom_;
+  bool anchorMayLeave_;
+  const Nodes& nodes_;
+  ChangeWatch watch_;
+  std::vector<Node> affected_;
+  /// Links within the distance would be kept up for every pair. A grid is asked only about the nodes that pass their
+  /// other constraints, such as the few ambulances among all cars, and is made when it is first asked.
+  std::optional<Grid> grid_;
+  std::size_t crowding_ = 0;
+};
+
+}  // namespace termos

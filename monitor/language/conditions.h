@@ -1,0 +1,51 @@
+#pragma once
+
+// The shapes of condition that an index can serve. The planner builds on them, and lint says where none applies.
+
+#include <optional>
+#include <vector>
+
+#include "language/scenario.h"
+
+namespace termos {
+
+/// The parts of a `where`, or of a pattern whose value is no variable, that must all be true for it to be.
+///
+/// `and` evaluates its right side only if the left is true, but a configuration does not hold either way when a part
+/// is false or an error. So the parts may be tested apart, in any order. `not (a or b)` gives `not a` and `not b`.
+std::vector<Expression> conjunctsOf(const Constraint& constraint);
+
+RoleSet rolesNamedBy(const Expression& expression);
+
+/// `distance(a, b) < metres`, or `<=`.
+struct Nearness {
+  Role a = 0;
+  Role b = 0;
+  double metres = 0;
+};
+std::optional<Nearness> nearnessIn(const Expression& conjunct);
+
+/// `key = probe`, where the key is the id or an attribute of `role`, and the probe can be computed without that role.
+struct Equality {
+  Role role = 0;
+  const Expression* key = nullptr;
+  const Expression* probe = nullptr;
+};
+/// One for each side that can be the key.
+std::vector<Equality> equalitiesIn(const Expression& conjunct);
+
+/// A comparison of the network's state with a value that a run has fixed, as in `a.speed > m.limit`.
+struct Threshold {
+  const Expression* state = nullptr;
+  Operation operation = Operation::Equal;  ///< With the state on its left.
+  const Expression* level = nullptr;
+};
+/// If the condition begins with one, so that it is false for as long as that is.
+std::optional<Threshold> thresholdIn(const Expression& condition);
+
+/// Whether it reads an attribute, a position or a link.
+bool readsState(const Expression& expression);
+/// Whether it reads a variable or an event, which may differ from run to run.
+bool readsRun(const Expression& expression);
+
+}  // namespace termos
