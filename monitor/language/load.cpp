@@ -40,7 +40,6 @@ class Loader {
   void add(SourceFile source, const ScenarioLimits& limits) {
     std::vector<Diagnostic> diagnostics;
     const syntax::File file = parse(std::move(source), diagnostics, limits);
-    loaded_.files.push_back(file.source);
     try {
       resolveFile(file, diagnostics);
     } catch (const GaveUp&) {
@@ -68,7 +67,7 @@ class Loader {
     const ParamValues params = resolveParams(file, overrides_, reporter, diagnostics);
     for (const syntax::Definition& param : file.params) {
       const std::string& name = param.name.text;
-      loaded_.params.push_back({name, file.source->path, params.at(name), overrides_.contains(name)});
+      loaded_.params.push_back({name, params.at(name)});
     }
     const std::vector<LinkRange> ranges = resolveRanges(file, params, folder, reporter);
     const bool fileHasErrors = hasErrors(diagnostics);
@@ -117,12 +116,6 @@ LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& ov
   Loader loader(overrides);
   for (SourceFile& file : files) loader.add(std::move(file), limits);
   return std::move(loader).finish();
-}
-
-std::vector<Scenario> loadScenarioText(std::string text, const Overrides& overrides) {
-  LoadedScenarios loaded = loadScenarios({{"scenario.termos", std::move(text)}}, overrides);
-  if (loaded.refused()) throw Error(render(loaded.diagnostics));
-  return std::move(loaded.scenarios);
 }
 
 }  // namespace termos

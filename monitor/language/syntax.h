@@ -38,7 +38,6 @@ struct Expression {
   Name name;
   Name member;
   std::vector<Expression> operands;
-  bool parenthesised = false;
   Span span;  ///< With its parentheses.
 };
 

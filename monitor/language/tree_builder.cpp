@@ -211,7 +211,6 @@ syntax::Expression TreeBuilder::operand(Parser::OperandContext* context) {
     result.literal = literal(context->literal, false);
   } else if (context->start->getType() == Lexer::LPAREN) {
     result = expression(context->expression(0));
-    result.parenthesised = true;
   } else {
     result.kind = context->VARIABLE() != nullptr    ? WrittenExpression::Variable
                   : context->valueName() != nullptr ? WrittenExpression::Name

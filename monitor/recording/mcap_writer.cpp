@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "core/error.h"
+#include "io/output_file.h"
 #include "recording/reader.h"
 
 namespace termos::mcap {
@@ -144,11 +145,8 @@ void Writer::finish() {
 void Writer::write(std::string_view bytes) {
   crc_ = crc(crc_, bytes);
   offset_ += bytes.size();
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file_.number, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
+  errno = writeFully(file_.number, bytes);
+  if (errno != 0) fail();
 }
 
 void Writer::fail() const {

@@ -8,10 +8,10 @@
 #include "core/ending.h"
 #include "core/error.h"
 #include "engine/engine.h"
-#include "language/load.h"
 #include "report/alert.h"
 #include "report/result_lines.h"
 #include "support/sample_stream.h"
+#include "support/scenario_text.h"
 
 namespace termos::fuzz {
 namespace {

@@ -3,8 +3,8 @@
 #include <doctest/doctest.h>
 
 #include "engine/engine.h"
-#include "language/load.h"
 #include "support/sample_stream.h"
+#include "support/scenario_text.h"
 
 namespace termos {
 namespace {

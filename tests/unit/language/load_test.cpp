@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "support/scenario_text.h"
+
 namespace termos {
 namespace {
 
@@ -58,8 +60,6 @@ TEST_CASE("overrides reach the params that use them, in any order") {
   REQUIRE_FALSE(loaded.refused());
   CHECK(loaded.scenarios[0].body[0].expressions[0].constant->asDuration() == 10'000'000);
   CHECK(loaded.scenarios[0].ranges == std::vector<LinkRange>{{"near", 5}, {"far", 10}});
-  CHECK_FALSE(loaded.params[0].overridden);
-  CHECK(loaded.params[1].overridden);
 }
 
 TEST_CASE("the configurations' variables come first, in the order of the sequence") {

@@ -3,8 +3,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "language/load.h"
 #include "plan/sequence.h"
+#include "support/scenario_text.h"
 
 namespace termos {
 namespace {

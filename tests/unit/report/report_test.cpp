@@ -1,12 +1,12 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "language/load.h"
 #include "report/incidents.h"
 #include "report/junit.h"
 #include "report/unseen_names.h"
 #include "report/wording.h"
 #include "support/files.h"
+#include "support/scenario_text.h"
 
 namespace termos::testing {
 namespace {

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "support/files.h"
+#include "support/scenario_text.h"
 #include "uml/export.h"
 
 namespace termos::testing {

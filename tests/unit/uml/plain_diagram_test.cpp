@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "language/load.h"
 #include "models.h"
 #include "support/files.h"
+#include "support/scenario_text.h"
 
 namespace termos::testing {
 namespace {

@@ -9,6 +9,7 @@
 #include "language/walk.h"
 #include "models.h"
 #include "support/process.h"
+#include "support/scenario_text.h"
 
 namespace termos::testing {
 namespace {
