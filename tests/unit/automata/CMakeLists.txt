@@ -1,0 +1,1 @@
+termos_test(automata termos_automata)

@@ -1,0 +1,1 @@
+termos_test(graphseq termos_graphseq)
