@@ -39,6 +39,11 @@ class CampaignOutputs {
     }
     print(terminalForm(results, from));
     for (const std::string& warning : results.warnings) logWarning("in every run: " + warning);
+    if (const std::size_t unknown = results.runsWithUnknownBlindSpots; unknown > 0) {
+      logWarning(fmt::format(
+          "an earlier version made {}, and did not store which names the input lacked; --recheck finds that out",
+          counted(unknown, "run")));
+    }
     constexpr std::size_t kMostDoubts = 20;
     printDoubts(std::span(results.doubts).first(std::min(kMostDoubts, results.doubts.size())));
     if (results.doubts.size() > kMostDoubts)

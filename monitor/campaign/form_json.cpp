@@ -43,7 +43,8 @@ std::string jsonForm(const Results& results, const Viewpoint& from) {
     JsonObject total = countsJson(row.counts);
     total.text("kind", row.scenario.kind)
         .number("runs_with_pass", row.passingRuns)
-        .number("runs_with_fail", row.failingRuns);
+        .number("runs_with_fail", row.failingRuns)
+        .list("blind_spots", row.blindSpots, jsonString);
     if (row.isPurpose()) total.flag("covered", !row.gap());
     scenarios.json(row.scenario.name, total.done());
   }

@@ -31,10 +31,11 @@ void addCoverageSuite(pugi::xml_node suite, const Results& results) {
   const Plan& plan = results.campaign.plan;
   const std::string name = plan.name + ".coverage";
   for (const ScenarioRow& row : results.scenarios) {
-    if (row.scenario.kind == "negative") continue;
+    const Words lacks = row.lacks();
+    if (row.scenario.kind == "negative" && lacks.empty()) continue;
     const pugi::xml_node test = junit::addCase(suite, name, row.scenario.name);
-    if (const std::optional<std::string> gap = row.gap())
-      junit::addResult(test, plan.requireCoverage ? "error" : "skipped", *gap);
+    if (!lacks.empty())
+      junit::addResult(test, plan.requireCoverage ? "error" : "skipped", lacks.front(), junit::linesOf(lacks));
   }
   junit::addCounts(suite, name);
 }

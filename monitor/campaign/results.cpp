@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "campaign/folder.h"
 #include "io/process.h"
@@ -24,6 +25,31 @@ ScenarioRow overAllRuns(const PlannedScenario& scenario, const std::vector<RunRo
     total.failingRuns += counts.fail > 0 ? 1 : 0;
   }
   return total;
+}
+
+/// Each as the first run that has it words it.
+void addBlindSpots(Results& results) {
+  std::set<std::string> inSight;
+  for (const RunRow& row : results.runs) inSight.insert(row.result.inSight.begin(), row.result.inSight.end());
+  for (ScenarioRow& total : results.scenarios) {
+    std::set<std::string> told;
+    for (const RunRow& row : results.runs) {
+      if (!row.result.blindSpots) continue;
+      for (const BlindSpot& spot : *row.result.blindSpots) {
+        if (spot.scenario != total.scenario.name || inSight.contains(spot.name) || !told.insert(spot.name).second)
+          continue;
+        total.blindSpots.push_back(fmt::format("in run {}, {}", row.run.name, spot.text));
+      }
+    }
+  }
+}
+
+void doubtMissingCoverage(Results& results) {
+  for (const ScenarioRow& row : results.scenarios) {
+    for (const std::string& lack : row.lacks()) results.doubts.push_back(row.scenario.name + ": " + lack);
+  }
+  results.runsWithUnknownBlindSpots = std::ranges::count_if(
+      results.runs, [](const RunRow& row) { return row.result.events > 0 && !row.result.blindSpots; });
 }
 
 /// One run's warning may be chance. One that all give, such as of a misspelt name, is about the campaign.
@@ -96,13 +122,19 @@ std::optional<std::string> ScenarioRow::gap() const {
   return std::nullopt;
 }
 
+Words ScenarioRow::lacks() const {
+  Words all = blindSpots;
+  if (const std::optional<std::string> own = gap()) all.insert(all.begin(), *own);
+  return all;
+}
+
 std::string ScenarioRow::finding(std::size_t runs) const {
   const auto share = [&](std::string_view what, std::size_t some) {
     return fmt::format("{} {} of {}", what, withCommas(some), counted(runs, "run"));
   };
   if (failingRuns > 0) return share("violated in", failingRuns);
   if (counts.error > 0) return counted(counts.error, "error verdict");
-  if (scenario.kind == "negative") return "not seen";
+  if (scenario.kind == "negative") return blindSpots.empty() ? "not seen" : "not seen, but partly blind";
   return gap().value_or(share(isPurpose() ? "covered by" : "passes seen in", passingRuns));
 }
 
@@ -150,10 +182,10 @@ Results collect(const Campaign& campaign) {
   if (const std::size_t unfinished = results.states[static_cast<std::size_t>(RunState::Unfinished)]; unfinished > 0) {
     results.doubts.insert(results.doubts.begin(), counted(unfinished, "run") + " did not finish");
   }
-  for (const PlannedScenario& scenario : plan.scenarios) {
-    const ScenarioRow& row = results.scenarios.emplace_back(overAllRuns(scenario, results.runs));
-    if (plan.requireCoverage && row.gap()) results.doubts.push_back(scenario.name + ": " + row.gap().value_or(""));
-  }
+  for (const PlannedScenario& scenario : plan.scenarios)
+    results.scenarios.push_back(overAllRuns(scenario, results.runs));
+  addBlindSpots(results);
+  if (plan.requireCoverage) doubtMissingCoverage(results);
   results.warnings = sharedWarnings(results.runs);
   return results;
 }

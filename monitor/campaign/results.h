@@ -41,10 +41,13 @@ struct ScenarioRow {
   Counts counts;
   std::size_t passingRuns = 0;  ///< With a `pass` verdict: for a purpose, those that cover it.
   std::size_t failingRuns = 0;
+  Words blindSpots;  ///< What it reads and no run showed, and what some run could not evaluate.
 
   bool isPurpose() const { return scenario.kind == "purpose"; }
   /// If no run covers a purpose, or reaches a positive requirement's assert.
   std::optional<std::string> gap() const;
+  /// What required coverage doubts: the gap and the blind spots.
+  Words lacks() const;
   /// "violated in 2 of 8 runs"
   std::string finding(std::size_t runs) const;
 };
@@ -56,6 +59,7 @@ struct Results {
   std::array<std::size_t, kRunStateCount> states{};
   Words doubts;    ///< The reasons for exit status 2 or 3.
   Words warnings;  ///< Those that every run gave.
+  std::size_t runsWithUnknownBlindSpots = 0;
 
   ExitStatus status() const;
   /// "8 runs: 5 clean, 2 violating, 1 crashed. 1 of 2 purposes covered."

@@ -41,6 +41,12 @@ RunResult countsAndDoubts(element json) {
                                            row["pending"],        row["error"],
                                            row["reached_assert"], row["stopped"].error() == simdjson::SUCCESS};
   }
+  if (json["blind_spots"].error() == simdjson::NO_SUCH_FIELD) return result;
+  std::vector<BlindSpot>& spots = result.blindSpots.emplace();
+  for (const element spot : simdjson::dom::array(json["blind_spots"])) {
+    spots.push_back({stringOf(spot["scenario"]), stringOf(spot["name"]), stringOf(spot["text"])});
+  }
+  result.inSight = wordsOf(json["in_sight"]);
   return result;
 }
 
@@ -166,6 +172,8 @@ std::string resultJson(const RunResult& result) {
       .json("scenarios", scenarios.done())
       .list("doubts", result.doubts, jsonString)
       .list("warnings", result.warnings, jsonString);
+  if (result.blindSpots)
+    json.list("blind_spots", *result.blindSpots, blindSpotJson).list("in_sight", result.inSight, jsonString);
   return json.done() + "\n";
 }
 

@@ -7,6 +7,7 @@
 
 #include "campaign/plan.h"
 #include "io/json_object.h"
+#include "report/blind_spots.h"
 
 namespace termos::campaign {
 
@@ -35,6 +36,8 @@ struct RunResult {
   std::map<std::string, Counts> scenarios;  ///< Empty if the monitor gave no summary.
   Words doubts;                             ///< The first says why it crashed, timed out or ended in an error.
   Words warnings;
+  std::optional<std::vector<BlindSpot>> blindSpots;  ///< Not known of a result that an earlier version stored.
+  Words inSight;
 
   std::uint64_t violations() const;
 };

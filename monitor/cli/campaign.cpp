@@ -88,7 +88,7 @@ std::vector<Option> campaignOptions(CampaignOptions& options) {
       {"--retry", &options.repeats.failed, "Repeat the runs that crashed, timed out or can't be trusted"},
       {"--overwrite", &options.repeats.outdated, "Repeat the runs whose command, scenarios or inputs have changed"},
       {"--require-coverage", &options.requireCoverage,
-       "Exit 3 if no run covers a purpose, or tests a positive requirement"},
+       "Exit 3 if no run covers a purpose, tests a positive requirement, or shows a name that a scenario reads"},
       {"--run", &options.run, "Make only this run of a folder, as each job does", "NAME"},
   });
   table.add(grouped("Checking the recordings again",

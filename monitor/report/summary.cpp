@@ -7,6 +7,7 @@
 
 #include "io/json_object.h"
 #include "io/text.h"
+#include "report/blind_spots.h"
 #include "report/unseen_names.h"
 #include "report/wording.h"
 
@@ -131,7 +132,11 @@ Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, con
     summary.warnings.emplace_back(remark::IgnoredEvents{ignored});
   }
   std::vector<std::vector<Finding>> misfits(scenarios.size());
-  if (sawEvents) misfits = findMisfits(scenarios, ShownNames(engine.seenNames(), symbols));
+  if (sawEvents) {
+    const ShownNames shown(engine.seenNames(), symbols);
+    misfits = findMisfits(scenarios, shown);
+    summary.namesInSight = namesInSight(scenarios, shown);
+  }
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     judgeScenario(scenarios[i], summary.tallies[i], misfits[i], symbols, requireCoverage, summary);
   }
@@ -153,6 +158,8 @@ std::string summaryJson(const Summary& summary) {
       .json("time", summary.progress.time ? formatSeconds(*summary.progress.time) : "null")
       .number("exit", indexOf(summary.status()))
       .json("scenarios", rows.done())
+      .list("blind_spots", blindSpotsIn(summary), blindSpotJson)
+      .list("in_sight", summary.namesInSight, jsonString)
       .list("doubts", doubts, text)
       .list("warnings", warnings, text)
       .list("doubt_kinds", doubts, kind)

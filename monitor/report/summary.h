@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +19,7 @@ struct Summary : Remarks {
   EngineProgress progress;
   /// How the input ended, without what depends on the scenarios: what a recording keeps.
   Ending ending;
+  std::set<std::string> namesInSight;
   std::optional<std::string> error;  ///< What broke the run off: exit status 2.
 
   std::uint64_t total(Outcome outcome) const;

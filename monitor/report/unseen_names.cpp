@@ -56,22 +56,14 @@ class MisfitFinder {
     if (!lacking.empty()) misfits.emplace_back(remark::UnseenEventKind{name, lacking, keysIn(found->second)});
   }
 
-  /// The fields of the datum's message, or the attributes. Null if that message never came.
-  const ShownNames::Data* shownBeside(const DatumName& datum) const {
-    if (!datum.message) return &shown_.attributes;
-    const auto message = shown_.messages.find(*datum.message);
-    if (message == shown_.messages.end() || !message->second.contains(datum.kind)) return nullptr;
-    return &message->second.at(datum.kind);
-  }
-
   /// None if it was never shown.
   Kinds kindsShown(const DatumName& datum) const {
-    const ShownNames::Data* data = shownBeside(datum);
+    const ShownNames::Data* data = shown_.beside(datum);
     return data != nullptr && data->contains(datum.name) ? data->at(datum.name) : 0;
   }
 
   void compareDatum(const DatumName& datum) {
-    const ShownNames::Data* data = shownBeside(datum);
+    const ShownNames::Data* data = shown_.beside(datum);
     if (data == nullptr || data->contains(datum.name)) return;
     const NameList others = keysIn(*data);
     const bool guarded = needs_.isGuarded(datum);
@@ -126,6 +118,13 @@ ShownNames::ShownNames(const SeenNames& seen, const Symbols& symbols) : position
   }
   attributes = spelt(seen.attributes);
   for (const NameId label : seen.linkLabels) linkLabels.emplace(symbols.name(label));
+}
+
+const ShownNames::Data* ShownNames::beside(const DatumName& datum) const {
+  if (!datum.message) return &attributes;
+  const auto message = messages.find(*datum.message);
+  if (message == messages.end() || !message->second.contains(datum.kind)) return nullptr;
+  return &message->second.at(datum.kind);
 }
 
 bool blinds(const Finding& misfit) {

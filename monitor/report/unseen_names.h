@@ -21,6 +21,9 @@ struct ShownNames {
   ShownNames() = default;
   ShownNames(const SeenNames& seen, const Symbols& symbols);
 
+  /// The fields of the datum's message, or the attributes. Null if that message never came.
+  const Data* beside(const DatumName& datum) const;
+
   std::map<std::string, std::map<EventKind, Data>> messages;
   Data attributes;
   std::set<std::string> linkLabels;

@@ -126,6 +126,7 @@ TEST_CASE("a folder of format 1 is read and rechecked wherever it lies") {
   REQUIRE_MESSAGE(shown.status == 1, shown.err);
   CHECK_CONTAINS(shown.err, "3 runs: 1 clean, 1 violating, 1 crashed. 1 of 1 purpose covered.");
   CHECK(study.shell(json::parse(shown.out)["runs"][1]["scenarios"]["reply"]["reproduce"]).status == 1);
+  CHECK_CONTAINS(study.campaign({"old", "--require-coverage"}).err, "an earlier version made 3 runs");
 
   CHECK(study.campaign({"old", "--recheck", "reply.termos", "--set", "T=20s"}).status == 3);
   fs::rename(study.folder / "old", study.folder / "older");

@@ -92,6 +92,65 @@ TEST_CASE("coverage is required of the campaign and not of each run") {
   CHECK(study.results()["scenarios"]["second_request"]["covered"] == true);
 }
 
+/// `answered` shows no attribute and no field `ttl`, and `late` gets these events first.
+Finished checkNegative(const Study& study, const std::string& body, const std::string& moreEvents = {}) {
+  study.folder.write("second.termos", "scenario never { " + body + "  assert false }");
+  study.folder.write("late.jsonl", moreEvents + std::string(kAnswered));
+  study.define(R"(["answered", "late"])", "[1]", "require_coverage = true");
+  return study.campaign({"study.toml", "--overwrite"});
+}
+
+TEST_CASE("required coverage doubts a name that no run showed, and none that some run did") {
+  struct Case {
+    std::string body, showing, lacking;
+  };
+  for (const Case& given : {
+           Case{"roles a  config Fast { where a.speed > 50 }", R"("event":"node","attrs":{"speed":1})", "`speed`"},
+           Case{"roles a  a -> any : req(ttl = 0)", R"("event":"send","name":"req","fields":{"ttl":1})", "`ttl`"},
+           Case{"roles a, b  config Near { a -- b : safe }  a -> b : req",
+                R"("event":"link","peer":"y","label":"safe")", "`safe`"},
+       }) {
+    CAPTURE(given.body);
+    const Study study;
+    const Finished blind = checkNegative(study, given.body);
+    CHECK(blind.status == 3);
+    CHECK_CONTAINS(blind.err, "never: in run behaviour=answered,seed=1, the input never showed");
+    REQUIRE(study.results()["scenarios"]["never"]["blind_spots"].size() == 1);
+    CHECK_CONTAINS(study.results()["doubts"][0].get<std::string>(), given.lacking);
+    CHECK(study.inJunit("//testcase[@name='never']/error") == 1);
+    CHECK(study.campaign({"study.campaign", "--recheck", "second.termos"}).status == 3);
+
+    study.define(R"(["answered", "late"])");
+    CHECK(study.campaign().status == 0);
+    CHECK(study.inJunit("//error") == 0);
+    CHECK(study.campaign({"study.campaign", "--require-coverage"}).status == 3);
+
+    const Study other;
+    const Finished seeing = checkNegative(other, given.body, R"({"t":0,"node":"x",)" + given.showing + "}\n");
+    CHECK_MESSAGE(seeing.status == 0, seeing.err);
+  }
+}
+
+TEST_CASE("a run in which a message never came does not show its field") {
+  const Study study;
+  const Finished done = checkNegative(study, "roles a  a -> any : alarm(ttl = 0)",
+                                      R"({"t":0,"event":"send","node":"x","name":"alarm"})"
+                                      "\n");
+  CHECK(done.status == 3);
+  CHECK_CONTAINS(done.err, "never: in run behaviour=late,seed=1, the input never showed a field `ttl` of `alarm`");
+}
+
+TEST_CASE("required coverage doubts an evaluation error in any run") {
+  const Study study;
+  const Finished done = checkNegative(study, "roles a  config Fast { where has(a.speed) and a.speed > 50 }",
+                                      R"({"t":0,"event":"node","node":"x","attrs":{"speed":"60.5"}})"
+                                      "\n");
+  CHECK(done.status == 3);
+  CHECK(study.states() == "clean clean");
+  CHECK_CONTAINS(done.err, "never: in run behaviour=late,seed=1, `");
+  CHECK_CONTAINS(done.err, "could not be evaluated 1 time");
+}
+
 TEST_CASE("a run that outgrows a limit is untrusted") {
   const Study study;
   study.folder.write("answered.jsonl",
