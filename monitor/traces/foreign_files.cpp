@@ -78,6 +78,12 @@ constexpr std::array kTextKinds = {
     ForeignKind{R"([-+dtr] [-+.e\d]+ (/NodeList/|ns3::))", "an ASCII packet trace of ns-3, which termos does not read",
                 kUseNs3Helper},
     ForeignKind{R"(\+[.e+\d]+[mun]?s +-?\d+ )", "the NS_LOG output of ns-3, which termos does not read", kUseNs3Helper},
+    ForeignKind{R"(At time \+?[\d.]+s (client|server|on-off|packet sink) )",
+                "the NS_LOG output of ns-3, which termos does not read", kUseNs3Helper},
+    ForeignKind{R"([-+nVlhr] -t (\*|[\d.]+) -[sv] )", "ns-2's file for nam", "pass the file of $ns trace-all instead"},
+    ForeignKind{R"(\*\* Event #\d+ )", "the log of OMNeT++, which termos does not read", kWriteEvents},
+    ForeignKind{R"(\d+ +[\d.]+ +\S+ +(\xe2\x86\x92|->) +\S+ )", "the output of tshark, which termos does not read",
+                kWriteEvents},
     ForeignKind{R"([\d:.]+\s+ID:\d+\s)", "a log of Cooja's motes, which termos does not read", kWriteEvents},
     ForeignKind{R"(\$G[A-Z](GGA|RMC|GLL|GSV),)", "the NMEA output of a GPS receiver", kWriteTable},
     ForeignKind{R"(![AB][A-Z]VD[MO],)", "the NMEA output of an AIS receiver", kWriteTable},
@@ -88,6 +94,8 @@ constexpr std::array kTextKinds = {
     ForeignKind{R"(version https://git-lfs)", "a pointer of Git LFS", "fetch the file itself with git lfs pull"},
     ForeignKind{R"(\[[^\]]*\] *\S)"
                 R"(|[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d )"
+                R"(|[IWEF]\d{4} \d\d:|\d\d-\d\d \d\d:\d\d:\S+ +\d+ +\d+ [VDIWE] |\S+ \S+ \S+ \[\d\d/\w{3}/\d{4}:)"
+                R"(|.*\b(level|msg)=\S|\d{7}[\d.]*[:;][\w-]+[:;][[:alpha:]]+ \S)"
                 R"(|(.{0,40}[\s\[|])?(TRACE|DEBUG|INFO|WARN|WARNING|ERROR)[\s\]:|])"
                 R"(|(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d\S* +[^\s,;]+ +[[:alpha:]]+ )",
                 "a text log, which termos does not read", kWriteEvents},
@@ -151,6 +159,8 @@ std::optional<std::string> explainOtherText(std::string_view head) {
   }
   return std::nullopt;
 }
+
+std::string adviceForLogs() { return fmt::format("if it is a log, {}", kWriteEvents); }
 
 bool namesMessages(std::string_view heading) {
   return std::ranges::any_of(parseHeading(heading).words, [](const std::string& word) {

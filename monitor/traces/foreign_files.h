@@ -14,6 +14,9 @@ std::optional<std::string> explainBinary(std::string_view head);
 /// For text that is in none of the formats: a log, or the output of a known tool. Empty for any other.
 std::optional<std::string> explainOtherText(std::string_view head);
 
+/// For text with words in it, of no kind that is known.
+std::string adviceForLogs();
+
 /// Whether a column with this heading belongs in a table of messages.
 bool namesMessages(std::string_view heading);
 /// What to do with one.

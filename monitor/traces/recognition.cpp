@@ -63,12 +63,17 @@ void refuseAs(const Input& input, const std::optional<std::string>& explanation)
 [[noreturn]] void refuseUnknown(const Input& input) {
   const std::string_view head = input.bytes();
   const std::string_view text = trimmed(head);
+  const std::string line = printable(text.substr(0, std::min(text.find_first_of("\r\n"), 200UL)));
+  if (line.find("\ufffd\ufffd") != std::string::npos) {
+    throw Error(fmt::format("{}: not a trace in a known format, and not text in UTF-8", input.name()));
+  }
   const std::vector<Texts> rows = firstRows(wholeLinesOf(head));
+  const bool words = !rows.empty() && rows.back().size() > 1 && !std::ranges::all_of(rows.back(), isNumber);
   const bool table = !rows.empty() && rows.back().size() >= 3 && std::ranges::any_of(rows.back(), isNumber);
-  throw Error(fmt::format("{}:{}: not a trace in a known format ({}){}; it begins: {}", input.name(),
+  throw Error(fmt::format("{}:{}: not a trace in a known format ({}){}; {}it begins: {}", input.name(),
                           1 + std::count(head.begin(), text.begin(), '\n'), traceFormatNames(),
                           table ? ", or a table whose columns --columns must name" : "",
-                          shortened(printable(text.substr(0, std::min(text.find_first_of("\r\n"), 200UL))), 50)));
+                          words ? adviceForLogs() + "; " : "", shortened(line, 50)));
 }
 
 }  // namespace

@@ -86,6 +86,7 @@ class ContactListReader final : public ContactSource {
     const Texts dates = layout_.date ? kept_.column(*layout_.date) : Texts();
     TimeColumn starts = layout_.end ? readStartsAndEnds(dates) : readColumn(layout_.start, dates);
     checkDays(starts, dates, {});
+    warn(holdAgainstRemarks(starts, head_));
     if (layout_.duration) readDurations(starts);
     starts_ = std::move(starts.times);
   }
@@ -190,6 +191,7 @@ class ContactListReader final : public ContactSource {
     return step;
   }
 
+  std::string head_{wholeLinesOf(input().bytes())};
   ContactLayout layout_;
   Decimals decimals_;
   Texts cells_;

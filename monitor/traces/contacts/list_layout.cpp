@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/error.h"
@@ -33,10 +34,14 @@ constexpr ColumnRole kNodeB{"b", "b j v to target dst node2 nodeb id2 idb user2 
 constexpr ColumnRole kMoment{"t", "t time ts timestamp", "datetime epoch unixtime simtime seconds"};
 constexpr ColumnRole kStart{
     "start", "start begin starttime tstart up",
-    "begintime timestart tbegin starttimestamp startts startdate startedat onset firstseen since"};
+    "begintime timestart tbegin starttimestamp startts startdate startedat onset firstseen since uptime tup timeup "
+    "connecttime connectedat fromtime timefrom validfrom"};
 constexpr ColumnRole kEnd{"end", "end stop endtime tend down",
-                          "stoptime timeend tstop endtimestamp endts enddate endedat finish terminus lastseen until"};
+                          "stoptime timeend tstop endtimestamp endts enddate endedat finish terminus lastseen until "
+                          "downtime tdown timedown disconnecttime disconnectedat totime timeto validto"};
 constexpr ColumnRole kDuration{"duration", "duration dur contactduration", "durationtime"};
+/// Only beside a start: beside a time, a length is as likely that of a packet.
+constexpr ColumnRole kLength{"duration", "length len span contacttime contactlength"};
 constexpr ColumnRole kState{"state", "state status event action",
                             "linkstate linkstatus eventtype change op link connection conn connected active up updown "
                             "isup isconnected contact incontact"};
@@ -49,13 +54,19 @@ bool isTime(std::string_view cell) {
   return isNumber(cell) || isNumber(Decimals("comma", ';').plain(cell)) || beginsLikeDate(cell) || parseClock(cell);
 }
 
+bool isEpoch(std::string_view cell) { return parseNumber(cell) > 1e8; }
+bool isSmall(std::string_view cell) { return parseNumber(cell).value_or(0) < 1e6; }
+
 /// A coordinate is no id.
 bool isId(std::string_view cell) { return !isNumber(cell) || parseInteger(cell); }
 
-/// 1 and true, unlike up, may say anything.
+/// 1, true and in, unlike up, may say anything.
 bool isStateWord(std::string_view cell) {
-  return parseLinkState(cell) && !isAmong(absl::AsciiStrToLower(std::string(cell)), "0 1 0.0 1.0 -1 true false yes no");
+  return parseLinkState(cell) &&
+         !isAmong(absl::AsciiStrToLower(std::string(cell)), "0 1 0.0 1.0 -1 true false yes no in out u d");
 }
+
+bool isDirection(std::string_view cell) { return isAmong(absl::AsciiStrToLower(std::string(cell)), "in out"); }
 
 template <typename Test>
 bool allIn(const Rows& rows, std::size_t column, const Test& test) {
@@ -107,6 +118,7 @@ bool placeByNames(ContactLayout& layout, const ColumnChoice& choice) {
   const auto b = place(kNodeB);
   layout.end = place(kEnd);
   layout.duration = place(kDuration);
+  if (!layout.end && !layout.duration && place(kStart)) layout.duration = place(kLength);
   layout.state = choice.has("state") ? place(kState) : std::nullopt;
   layout.date = place(kDayOfTime);
   std::optional<std::size_t> start = layout.isSightings() ? std::nullopt : place(kStart);
@@ -220,8 +232,6 @@ Rows decidingRows(std::string_view head) {
 /// Lists of the form "a b t" and "t a b duration" exist too. They give themselves away by a column that is in order,
 /// or by an epoch time where an id should be.
 void refuseMisplacedTime(const ContactLayout& layout, const Rows& rows) {
-  const auto isEpoch = [](std::string_view cell) { return parseNumber(cell) > 1e8; };
-  const auto isSmall = [](std::string_view cell) { return parseNumber(cell).value_or(0) < 1e6; };
   const auto aloneIsEpoch = [&](std::size_t column, std::size_t other) {
     return allIn(rows, column, isEpoch) && allIn(rows, other, isSmall);
   };
@@ -244,12 +254,26 @@ std::string describe(const ContactLayout& layout) {
                      layout.b + 1, layout.start + 1);
 }
 
+/// Whether each pair's rows take turns between the same two values, as a link goes up and down.
+bool alternates(const ContactLayout& layout, const Rows& rows, std::size_t column) {
+  const auto second = std::ranges::find_if(rows, [&](const Cells& row) {
+    return column < row.size() && column < rows.front().size() && row[column] != rows.front()[column];
+  });
+  if (second == rows.end()) return false;
+  std::map<std::pair<std::string, std::string>, std::size_t> turns;
+  return std::ranges::all_of(rows, [&](const Cells& row) {
+    if (row.size() < std::max(layout.width(), column + 1)) return false;
+    const bool odd = turns[std::minmax(row[layout.a], row[layout.b])]++ % 2 == 1;
+    return row[column] == (odd ? *second : rows.front())[column];
+  });
+}
+
 /// Ids come again, or at least are of one sort and lie close together.
 void warnOfOddIds(ContactLayout& layout, const Rows& rows) {
   if (!fits(layout, rows) || sharesIds(layout, rows)) return;
   const auto runsLikeTime = [&](std::size_t column) {
     const auto same = [&](const Cells& row, const Cells& next) { return row[column] == next[column]; };
-    return rows.size() >= 4 && isInOrder(rows, column) && std::ranges::adjacent_find(rows, same) == rows.end() &&
+    return rows.size() >= 3 && isInOrder(rows, column) && std::ranges::adjacent_find(rows, same) == rows.end() &&
            *parseNumber(rows.back()[column]) - *parseNumber(rows.front()[column]) >
                10 * static_cast<double>(rows.size());
   };
@@ -260,15 +284,27 @@ void warnOfOddIds(ContactLayout& layout, const Rows& rows) {
   }
 }
 
+/// KONECT's lists are "a b weight t", which as "a b start end" would be contacts that last since 1970.
+void warnOfWeights(ContactLayout& layout, const Rows& rows) {
+  if (!layout.end || !allIn(rows, layout.start, isSmall) || !allIn(rows, *layout.end, isEpoch)) return;
+  layout.warnings.emplace_back(
+      "column 3 was taken for the start, but only column 4 looks like a time; if 3 is a weight, pass --columns "
+      "a=1,b=2,t=4");
+}
+
 /// The comment's headings are not all usual ones, or they would have made the layout.
 void holdAgainstComment(ContactLayout& layout, const CommentHeadings& comment, bool insist) {
   if (comment.names.size() < layout.width()) return;
-  const auto isNode = [](const std::string& name) { return kNodeA.isKnown(name) || kNodeB.isKnown(name); };
+  const auto isNode = [](const std::string& name) {
+    return kNodeA.isKnown(name) || kNodeB.isKnown(name) || isAmong(parseHeading(name).key, "sender receiver");
+  };
   const auto isMoment = [](const std::string& name) {
     return kMoment.isKnown(name) || kStart.isKnown(name) || kEnd.isKnown(name);
   };
   const auto isOther = [](const std::string& name) {
-    constexpr ColumnRole kOther{"", "x y z lat lon weight count rssi distance seq created sent received"};
+    constexpr ColumnRole kOther{"",
+                                "x y z lat lon weight count rssi distance seq created sent received latency delay size "
+                                "bytes ttl hops loss rate speed energy"};
     return kOther.isKnown(name) || kDuration.isKnown(name) || namesMessages(name);
   };
   const auto isKnown = [&](const std::string& name) { return isNode(name) || isMoment(name) || isOther(name); };
@@ -306,11 +342,15 @@ std::string nameOf(const ContactLayout& layout, std::size_t column) {
 }
 
 void findState(ContactLayout& layout, const Rows& rows) {
+  const auto switches = [&](std::size_t column) {
+    return alternates(layout, rows, column) && allIn(rows, column, parseLinkState) &&
+           parseLinkState(rows.front()[column]) == true && !anyIn(rows, column, isDirection);
+  };
   for (std::size_t column = 0; column < widthOf(layout, rows) && !layout.state && !rows.empty(); ++column) {
     if (isUsed(layout, column)) continue;
     if (kState.isKnown(layout.heading(column))) {
       if (anyIn(rows, column, isStateWord) || allIn(rows, column, parseLinkState)) layout.state = column;
-    } else if (layout.isSightings() && allIn(rows, column, isStateWord)) {
+    } else if (layout.isSightings() && (allIn(rows, column, isStateWord) || switches(column))) {
       layout.state = column;
       layout.warnings.push_back(fmt::format(
           "took column {} for whether a link goes up or down; --columns state= ignores it", nameOf(layout, column)));
@@ -324,8 +364,10 @@ void holdAgainstOtherColumns(ContactLayout& layout, const Rows& rows, bool insis
     return isAmong(absl::AsciiStrToLower(std::string(cell)), "send sent recv receive received tx rx");
   };
   const auto saysMore = [](const std::string& word) {
-    return isAmong(word,
-                   "end stop until last duration length dt delta state status event action seq ttl hops size bytes");
+    return isAmong(
+        word,
+        "end stop until last duration length len dt delta state status event action seq ttl hop hops size bytes "
+        "latency delay");
   };
   for (std::size_t column = 0; column < widthOf(layout, rows); ++column) {
     if (isUsed(layout, column)) continue;
@@ -334,7 +376,8 @@ void holdAgainstOtherColumns(ContactLayout& layout, const Rows& rows, bool insis
       throw Error(fmt::format("column {} says that the rows are messages, not contacts; {}", nameOf(layout, column),
                               explainMessageTable()));
     }
-    if (!std::ranges::any_of(parseHeading(layout.heading(column)).words, saysMore)) continue;
+    const bool takesTurns = alternates(layout, rows, column) && !anyIn(rows, column, isNumber);
+    if (!takesTurns && !std::ranges::any_of(parseHeading(layout.heading(column)).words, saysMore)) continue;
     layout.warnings.push_back(
         fmt::format("each row was taken for a sighting, and column {} ignored; --columns can name it as the end, the "
                     "duration or the state",
@@ -394,12 +437,13 @@ std::optional<bool> parseLinkState(std::string_view cell) {
   }
   if (isAmong(word,
               "up on connect connected start started begin open opened add added link linked enter join joined found "
-              "established active + true yes 1 1.0")) {
+              "established active created formed appear appeared gained in u + true yes 1 1.0")) {
     return true;
   }
   if (isAmong(word,
               "down off disconnect disconnected end ended stop stopped close closed remove removed del delete unlink "
-              "unlinked exit leave left lost broken inactive - false no 0 0.0 -1")) {
+              "unlinked exit leave left lost broken inactive destroyed deleted disappear disappeared out d - false no "
+              "0 0.0 -1")) {
     return false;
   }
   return std::nullopt;
@@ -436,6 +480,7 @@ ContactLayout layOutContacts(std::string_view head, const TraceOptions& options)
       holdAgainstComment(*layout, headingsInComment(head, rows.front().size()), insist);
       refuseMisplacedTime(*layout, sampleRows(head, *layout));
       warnOfOddIds(*layout, rows);
+      warnOfWeights(*layout, rows);
     }
   }
   const Rows rows = sampleRows(head, *layout);

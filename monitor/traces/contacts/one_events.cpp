@@ -9,6 +9,7 @@
 #include "io/text.h"
 #include "traces/contacts/contact_source.h"
 #include "traces/formats.h"
+#include "traces/parsing/time_column.h"
 #include "traces/parsing/words.h"
 
 namespace termos {
@@ -29,7 +30,6 @@ class OneEventsReader final : public ContactSource {
  private:
   struct Connection {
     std::size_t line = 0;
-    Time time = 0;
     std::string_view a, b, interface;
     bool up = false;
   };
@@ -41,25 +41,42 @@ class OneEventsReader final : public ContactSource {
       return messages_.note(lineNumber());
     }
     if (words_.size() < 5 || words_[1] != "CONN") refuseText("a line", line, "TIME CONN A B up|down");
-    const Time time = secondsOf("the time", words_[0]);
     const std::string state = absl::AsciiStrToLower(std::string(words_[4]));
     if (state != "up" && state != "down") refuseText("a connection", words_[4], "up or down");
     textOf("a node", words_[2]);
     textOf("a node", words_[3]);
-    connections_.push_back({lineNumber(), time, names_.copy(words_[2]), names_.copy(words_[3]),
+    times_.push_back(names_.copy(words_[0]));
+    connections_.push_back({lineNumber(), names_.copy(words_[2]), names_.copy(words_[3]),
                             names_.copy(words_.size() > 5 ? words_[5] : ""), state == "up"});
   }
 
   void endContacts() override {
     const std::map<std::string_view, std::string_view> hosts = nameHosts();
     const auto hostOf = [&](std::string_view name) { return hosts.empty() ? name : hosts.at(addressOf(name)); };
-    for (const Connection& connection : std::exchange(connections_, {})) {
-      cover(connection.time);
+    const std::vector<Time> times = readTimes();
+    for (std::size_t row = 0; row < times.size(); ++row) {
+      const Connection& connection = connections_[row];
+      cover(times[row]);
       if (const auto pair = pairOf(hostOf(connection.a), hostOf(connection.b), connection.line)) {
-        addSwitch(*pair, connection.interface, connection.time, connection.up);
+        addSwitch(*pair, connection.interface, times[row], connection.up);
       }
     }
+    connections_ = std::vector<Connection>();
     warnOf(messages_, "only CONN events are read");
+  }
+
+  std::vector<Time> readTimes() {
+    const Texts cells = std::exchange(times_, {});
+    Decimals decimals(options().decimal, ' ');
+    for (const std::string_view cell : cells) decimals.learnFrom(cell);
+    try {
+      TimeColumn column = readTimeColumn(cells, "", {}, decimals, options());
+      checkDays(column, {}, {});
+      warn(column.warning);
+      return std::move(column.times);
+    } catch (const RowError& error) {
+      fail(connections_[error.row].line, error.what());
+    }
   }
 
   /// The shortest name of each address. Empty if the file does not follow the ONE, and p1 meets c1.
@@ -89,6 +106,7 @@ class OneEventsReader final : public ContactSource {
 
   Texts words_;
   Arena names_;
+  Texts times_;  ///< One for each connection.
   std::vector<Connection> connections_;
   SkippedLines messages_;
 };

@@ -74,6 +74,20 @@ std::string_view Decimals::plain(std::string_view cell) {
   return isNumber(plain_) ? plain_ : cell;
 }
 
+std::string Decimals::warnOfThousands(std::span<const std::string_view> column) const {
+  if (chosen_ != 0 || sawPoint_ || sawComma_) return "";
+  const auto isPadded = [](std::string_view cell) {
+    return cell.ends_with('0') && cell.find('.') != std::string_view::npos && markOf(cell) == kEither;
+  };
+  const auto padded = std::ranges::find_if(column, isPadded);
+  const auto isBare = [](std::string_view cell) { return parseInteger(cell).value_or(0) != 0; };
+  if (padded == column.end() || std::ranges::none_of(column, isBare)) return "";
+  return fmt::format(
+      "\"{}\" was read with a decimal point, though other numbers have none; if it groups thousands, pass "
+      "--decimal comma",
+      *padded);
+}
+
 char Decimals::markOfAmbiguous(std::string_view cell) const {
   if (chosen_ != 0) return chosen_;
   if (sawPoint_ != sawComma_) return sawPoint_ ? '.' : ',';

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,8 @@ class Decimals {
   /// With a point and no grouping, or as it is if it is no number. Valid until the next call. Throws Error if it can
   /// be read in two ways.
   std::string_view plain(std::string_view cell);
+  /// A warning if 1.200 was read as 1.2 in a column that has 900, and not 900.000.
+  std::string warnOfThousands(std::span<const std::string_view> column) const;
 
  private:
   char markOfAmbiguous(std::string_view cell) const;

@@ -27,10 +27,8 @@ Label labelOfWord(std::string_view word) {
     add(Label::Extreme, "min max");
     add(Label::Total,
         "total totals grandtotal sum sums summary overall average averages avg mean median minimum maximum stdev "
-        "stddev "
-        "variance count std all gesamt gesamtergebnis ergebnis summe mittelwert durchschnitt totaux somme moyenne "
-        "totale totaal "
-        "somma "
+        "stddev variance count std all gesamt gesamtergebnis ergebnis summe mittelwert durchschnitt totaux somme "
+        "moyenne totale totaal totalt summa somma razem celkem toplam "
         "suma promedio \u03a3 \u2211 \u5408\u8a08 \u5408\u8ba1 \u603b\u8ba1 \u0418\u0442\u043e\u0433\u043e");
     add(Label::Subtotal, "subtotal subtotals sub-total sous-total teilergebnis zwischensumme");
     return table;

@@ -1,7 +1,9 @@
 #include "traces/parsing/time_column.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <cmath>
@@ -73,6 +75,8 @@ void checkForDays(TimeColumn& column, std::string_view firstCell, const Heading&
   const bool dates = days.front() > 2e4 && days.back() < 8e4;
   const bool odd = std::ranges::any_of(column.times, [](Time time) { return time % (kSecond / 10'000) != 0; });
   const auto isWholeSecond = [](double day) { return std::abs(std::remainder(day * 86'400, 1)) < 0.05; };
+  // Four decimals, a spreadsheet's usual display, are within 4.3 s of the truth.
+  const auto isWholeMinute = [](double day) { return std::abs(std::remainder(day * 86'400, 60)) < 4.4; };
   const double step = days.size() > 1 ? std::ranges::min(gapsOf(days)) * 86'400 : 0;
   const bool logged = odd && step > 0.9 && std::ranges::all_of(days, isWholeSecond) &&
                       (dates ? step < 301 : days.front() >= 0 && days.back() < 1 && step < 61);
@@ -81,7 +85,15 @@ void checkForDays(TimeColumn& column, std::string_view firstCell, const Heading&
       "--time-unit s",
       firstCell);
   if (logged || (dates && heading.key.starts_with("date"))) throw RowError(0, why);
-  if (dates && odd && days.back() - days.front() < 366) column.warning = why;
+  const bool wholeMinutes = days.size() > 2 && step > 50 && step < 700 && std::ranges::all_of(days, isWholeMinute);
+  if (dates && (odd || wholeMinutes) && days.back() - days.front() < 366) column.warning = why;
+  const bool otherDays =
+      (days.front() > 7.1e5 && days.back() < 7.7e5) || (days.front() > 2.44e6 && days.back() < 2.5e6);
+  if (otherDays && odd && step > 0.9 && step < 301 && std::ranges::all_of(days, isWholeSecond)) {
+    column.warning = fmt::format(
+        "the time \"{}\" looks like a Julian day or MATLAB's datenum; save it as a date, or pass --time-unit s",
+        firstCell);
+  }
 }
 
 /// Receivers write 12:30:59 as 123059, and then the next second is 41 later.
@@ -124,8 +136,9 @@ TimeColumn readNumbers(const Texts& cells, double first, std::string_view name, 
   column.unitIsGuessed = !column.unit;
   if (column.unitIsGuessed) column.unit = guessUnit(cells.front(), first);
   column.times = parseNumbers(cells, *column.unit, decimals);
+  if (column.warning.empty()) column.warning = decimals.warnOfThousands(cells);
   if (column.unitIsGuessed && column.unit == kSecond) {
-    column.warning = warnOfUnknownUnit(name, heading);
+    if (column.warning.empty()) column.warning = warnOfUnknownUnit(name, heading);
     checkForClocks(column, cells.front());
     checkForDays(column, cells.front(), heading);
   }
@@ -227,6 +240,21 @@ TimeColumn readDurationColumn(const Texts& cells, std::string_view heading, cons
     if (column.times[row] < 0) refuseText("the duration", cells[row], "0 or more");
   });
   return column;
+}
+
+std::string holdAgainstRemarks(const TimeColumn& column, std::string_view head) {
+  if (!column.unitIsGuessed || column.unit != kSecond) return "";
+  static const RE2 kRemark(
+      R"((?i)\b(?:time|timestamp|unit)s?(?: are| is| given| units?)*(?: in |\s*[:=(\[]\s*)(\pL+))");
+  for (const std::string_view line : firstLines(head)) {
+    std::string word;
+    if (!RE2::PartialMatch({line.data(), line.size()}, kRemark, &word)) continue;
+    absl::AsciiStrToLower(&word);
+    if (parseTimeUnit(word).value_or(kSecond) == kSecond) continue;
+    return fmt::format("the times were read as seconds, but the file says \"{}\"; pass --time-unit {} or --time-unit s",
+                       shortened(printable(trimmed(line)), 60), word);
+  }
+  return "";
 }
 
 void checkDays(const TimeColumn& column, const Texts& dates, std::span<const NodeId> tracks) {

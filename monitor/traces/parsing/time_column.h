@@ -31,6 +31,9 @@ TimeColumn readTimeColumn(const Texts& cells, std::string_view heading, const Te
 TimeColumn readDurationColumn(const Texts& cells, std::string_view heading, const TimeColumn& starts,
                               Decimals& decimals);
 
+/// A warning if the times were taken for seconds, and a title or a comment in `head` names another unit.
+std::string holdAgainstRemarks(const TimeColumn& column, std::string_view head);
+
 /// Throws RowError where a track's time begins anew with a day that is not part of it. With no `tracks`, all is one.
 void checkDays(const TimeColumn& column, const Texts& dates, std::span<const NodeId> tracks);
 

@@ -12,7 +12,10 @@
 namespace termos {
 namespace {
 
-constexpr ColumnRole kSpeed{"", "speed velocity v vel groundspeed sog speedkm speedm velocitym"};
+constexpr ColumnRole kSpeed{
+    "",
+    "speed velocity v vel groundspeed sog speedkm speedm velocitym spd velm gpsspeed gpsvelocity hspeed "
+    "horizontalspeed vehiclespeed speedoverground geschwindigkeit vitesse velocidad"};
 constexpr std::array kVelocity = {ColumnRole{"", "vx velx velocityx speedx xvel xvelocity ve veast"},
                                   ColumnRole{"", "vy vely velocityy speedy yvel yvelocity vn vnorth"},
                                   ColumnRole{"", "vz velz velocityz speedz zvel zvelocity vd vdown"}};
@@ -71,10 +74,11 @@ std::string PaceCheck::judge(const TimeColumn& column) {
     return fmt::format("nodes move at {:.3g} m/s; if the times are in a larger unit, pass --time-unit min, h or d",
                        speed);
   }
-  // Trackers that log seldom do so by the calendar, or at whole minutes.
+  // Trackers that log seldom do so by the calendar, or at whole minutes or hours.
   constexpr Time kYear2000 = 946'684'800 * kSecond;
   const double gap = medianOf(seconds_);
-  if (gap < 1000 || std::fmod(gap, 60) == 0 || column.times.front() >= kYear2000) return "";
+  const bool byTheClock = std::fmod(gap, gap < 10'000 ? 60 : 3600) == 0;
+  if (gap < 1000 || byTheClock || column.times.front() >= kYear2000) return "";
   return fmt::format(
       "a node's rows are {:.0f} seconds apart; if the times are in a smaller unit, pass --time-unit ms, us "
       "or ns, or else --time-unit s",

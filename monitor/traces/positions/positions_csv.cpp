@@ -88,6 +88,9 @@ class PositionsCsvReader final : public CsvSource {
          {layout_.x.column, layout_.y.column, layout_.z.value_or(layout_.x).column, layout_.time}) {
       for (const std::string_view cell : kept_.column(column)) decimals_.learnFrom(cell);
     }
+    for (const std::size_t column : {layout_.x.column, layout_.y.column}) {
+      warn(decimals_.warnOfThousands(kept_.column(column)));
+    }
     try {
       rows_.resize(kept_.size());
       forEachRow(rows_.size(), [&](std::size_t row) { readPlace(row); });
@@ -129,6 +132,7 @@ class PositionsCsvReader final : public CsvSource {
     TimeColumn column =
         readTimeColumn(kept_.column(layout_.time), header().names[layout_.time], dates, decimals_, options());
     warn(column.warning);
+    warn(holdAgainstRemarks(column, head_));
     checkDays(column, dates, nodesOfRows());
     for (std::size_t row = 0; row < rows_.size(); ++row) rows_[row].time = column.times[row];
     return column;
@@ -185,25 +189,36 @@ class PositionsCsvReader final : public CsvSource {
     }
   }
 
-  /// A total under a label that is not known.
+  /// A total or an average under a label that is not known.
   void warnOfSums() {
     if (rows_.size() < 3 || std::ranges::count(rows_, rows_.back().node, &Row::node) > 1) return;
-    const auto sumsUp = [&](double Position::*axis) {
-      double rest = rows_.back().position.*axis;
-      for (const Row& row : std::span(rows_).first(rows_.size() - 1)) rest -= row.position.*axis;
-      return std::abs(rest) < 1e-6 * std::abs(rows_.back().position.*axis);
+    const auto above = std::span(rows_).first(rows_.size() - 1);
+    const auto isSumOver = [&](std::size_t count, const auto& number) {
+      double sum = 0;
+      for (const Row& row : above) sum += number(row);
+      return std::abs(sum / static_cast<double>(count) - number(rows_.back())) < 1e-6 * std::abs(number(rows_.back()));
     };
-    if (sumsUp(&Position::x) && sumsUp(&Position::y)) {
-      warn(fmt::format("line {} was read as a node, but holds the sums of the rows above it",
-                       kept_.line(rows_.size() - 1)));
+    const auto placeIsSumOver = [&](std::size_t count) {
+      return isSumOver(count, [](const Row& row) { return row.position.x; }) &&
+             isSumOver(count, [](const Row& row) { return row.position.y; });
+    };
+    const auto sinceFirst = [&](const Row& row) {
+      return static_cast<double>(row.time) - static_cast<double>(rows_[0].time);
+    };
+    const bool sums = placeIsSumOver(1);
+    if (sums || (placeIsSumOver(above.size()) && isSumOver(above.size(), sinceFirst))) {
+      warn(fmt::format("line {} was read as a node, but holds the {} of the rows above it", kept_.line(above.size()),
+                       sums ? "sums" : "averages"));
     }
   }
 
-  /// With few attributes, FCD's plain header is that of any table. SUMO's semicolons and decimals hint at it.
+  /// With few attributes, FCD's plain header is that of any table. SUMO's decimals hint at it, with its
+  /// semicolons or a lane.
   void warnOfPlainFcd() {
     constexpr std::array kStart = {"time", "id", "x", "y"};
     const std::vector<std::string>& names = header().names;
-    if (rows_.empty() || !options().format.empty() || header().delimiter != ';' ||
+    const bool likeSumo = header().delimiter == ';' || std::ranges::count(names, "lane") > 0;
+    if (rows_.empty() || !options().format.empty() || !likeSumo ||
         std::ranges::mismatch(kStart, names).in1 != kStart.end() || !kept_.column(0).front().ends_with(".00")) {
       return;
     }
@@ -299,6 +314,7 @@ class PositionsCsvReader final : public CsvSource {
   Decimals decimals_;
   Coordinates coordinates_;
   std::string onlyTrack_ = trackNameOf(input());
+  std::string head_{wholeLinesOf(input().bytes())};
   KeptRows kept_;
   Arena values_;
   std::vector<NameId> attributeNames_;

@@ -27,6 +27,12 @@ TEST_CASE("contacts take their unit from headings, --time-unit and the size of a
     CHECK_MESSAGE(spans(list) == "1-2", list);
   }
   CHECK(spans("a b 1000 2000\n", {.timeUnit = "ms"}) == "1-2");
+  CHECK(spans("1000 CONN 1 2 up\n2000 CONN 1 2 down\n", {.timeUnit = "ms"}) == "1-2");
+  CHECK(spans("1700000000000 CONN 1 2 up\n1700000060000 CONN 1 2 down\n") == "1700000000-1700000060");
+  CHECK(spans("10,5 CONN 1 2 up\n20,5 CONN 1 2 down\n") == "10.5-20.5");
+  CHECK_CONTAINS(spans("1 CONN 1 2 up\n\nsoon CONN 1 2 down\n"), "error: trace:3: the time must be");
+  CHECK_CONTAINS(spans("# Times are in milliseconds\n1 2 1000 2000\n"), "pass --time-unit milliseconds");
+  CHECK(spans("# Times are in milliseconds\n1 2 1000 2000\n", {.timeUnit = "milliseconds"}) == "1-2");
   CHECK(spans("2 a b\n", {.step = 20, .timeUnit = "min"}) == "120-140");
   CHECK(spans("0 1 1700000000000 1700000060000\n") == "1700000000-1700000060");
   CHECK(spans("0 1 1700000000000 1700000060000\n", {.timeUnit = "ms"}) == "1700000000-1700000060");
@@ -61,13 +67,15 @@ TEST_CASE("a point among a contact list's decimal commas groups thousands, in wh
   CHECK(spans("2;3;900;1.200\n1;2;10,5;20,5\n") == "10.5-20.5 900-1200");
   CHECK(spans("a;b;start;end\n2;3;1.200;1.500\n", {.decimal = "comma"}) == "1200-1500");
   CHECK(spans("2 3 1.200 1.500\n") == "1.2-1.5");
+  CHECK_CONTAINS(spans("a;b;start;end\n1;2;10;20\n2;3;1.200;1.500\n"), "if it groups thousands, pass --decimal comma");
 }
 
 TEST_CASE("a column of up and down switches links, however it is spelt") {
   using Words = std::pair<std::string_view, std::string_view>;
-  for (const auto& [up, down] : {Words{"up", "down"}, Words{"ON", "OFF"}, Words{"Connected", "Disconnected"},
-                                 Words{"LINK_UP", "LINK_DOWN"}, Words{"contact start", "contact end"}, Words{"+", "-"},
-                                 Words{"link", "unlink"}, Words{"1", "0"}, Words{"TRUE", "FALSE"}}) {
+  for (const auto& [up, down] :
+       {Words{"up", "down"}, Words{"ON", "OFF"}, Words{"Connected", "Disconnected"}, Words{"LINK_UP", "LINK_DOWN"},
+        Words{"contact start", "contact end"}, Words{"+", "-"}, Words{"link", "unlink"}, Words{"1", "0"},
+        Words{"TRUE", "FALSE"}, Words{"U", "D"}, Words{"in", "out"}, Words{"created", "destroyed"}}) {
     CHECK_MESSAGE(spans(fmt::format("time,a,b,state\n10,1,2,{}\n50,2,1,{}\n", up, down)) == "10-50", up);
   }
   CHECK(spans("10 1 2 up\n50 1 2 down\n") == "10-50");
@@ -76,6 +84,9 @@ TEST_CASE("a column of up and down switches links, however it is spelt") {
   CHECK(
       spans("1 2 10 up\n1 2 50 down\n", {.columns = "a=1,b=2,t=3"}).starts_with("10-50warning: trace: took column 4"));
   CHECK(spans("t,a,b,what\n10,1,2,up\n50,1,2,down\n").starts_with("10-50warning: trace: took column \"what\""));
+  CHECK(spans("t,a,b,type\n10,1,2,1\n50,2,1,0\n").starts_with("10-50warning: trace: took column \"type\""));
+  CHECK(spans("t,a,b,type\n10,1,2,1\n50,1,2,1\n90,1,2,0\n", {.step = 40}) == "10-130");
+  CHECK_CONTAINS(spans("t,a,b,Zustand\n10,1,2,an\n50,1,2,aus\n"), "and column \"Zustand\" ignored");
   CHECK(spans("t,a,b,state\n10,1,2,up\n50,1,2,down\n", {.step = 40, .columns = "state="}) == "10-90");
   CHECK_CONTAINS(spans("t,a,b,state\n10,1,2,up\n50,1,2,weak\n"), "error: trace:3: the state must be up or down");
   CHECK_CONTAINS(spans("t,a,b,state\n10,1,2,auf\n50,1,2,ab\n"), "and column \"state\" ignored");
@@ -90,6 +101,8 @@ TEST_CASE("a duration ends a contact") {
            "time,i,j,Duration (ms)\n1000,a,b,20000\n",
            "source,target,start_ms,duration\na,b,1000000,20000\n",
            "source,target,start_ms,duration_s\na,b,1000000,20\n",
+           "source,target,start,length\na,b,1000,20\n",
+           "source,target,up_time,down_time\na,b,1000,1020\n",
            "source,target,start,end,duration\na,b,1000,1020,20\n",
        }) {
     CHECK_MESSAGE(spans(list) == "1000-1020", list);
@@ -129,6 +142,10 @@ TEST_CASE("a guess at the columns is not silent where comments or values speak a
   CHECK_CONTAINS(spans("# wer;wen;wann\n1;2;5\n", step), "warning: trace: its comment names the columns \"wer\"");
   CHECK_CONTAINS(spans("1700000000 1 2 20\n"), "error: trace:1: the first column looks like a time");
   CHECK_CONTAINS(spans("1;7;5000;B\n2;7;5100;B\n3;8;5300;U\n4;9;5900;B\n", step), "the two hold different things");
+  CHECK_CONTAINS(spans("% sym unweighted\n1 2 1 1246262420\n"), "pass --columns a=1,b=2,t=4");
+  CHECK_CONTAINS(spans("# sender receiver latency_ms bytes\n1 2 15 100\n"), "error: trace:1: its comment names the");
+  CHECK_CONTAINS(spans("# time node destination next_hop\n1 2 3 10\n", step), "column \"next_hop\" ignored");
+  CHECK_CONTAINS(spans("1 7 5000\n2 7 5100\n3 8 5300\n", step), "the two hold different things");
   CHECK_CONTAINS(spans("10 conn 1 2 up\n"), "the two hold different things");
   CHECK(spans("12.5 node3 has sent\n13.5 node4 got it twice\n").starts_with("error: "));
   CHECK(spans("# A contact list\n1 2 3\n", step) == "1-2");

@@ -30,6 +30,27 @@ TEST_CASE("a time's unit is read from its heading, however that is spelt") {
   CHECK_CONTAINS(timesOf("time_ms", {"1", "2"}, {.timeUnit = "s"}), "--time-unit s overrules the heading");
 }
 
+TEST_CASE("a unit that only a title or a comment names is not passed over") {
+  for (const std::string_view remark :
+       {"# time in milliseconds", "Flight 7; timestamps are in MS", "# time unit: us"}) {
+    CHECK_CONTAINS(spelt(fmt::format("{}\ntime,x,y\n1000,200,0\n", remark)), "the times were read as seconds, but the");
+  }
+  for (const std::string_view remark : {"# time in seconds", "# a time step of 100 ms", "# units: m"}) {
+    CHECK(readTrace(fmt::format("{}\ntime,x,y\n1000,200,0\n", remark)).remarks == "");
+  }
+}
+
+TEST_CASE("a point that may group thousands is warned of where other numbers have none") {
+  CHECK_CONTAINS(spelt("t;x;y\n0;900;5\n1;1.100;5\n"), "\"1.100\" was read with a decimal point");
+  CHECK(readTrace("t;x;y\n0;900.000;5\n1;1.100;5\n").remarks == "");
+  CHECK(readTrace("t;x;y\n0;900;5\n1;1.125;5\n").remarks == "");
+}
+
+TEST_CASE("averages under an unknown label are warned of") {
+  CHECK_CONTAINS(spelt("id,t,x,y\na,0,210,20\na,2,212,22\nMedia,1,211,21\n"), "holds the averages of the rows above");
+  CHECK(readTrace("id,t,x,y\na,0,210,20\nb,0,212,22\nc,0,211,21\n").remarks == "");
+}
+
 TEST_CASE("speeds show the unit of the times") {
   const auto flight = [](std::string_view speedName, double speed, std::int64_t step,
                          const TraceOptions& options = {}) {
@@ -41,7 +62,7 @@ TEST_CASE("speeds show the unit of the times") {
         "error: trace: the times put a node's rows 50000 s apart, but \"vx\" and the positions say 0.05 s; pass "
         "--time-unit us, or name the positions' unit in their headings, as in \"x (km)\"\n");
   CHECK(flight("vx", 5, 50'000, {.timeUnit = "us"}) == "");
-  CHECK_CONTAINS(flight("speed", 5, 50), "--time-unit ms");
+  for (const char* name : {"speed", "Spd", "gps_speed"}) CHECK_CONTAINS(flight(name, 5, 50), "--time-unit ms");
   CHECK_CONTAINS(flight("speed_kmh", 18, 50), "warning: trace: the times put a node's rows 50 s apart");
   CHECK_CONTAINS(flight("vx", 5, 50'000, {.timeUnit = "ms"}), "--time-unit us");
   // These would pass for an epoch time in milliseconds.
@@ -54,6 +75,7 @@ TEST_CASE("speeds show the unit of the times") {
 TEST_CASE("without speeds, a pace that nothing keeps is warned of") {
   CHECK_CONTAINS(timesOf("t", {"60000000", "60050000"}), "warning: trace: a node's rows are 50000 seconds apart");
   CHECK(timesOf("t", {"0", "50000"}, {.timeUnit = "s"}) == "0 50000 ");
+  CHECK_CONTAINS(timesOf("t", {"60000000", "60060000"}), "rows are 60000 seconds apart");
   CHECK(timesOf("t", {"0", "3600"}) == "0 3600 ");
   CHECK(timesOf("t", {"1700000000", "1700050000"}) == "1700000000 1700050000 ");
   CHECK_CONTAINS(spelt("t,x,y\n2.001,0,0\n2.002,900,0\n2.003,1800,0\n"), "nodes move at 9e+05 m/s");
@@ -66,6 +88,9 @@ TEST_CASE("a spreadsheet's days are not read as seconds") {
   CHECK_CONTAINS(timesOf("time", {"0.520833333", "0.520949074"}), "--time-unit d");
   CHECK_CONTAINS(timesOf("time", {"45356.52083", "45356.52095"}), "--time-unit d");
   CHECK_CONTAINS(timesOf("time", {"45356.5", "45356.5416666667"}), "--time-unit d");
+  CHECK_CONTAINS(timesOf("time", {"45356.5208", "45356.5215", "45356.5222"}), "--time-unit d");
+  CHECK_CONTAINS(timesOf("time", {"2460375.02083333", "2460375.02094907"}), "a Julian day");
+  CHECK_CONTAINS(timesOf("time", {"739316.520833333", "739316.520949074"}), "MATLAB's datenum");
   CHECK(timesOf("time", {"45356.5", "45356.51"}) == "45356.5 45356.51 ");
   CHECK(timesOf("time", {"0", "0.033333333", "0.066666667"}) == "0 0.033333333 0.066666667 ");
 }
@@ -100,6 +125,7 @@ TEST_CASE("a row that sums up the others is skipped with a warning") {
 }
 
 TEST_CASE("a table that may be FCD with few columns says so") {
+  CHECK_CONTAINS(spelt("time,id,x,y,lane\n0.00,a,205,0,r_0\n"), "pass --format fcd-csv");
   constexpr std::string_view kTable = "time;id;x;y;speed\n0.00;a;5.00;0.00;10.00\n";
   CHECK_CONTAINS(spelt(kTable), "if this is SUMO's FCD, pass --format fcd-csv");
   CHECK(readTrace(kTable, {.format = "csv"}).remarks == "");

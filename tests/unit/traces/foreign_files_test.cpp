@@ -52,9 +52,20 @@ TEST_CASE("a log is called a log, and is not taken for contacts or JSON") {
       {"2024-01-02 10:00:00,100 - radio - INFO - sent 1, to 4, twice\n", "a text log"},
       {"12.5 INFO started\n13.5 WARN stopped\n", "a text log"},
       {"Jan  2 10:00:00 host babeld[7]: up\n", "a text log"},
+      {"time=2024-01-02T10:00:00Z level=info msg=sent\n", "a text log"},
+      {"I0102 10:00:00.100000  1234 main.cc:12] sent 1\n", "a text log"},
+      {"01-02 10:00:00.100  1234  1234 I app: sent 1\n", "a text log"},
+      {"127.0.0.1 - - [02/Jan/2024:10:00:00 +0000] \"GET / HTTP/1.1\" 200 12\n", "a text log"},
+      {"1700000000.123;m3-12;sent 1\n", "a text log"},
+      {"At time +2s client sent 1024 bytes to 10.1.1.2 port 9\n", "NS_LOG"},
+      {"n -t * -s 0 -x 10 -y 20 -Z 0 -z 30 -v circle\n", "ns-2's file for nam"},
+      {"** Event #1  t=0  Net.host[0].app\n", "OMNeT++"},
+      {"    1   0.000000     10.0.0.1 \u2192 10.0.0.2     UDP 60\n", "tshark"},
       {"$GPGGA,123519,4807.038,N,01131.000,E,1,08,0.9,545.4,M,46.9,M,,*47\n", "NMEA"},
       {"scenario reply {\n  roles a, b\n}\n", "a file of scenarios"},
   });
+  CHECK_CONTAINS(spelt("1.5 node3 sent 1\n1.6 node4 got 1\n"), "if it is a log, write each message");
+  CHECK(spelt("\x80\x90\xa0\xff\xfd") == "error: trace: not a trace in a known format, and not text in UTF-8\n");
   CHECK_CONTAINS(spelt("[\n {\"t\": 1}\n]\n"), "jq -c");
   CHECK(spelt("t\tlevel\tx\ty\n0\tINFO\t1\t2\n") == "0 position trace 1 2 level=INFO\n");
 }
