@@ -10,8 +10,8 @@ add_library(termos_example_network STATIC network.cpp)
 target_include_directories(termos_example_network PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(termos_example_network PUBLIC termos_ns3 ns3::libaodv)
 
-add_executable(termos-manet manet.cpp routing_faults.cpp aodv_faults.cpp olsr_faults.cpp)
-target_link_libraries(termos-manet PRIVATE termos_example_network)
+add_executable(termos-manet manet.cpp routing_faults.cpp aodv_faults.cpp olsr_faults.cpp wires.cpp)
+target_link_libraries(termos-manet PRIVATE termos_example_network ns3::libpoint-to-point)
 install(TARGETS termos-manet)
 
 find_program(NETCONVERT netconvert)

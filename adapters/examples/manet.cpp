@@ -18,6 +18,7 @@
 
 #include "network.h"
 #include "routing_faults.h"
+#include "wires.h"
 
 namespace termos::examples {
 namespace {
@@ -33,6 +34,7 @@ struct Parameters {
   double speed = 30;
   double range = 200;
   std::uint32_t radios = 1;
+  bool wired = false;
   std::uint32_t flows = 10;
   std::uint32_t sources = 0;
   double rate = 20;
@@ -66,6 +68,7 @@ Parameters readParameters(int argc, char** argv) {
   line.AddValue("speed", "Each leg's speed lies between half of this and this, in m/s; 0 for no movement", p.speed);
   line.AddValue("range", "Of the radio, in metres", p.range);
   line.AddValue("radios", "How many each node has, each on a channel of its own", p.radios);
+  line.AddValue("wired", "Join the nodes by point-to-point links, in place of radios", p.wired);
   line.AddValue("flows", "How many flows", p.flows);
   line.AddValue("sources", "How many nodes the flows start from; 0 for any", p.sources);
   line.AddValue("rate", "Packets a second in each flow", p.rate);
@@ -163,7 +166,11 @@ void simulate(const Parameters& p) {
   ns3::NodeContainer nodes;
   nodes.Create(p.nodes);
   installMobility(nodes, p);
-  for (std::uint32_t i = 0; i < p.radios; ++i) installNetwork(nodes, Radio::Wifi80211b, p.range, routing);
+  if (p.wired) {
+    installWires(nodes, routing);
+  } else {
+    for (std::uint32_t i = 0; i < p.radios; ++i) installNetwork(nodes, Radio::Wifi80211b, p.range, routing);
+  }
   if (p.fault != "none") plant(nodes, routing == Routing::Aodv ? aodvFaults() : olsrFaults(), p.fault);
   if (p.emptyTcs) addEmptyTcs(nodes);
   Traffic traffic(nodes, p);

@@ -36,13 +36,17 @@ ns3::NetDeviceContainer installWifi(const ns3::NodeContainer& nodes, Radio radio
 
 }  // namespace
 
-void installNetwork(const ns3::NodeContainer& nodes, Radio radio, double range, Routing routing) {
-  const ns3::NetDeviceContainer devices = installWifi(nodes, radio, range);
+void installInternet(const ns3::NodeContainer& nodes, Routing routing) {
   ns3::InternetStackHelper internet;
   internet.SetIpv6StackInstall(false);
   if (routing == Routing::Aodv) internet.SetRoutingHelper(ns3::AodvHelper());
   if (routing == Routing::Olsr) internet.SetRoutingHelper(ns3::OlsrHelper());
   if (!nodes.Get(0)->GetObject<ns3::Ipv4>()) internet.Install(nodes);
+}
+
+void installNetwork(const ns3::NodeContainer& nodes, Radio radio, double range, Routing routing) {
+  const ns3::NetDeviceContainer devices = installWifi(nodes, radio, range);
+  installInternet(nodes, routing);
   const std::string subnet = "10." + std::to_string(nodes.Get(0)->GetObject<ns3::Ipv4>()->GetNInterfaces()) + ".0.0";
   ns3::Ipv4AddressHelper(subnet.c_str(), "255.255.0.0").Assign(devices);
 }

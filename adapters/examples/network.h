@@ -22,6 +22,9 @@ enum class Radio : std::uint8_t {
 };
 enum class Routing : std::uint8_t { None, Aodv, Olsr };
 
+/// Gives the nodes IPv4 with this routing, unless they have it.
+void installInternet(const ns3::NodeContainer& nodes, Routing routing);
+
 /// Gives the nodes ad-hoc Wi-Fi that reaches exactly `range` metres, and IPv4 addresses in one subnet. A further call
 /// gives them a further radio, on a channel and in a subnet of its own.
 void installNetwork(const ns3::NodeContainer& nodes, Radio radio, double range, Routing routing = Routing::None);

@@ -174,6 +174,13 @@ TEST_CASE("olsr: nodes with two radios raise no alarm, and their faults are caug
                 {"link_becomes_symmetric", "never-symmetric"}});
 }
 
+TEST_CASE("point-to-point links raise no alarm, and a repeat on them is caught") {
+  CHECK(checkNoAlarm(Watch({"olsr"}, kOlsr + Words{"--wired"})).contains("tc_forwarded_once"));
+  checkCatches("olsr", kOlsr + Words{"--wired"}, {{"tc_forwarded_once", "repeat-tc"}});
+  CHECK(checkNoAlarm(Watch({"aodv"}, kAodv + Words{"--wired"})).contains("rreq_forwarded_once"));
+  checkCatches("aodv", kAodv + Words{"--wired"}, {{"rreq_forwarded_once", "repeat-rreq"}});
+}
+
 TEST_CASE("olsr: where messages name no interface, one node's two copies of a TC in one instant are still a repeat") {
   Events events;
   for (const Json& event : lacking(Watch({idleScenario()}, kOlsr).events(), kOptional)) {
@@ -249,6 +256,8 @@ TEST_CASE("no pack raises a false alarm over many seeds" * doctest::test_suite("
     checkNoAlarm(Watch({"olsr"}, {program("termos-manet"), "--protocol=olsr", "--duration=60", seed}));
     checkNoAlarm(Watch({"olsr"}, kOlsr + Words{"--duration=300", seed}));
     checkNoAlarm(Watch({"olsr"}, kOlsr + Words{"--radios=2", seed}));
+    checkNoAlarm(Watch({"olsr"}, kOlsr + Words{"--wired", seed}));
+    checkNoAlarm(Watch({"aodv"}, kAodv + Words{"--wired", seed}), kStockAodvFaults);
     checkNoAlarm(Watch({"v2x"}, kCam + Words{seed}));
     checkNoAlarm(Watch({"traffic"}, {program("termos-sumo"), roadFile("road.sumocfg"), "--", seed}));
   }
