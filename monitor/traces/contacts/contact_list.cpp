@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "traces/contacts/contact_source.h"
+#include "traces/contacts/link_state.h"
 #include "traces/contacts/list_layout.h"
 #include "traces/formats.h"
 #include "traces/parsing/columns.h"

@@ -35,7 +35,4 @@ struct ContactLayout {
 /// Throws Error if the columns are not clear, or the file's own headings say that it holds something else.
 ContactLayout layOutContacts(std::string_view head, const TraceOptions& options);
 
-/// True for up, on, connect, 1 and the like, and false for their opposites.
-std::optional<bool> parseLinkState(std::string_view cell);
-
 }  // namespace termos

@@ -7,6 +7,7 @@
 #include "traces/ns2/packet_line.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/error.h"
 
