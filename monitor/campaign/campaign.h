@@ -8,7 +8,7 @@
 
 namespace termos::campaign {
 
-/// A plan at its place, in the hands of one `termos` program.
+/// A plan, its folder, and the `termos` program that makes its runs.
 struct Campaign {
   Plan plan;
   fs::path folder;

@@ -48,7 +48,7 @@ bool Child::await(std::optional<double> seconds, const std::function<bool()>& st
     if ((stopped && stopped()) || (seconds && waited.count() > *seconds)) return false;
     const Clock::time_point before = Clock::now();
     std::this_thread::sleep_for(kPollPeriod);
-    // No clock stands still for a suspended process, but only suspension makes so short a sleep so long.
+    // Time spent suspended must not count, and no clock leaves it out. A short sleep that took very long shows it.
     if (const Clock::duration slept = Clock::now() - before; slept < kSuspension) waited += slept;
   }
   return true;

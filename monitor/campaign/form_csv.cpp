@@ -9,7 +9,7 @@
 namespace termos::campaign {
 namespace {
 
-/// A spreadsheet would compute it, quoted or not. A negative number is harmless.
+/// Whether a spreadsheet would run the text as a formula, quoted or not. A negative number is harmless.
 bool looksLikeFormula(const std::string& text) {
   double number = 0;
   const char* end = text.data() + text.size();

@@ -14,7 +14,7 @@ std::string htmlForm(const Results& results, const Viewpoint& from);
 
 inline constexpr std::string_view kPageFile = "index.html";
 
-/// Writes all but the first into the campaign's folder.
+/// Writes every form but the terminal's into the campaign's folder.
 void storeForms(const Results& results);
 /// Removes them, so that a campaign that is killed does not leave an earlier one's results.
 void withdrawForms(const fs::path& folder);

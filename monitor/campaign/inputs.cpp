@@ -50,7 +50,7 @@ std::map<std::string, fs::path> inputsOf(const Plan& plan, const PlannedRun& run
     const RunFiles source(folder / plan.source, run);
     return {{"the recording", source.recording}, {kSourceResultInput, source.result}};
   }
-  // No file lies below this, so what the run writes to its own folder is left out.
+  // With /dev/null for the run's folder, arguments that point into that name no file, and so count as no input.
   const Words command = commandOf(plan, run, "/dev/null", termos);
   std::map<std::string, fs::path> inputs = {{kProgramInput, findProgram(command.front(), plan.directory).value_or("")}};
   for (auto word = command.begin() + 1; word != command.end(); ++word) {

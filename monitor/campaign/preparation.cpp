@@ -12,7 +12,7 @@
 namespace termos::campaign {
 namespace {
 
-/// With every run's params, so that none is refused after hours of the others.
+/// Loads the scenarios with every run's params, so that no run is refused after hours of the others.
 PreparedCampaign withScenarios(Plan plan, const std::vector<std::string>& places, bool quiet) {
   ScenarioChoice choice{places, settingsOf(plan, plan.runs.front()), plan.only};
   ScenarioSet set = loadScenarioSet(choice, diagnosticPrinter(quiet));

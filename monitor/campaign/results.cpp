@@ -27,7 +27,7 @@ ScenarioRow overAllRuns(const PlannedScenario& scenario, const std::vector<RunRo
   return total;
 }
 
-/// Each as the first run that has it words it.
+/// Gives each scenario its blind spots, in the words of the first run that has each.
 void addBlindSpots(Results& results) {
   std::set<std::string> inSight;
   for (const RunRow& row : results.runs) inSight.insert(row.result.inSight.begin(), row.result.inSight.end());

@@ -161,7 +161,7 @@ class SlurmRunner {
   RunnerOptions options_;
   SlurmOptions slurmOptions_;
   fs::path folder_;
-  fs::path nameFile_ = folder_ / "job-name";  ///< It is there for as long as the jobs may be.
+  fs::path nameFile_ = folder_ / "job-name";  ///< Exists for as long as any of the jobs may.
   fs::path clustersFile_ = folder_ / "clusters";
   Slurm slurm_;
   Progress progress_;

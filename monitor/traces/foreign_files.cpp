@@ -39,7 +39,7 @@ struct ForeignKind {
 
 constexpr std::string_view kCapture = "a packet capture, which termos does not read";
 
-/// By their first bytes.
+/// Binary files, known by their first bytes.
 constexpr std::array kBinaryKinds = {
     ForeignKind{"PK\3\4", "a zip archive or a workbook", "unpack it, or save it as CSV"},
     ForeignKind{"\xd0\xcf\x11\xe0", "an Excel workbook or another Office file", kSaveAsCsv},
@@ -73,7 +73,7 @@ constexpr std::array kBinaryKinds = {
     ForeignKind{"\177ELF", "a program", "to check it as it runs, use termos watch SCENARIOS -- PROGRAM"},
 };
 
-/// By a regular expression that some line begins with. The more particular come first.
+/// Text files, known by a regular expression that some line begins with. The more particular come first.
 constexpr std::array kTextKinds = {
     ForeignKind{R"([-+dtr] [-+.e\d]+ (/NodeList/|ns3::))", "an ASCII packet trace of ns-3, which termos does not read",
                 kUseNs3Helper},
@@ -101,7 +101,7 @@ constexpr std::array kTextKinds = {
                 "a text log, which termos does not read", kWriteEvents},
 };
 
-/// By their root elements, between spaces.
+/// XML files, known by their root elements, which are listed between spaces.
 constexpr std::array kXmlKinds = {
     ForeignKind{"netstate sumo-netstate", "SUMO's netstate dump, which has no x and y", kUseFcd},
     ForeignKind{"tripinfos summary emission-export full-export queue-export meandata detector collisions SSMLog "

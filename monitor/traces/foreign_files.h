@@ -19,7 +19,7 @@ std::string adviceForLogs();
 
 /// Whether a column with this heading belongs in a table of messages.
 bool namesMessages(std::string_view heading);
-/// What to do with one.
+/// Says what to do with a table of messages.
 std::string explainMessageTable();
 
 /// For XML with this root element, which is not that of FCD.

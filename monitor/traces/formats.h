@@ -13,14 +13,14 @@
 namespace termos {
 
 using Recogniser = bool(std::string_view head, const TraceOptions& options);
-/// The input's bytes hold the head.
+/// Makes a format's reader. The first lines have been read already, and are still in the input's bytes.
 using Opener = std::unique_ptr<EventSource>(std::unique_ptr<Input> input, Symbols& symbols,
                                             const TraceOptions& options);
 
 Recogniser looksLikeRecording;
 Opener readRecording;
 
-/// Any XML is claimed, for the sake of the error.
+/// Accepts any XML, so that the FCD reader can say what else the file is.
 Recogniser looksLikeXml;
 Opener readFcdXml;
 
@@ -53,7 +53,7 @@ Opener readContacts;
 
 /// Its header names the coordinates.
 Recogniser looksLikePositionsCsv;
-/// Any table, for the sake of the error that says which columns are missing.
+/// Accepts any table, so that its reader can say which columns are missing.
 Recogniser looksLikeTable;
 Opener readPositionsCsv;
 

@@ -61,7 +61,7 @@ class PacedSource final : public EventSource {
     return time >= static_cast<long double>(kAfterAll) ? kAfterAll : static_cast<Time>(time);
   }
 
-  /// Or less long, so that the reader gets its turn.
+  /// Sleeps until that simulation time is due, but never for long, so that the reader gets its turn.
   void waitFor(Time time) const {
     constexpr double kLongestWait = 0.05;
     const long double due = (static_cast<long double>(time) - origin_.value_or(0)) / kSecond / speed_;
@@ -74,7 +74,7 @@ class PacedSource final : public EventSource {
   Clock::time_point started_;
   Batch held_;
   bool holding_ = false;
-  std::ptrdiff_t released_ = 0;  ///< Of the held events.
+  std::ptrdiff_t released_ = 0;  ///< How many of the held events have been handed on.
   Time promised_ = kBeforeAll;
   double shareBefore_ = 0;
   std::optional<double> shareAfter_;

@@ -136,7 +136,7 @@ class ContactListReader final : public ContactSource {
       ends_.push_back(laterBy(starts.times[row], durations.times[row]));
   }
 
-  /// They may differ by a sensor's tick, but not in every row as much as two units do.
+  /// Checks durations against ends. They may differ by a sensor's tick, but not in every row as much as two units do.
   void compareWithEnds(const std::vector<Time>& starts, const std::vector<Duration>& durations) {
     std::optional<std::size_t> contrary;
     for (std::size_t row = 0; row < starts.size(); ++row) {

@@ -23,7 +23,7 @@ void holdAgainstComment(ContactLayout& layout, const CommentHeadings& comment, b
 /// Lists of the form "a b t" and "t a b duration" exist too. They give themselves away by a column that is in order,
 /// or by an epoch time where an id should be.
 void refuseMisplacedTime(const ContactLayout& layout, const Rows& rows);
-/// Ids come again, or at least are of one sort and lie close together.
+/// Warns unless the ids look like ids: they recur, or at least are of one sort and lie close together.
 void warnOfOddIds(ContactLayout& layout, const Rows& rows);
 /// KONECT's lists are "a b weight t", which as "a b start end" would be contacts that last since 1970.
 void warnOfWeights(ContactLayout& layout, const Rows& rows);

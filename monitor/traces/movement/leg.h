@@ -19,11 +19,11 @@ struct Leg {
   static Leg towards(Time start, Position from, Position to, double speed);
   static Leg drifting(Time start, Position from, Position velocity);
 
-  /// What is left of it at that time.
+  /// The part of the leg from that time on.
   Leg restFrom(Time time) const;
 
   bool movesAt(Time time) const { return time < arrival; }
-  /// Throws Error if it is not finite.
+  /// Where the node is at that time. Throws Error if that is not finite.
   Position at(Time time) const;
   double speedAt(Time time) const;
 };

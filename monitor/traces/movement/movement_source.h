@@ -24,7 +24,7 @@ class MovementSource : public LineSource {
 
   /// All of a node's legs, in order.
   void addTrack(NodeId node, const std::vector<Leg>& legs);
-  /// Straight lines between them. The node stays at the last.
+  /// The node goes from one waypoint to the next in a straight line, and stays at the last.
   void addWaypoints(NodeId node, const std::vector<Waypoint>& waypoints);
 
   Symbols& symbols() const { return symbols_; }

@@ -1,3 +1,7 @@
+// Each node has one visit in a sorted set: the next time at which it may have something to say. While it moves, that is
+// the next multiple of --step. While it stands, it is the first sample of its next leg, so a long pause is passed in
+// one go. A visit computes the node's place and speed, and gives an event only if they differ from those last given.
+
 #include "traces/movement/sampler.h"
 
 #include <algorithm>

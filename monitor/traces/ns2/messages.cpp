@@ -12,7 +12,7 @@ constexpr std::int64_t kPrintedDestinations = 2;
 
 Value number(std::int64_t value) { return Value::integer(value); }
 
-/// ns-2 prints them with a sign.
+/// A sequence number has no sign, but ns-2 prints it with one.
 Value sequence(std::int64_t value) { return number(static_cast<std::uint32_t>(value)); }
 
 struct Describer {

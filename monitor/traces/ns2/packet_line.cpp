@@ -31,7 +31,7 @@ void setFrame(PacketLine& packet, std::string_view to, std::string_view from, in
   packet.framed = packet.macDestination != 0 || packet.macSource != 0;
 }
 
-/// Of "5.255".
+/// Splits "5.255" into address 5 and port 255.
 std::pair<std::int64_t, std::int64_t> addressAndPort(std::string_view tag, std::string_view text) {
   const std::size_t point = text.rfind('.');
   if (point == std::string_view::npos) refuseText(tag, text, "ADDRESS.PORT");

@@ -16,11 +16,11 @@ namespace termos {
 namespace {
 
 constexpr std::string_view kRoles = "id t date x y z lon lat a b start end duration state";
-/// Beside those of time.
+/// The units that a heading may name, other than those of time.
 constexpr std::string_view kUnits =
     "m km cm mm ft mi metres meters feet miles deg degrees rad radians utc gmt wgs84 mps kmh kph mph knots";
 
-/// In lower case. A capital after a small letter begins a word too.
+/// A heading's words, in lower case. A capital after a small letter begins a word too.
 std::vector<std::string> wordsOfName(std::string_view name) {
   std::vector<std::string> words;
   bool inWord = false;

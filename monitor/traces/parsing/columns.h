@@ -17,7 +17,7 @@ struct Heading {
   std::string unit;
   std::vector<std::string> words;  ///< All of them, in lower case.
 
-  /// Also of "ms_since_boot" and "Time (Unix ms)".
+  /// The unit of time that it names, even within its words: "ms_since_boot", "Time (Unix ms)".
   std::optional<Duration> timeUnit() const;
 };
 
