@@ -1,2 +1,2 @@
 find_package(Boost REQUIRED)
-termos_library(automata PUBLIC termos_graphseq Boost::headers absl::btree)
+termos_library(automata PUBLIC termos_graphseq Boost::headers)

@@ -54,6 +54,7 @@ bool ForbiddenLog::hasEnded(const Run& run, const Assignment& assignment) const 
 }
 
 void ForbiddenLog::prune(const std::deque<Run>& runs) {
+  constexpr std::size_t kWorthAPass = 4096;
   std::vector<std::uint64_t> entries;
   for (const Run& run : runs) std::ranges::transform(run.stays, std::back_inserter(entries), &Stay::from);
   std::ranges::sort(entries);
@@ -70,7 +71,7 @@ void ForbiddenLog::prune(const std::deque<Run>& runs) {
     }
     absl::erase_if(log.events, [](const auto& atNode) { return atNode.second.empty(); });
   }
-  sizeKept_ = size_;
+  pruneAt_ = 2 * size_ + runs.size() + kWorthAPass;
 }
 
 }  // namespace termos

@@ -40,12 +40,10 @@ class ForbiddenLog {
 
   /// Between instants: forgets the events that none of the runs will ask about, if there are many.
   void tidy(const std::deque<Run>& runs) {
-    if (size_ > 2 * sizeKept_ + runs.size() + kWorthAPass) prune(runs);
+    if (size_ > pruneAt_) prune(runs);
   }
 
  private:
-  static constexpr std::size_t kWorthAPass = 4096;
-
   struct Log {
     std::optional<std::uint64_t> lastEntered;
     /// In rising order. A run asks only for the first one since it entered, so no others are kept.
@@ -57,7 +55,7 @@ class ForbiddenLog {
   std::vector<Log> logs_;    ///< By listener.
   std::uint64_t clock_ = 0;  ///< The number of the next event.
   std::size_t size_ = 0;
-  std::size_t sizeKept_ = 0;
+  std::size_t pruneAt_ = 0;
 };
 
 }  // namespace termos

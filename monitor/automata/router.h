@@ -37,7 +37,7 @@ class Router {
     std::optional<StartHistory> history;
   };
   struct Ear {
-    const Subject* subject;
+    Subject* subject;
     const Listener* listener;
   };
   struct Route {

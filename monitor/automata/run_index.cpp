@@ -11,7 +11,9 @@ namespace {
 constexpr std::uint32_t kNode = 1;
 constexpr std::uint32_t kPeer = 2;
 constexpr std::uint32_t kNoPeer = 4;
-constexpr std::uint32_t kFirstFilter = 8;
+constexpr std::uint32_t kWhereKey = 8;
+constexpr std::uint32_t kWhereErrs = 16;
+constexpr std::uint32_t kFirstFilter = 32;
 constexpr std::size_t kMostFilters = 16;
 
 /// What the filter's field must equal, or missing if that is not yet known.
@@ -67,6 +69,11 @@ void RunIndex::addListener(Run& run, const Listener& listener) {
     }
   }
 
+  if (const Value value = listener.whereKey && !selective ? knownValue(run, *listener.whereKey) : Value();
+      !value.isMissing()) {
+    addKey(run, number, parts | kWhereKey, mixHash(hash, value.hash()));
+    return addKey(run, number, parts | kWhereErrs, hash);
+  }
   // A peer may be missing, so it takes two entries: worth it only where nothing else tells a hub's runs apart.
   if (listener.peer == Listener::Peer::MissingOrRole && !selective && !contains(assignment.free, listener.peerRole)) {
     addKey(run, number, parts | kPeer, mixHash(hash, indexOf(assignment.nodes[listener.peerRole])));
@@ -82,11 +89,27 @@ void RunIndex::addKey(Run& run, std::size_t listener, std::uint32_t parts, std::
   waiters_.add(run, mixHash(hash, parts), shape->waiters);
 }
 
-void RunIndex::collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
-                       std::vector<Run*>& runs) const {
+std::optional<bool> RunIndex::passesSieve(Subject& subject, const Listener& listener, const Event& event) {
+  if (!listener.sieve.empty()) sieved_.assign(subject.automaton.steps().labelCount, &event);
+  for (const Formula& part : listener.sieve) {
+    const std::optional<bool> holds = subject.evaluator.test(part, {noRoles_, nullptr, sieved_.data()});
+    if (holds != true) return holds;
+  }
+  if (listener.whereKey && event.field(listener.whereKey->field).isMissing()) return std::nullopt;
+  return true;
+}
+
+void RunIndex::collect(Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
+                       std::vector<Run*>& runs) {
   const std::size_t number = subject.firstListener + listener.number;
+  std::uint32_t unfit = arrival.hasPeer() ? kNoPeer : kPeer;
+  if (listener.where && std::ranges::any_of(shapes_[number], &Shape::waiters)) {
+    const std::optional<bool> passes = passesSieve(subject, listener, arrival.event);
+    if (passes == false) return;
+    unfit |= passes ? kWhereErrs : kWhereKey;
+  }
   for (const auto& [parts, waiters] : shapes_[number]) {
-    if (waiters == 0 || (parts & (arrival.hasPeer() ? kNoPeer : kPeer)) != 0) continue;
+    if (waiters == 0 || (parts & unfit) != 0) continue;
     std::uint64_t hash = number;
     if ((parts & kNode) != 0) hash = mixHash(hash, indexOf(arrival.node));
     if (listener.sameIdAs) hash = mixHash(hash, arrival.event.id.hash());
@@ -94,6 +117,8 @@ void RunIndex::collect(const Subject& subject, const Listener& listener, const A
       hash = mixHash(hash, arrival.event.field(listener.filters[std::countr_zero(filters)].field).hash());
     }
     if ((parts & kPeer) != 0) hash = mixHash(hash, indexOf(arrival.peer));
+    if (listener.whereKey && (parts & kWhereKey) != 0)
+      hash = mixHash(hash, arrival.event.field(listener.whereKey->field).hash());
     waiters_.collect(mixHash(hash, parts), visit, runs);
   }
 }

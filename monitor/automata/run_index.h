@@ -5,6 +5,10 @@
 // A run is entered under a hash of all that it knows of each event that it listens for: the node, the id, the values
 // of patterns. Runs may know different parts, so each listener keeps the shapes of key that are in use, and an event
 // is hashed once per shape.
+//
+// A `where` helps as far as it can be told without the run: the parts at its start that read only the event are
+// evaluated once for all runs, and an equality after them is part of the key. Unlike a pattern it may give an error,
+// which every run must meet. So a run with such a key has a second one without it, for those events.
 
 #include <forward_list>
 #include <vector>
@@ -28,8 +32,8 @@ class RunIndex {
   }
 
   /// Appends the runs that the listener may react for, each once per `visit`.
-  void collect(const Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
-               std::vector<Run*>& runs) const;
+  void collect(Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
+               std::vector<Run*>& runs);
 
   Awaits& awaits() { return awaits_; }
   ForbiddenLog& forbidden() { return forbidden_; }
@@ -42,12 +46,16 @@ class RunIndex {
   };
 
   void addListener(Run& run, const Listener& listener);
+  /// Empty if the start of the `where` is an error for this event.
+  std::optional<bool> passesSieve(Subject& subject, const Listener& listener, const Event& event);
   void addKey(Run& run, std::size_t listener, std::uint32_t parts, std::uint64_t hash);
 
   Waiters waiters_;
   std::vector<std::forward_list<Shape>> shapes_;  ///< By listener. Waiters point into them.
   Awaits awaits_;
   ForbiddenLog forbidden_;
+  Assignment noRoles_;
+  std::vector<const Event*> sieved_;  ///< By label.
 };
 
 }  // namespace termos

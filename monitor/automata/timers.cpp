@@ -20,6 +20,7 @@ Timers::List& Timers::takeFirst() {
 }
 
 void Timers::sweep() {
+  constexpr std::size_t kWorthASweep = 8192;
   count_ = 0;
   latest_ = nullptr;
   std::erase_if(queue_, [&](const Entry& entry) {
@@ -33,7 +34,7 @@ void Timers::sweep() {
     return entry.list->empty();
   });
   std::make_heap(queue_.begin(), queue_.end());
-  countKept_ = count_;
+  sweepAt_ = 2 * count_ + kWorthASweep;
 }
 
 }  // namespace termos

@@ -39,12 +39,10 @@ class Timers {
 
   /// Between instants.
   void tidy() {
-    if (count_ > 2 * countKept_ + kWorthASweep) sweep();
+    if (count_ > sweepAt_) sweep();
   }
 
  private:
-  static constexpr std::size_t kWorthASweep = 8192;
-
   /// The runs of an instant mostly share a due time, so they share a place in the queue.
   using List = std::vector<std::pair<Run*, std::uint32_t>>;
   struct Entry {
@@ -64,7 +62,7 @@ class Timers {
   Time latestDue_ = 0;
   std::uint64_t serial_ = 0;
   std::size_t count_ = 0;
-  std::size_t countKept_ = 0;
+  std::size_t sweepAt_ = 0;
 };
 
 }  // namespace termos

@@ -198,7 +198,7 @@ Definition definitionOf(const toml::table& top) {
   checkShellScripts(*command, plan.command);
   plan.only = textsOf(top.get("only"), "only");
   const toml::table& limits = tableAt(top, "limits");
-  checkKeys(limits, {"runs", "matches", "keys"});
+  checkKeys(limits, {"runs", "matches", "keys", "repeats"});
   for (const auto& [key, node] : limits) plan.limits.emplace(key.str(), std::to_string(countAt(limits, key.str(), 0)));
   plan.sources = countAt(top, "sources", 1);
   plan.strictEnd = flagAt(top, "strict_end");

@@ -11,12 +11,14 @@ std::vector<Option> checkingOptions(CheckOptions& options) {
       {"--require-coverage", &options.requireCoverage,
        "Exit 3 if a scenario went untested, or reads a name that the input never showed"},
   });
-  table.add(
-      grouped("Limits", {
-                            {"--max-runs", &options.limits.runs, "Open runs of a scenario", "N"},
-                            {"--max-matches", &options.limits.matches, "Stored matches of a scenario", "N"},
-                            {"--max-keys", &options.limits.keys, "Keys that a scenario's `once per` remembers", "N"},
-                        }));
+  table.add(grouped(
+      "Limits",
+      {
+          {"--max-runs", &options.limits.runs, "Open runs of a scenario", "N"},
+          {"--max-matches", &options.limits.matches, "Stored matches of a scenario", "N"},
+          {"--max-keys", &options.limits.keys, "Keys that a scenario's `once per` remembers", "N"},
+          {"--max-repeats", &options.limits.repeats, "Copies of `repeat` blocks between two events of a run", "N"},
+      }));
   return table.options;
 }
 

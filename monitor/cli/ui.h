@@ -16,7 +16,7 @@ struct AnalysisOptions {
   std::size_t samples = 10;
   std::size_t megabytes = 128;
 
-  /// Adds to the setup what the page needs: a few witnesses of passes and the other outcomes.
+  /// The same setup, asking for the samples.
   SessionSetup sampling(SessionSetup setup) const;
 };
 

@@ -28,9 +28,8 @@ struct Decimal {
   int exponent = 0;
 };
 
-/// Takes a real as it was written: as the shortest decimal that gives this double. The double itself would not do. The
-/// one nearest to 1700000000.1 is 95 ns off, and the one nearest to 0.3 is a little less, so `5ns * 0.3` would round
-/// down.
+/// A real is taken as it is written, by the shortest decimal that gives it. The double nearest to 1700000000.1 is 95 ns
+/// away, and the one nearest to 0.3 would turn a tie into none.
 Decimal decimalOf(Value number) {
   if (number.kind() == Kind::Integer) return {magnitude(number.asInteger()), 0};
   const double size = std::abs(number.asReal());
@@ -178,6 +177,19 @@ Value Calculator::applyToSets(Operation operation, Value left, Value right) {
   const std::span<const Value> second = right.asSet();
   if (operation == Operation::IncludesAll) return Value::boolean(std::all_of(second.begin(), second.end(), inFirst));
   if (operation == Operation::ExcludesAll) return Value::boolean(std::none_of(second.begin(), second.end(), inFirst));
+
+  // A few members are looked up in a large set, rather than merged with it.
+  constexpr std::size_t kFarLarger = 16;
+  const bool fewFirst = operation != Operation::Union && first.size() * kFarLarger < second.size();
+  if (fewFirst || (operation == Operation::Intersection && second.size() * kFarLarger < first.size())) {
+    const std::span<Value> kept = arena_.allocate<Value>(std::min(first.size(), second.size()));
+    std::size_t count = 0;
+    for (const Value& member : fewFirst ? first : second) {
+      const auto [equal, above] = std::ranges::equal_range(fewFirst ? second : first, member, std::less<>());
+      if ((equal != above) == (operation == Operation::Intersection)) kept[count++] = fewFirst ? member : *equal;
+    }
+    return Value::set(kept.first(count));
+  }
 
   const std::span<Value> room = arena_.allocate<Value>(first.size() + second.size());
   auto end = room.begin();

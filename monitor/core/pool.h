@@ -3,8 +3,6 @@
 #include <deque>
 #include <vector>
 
-#include "core/prefetch.h"
-
 namespace termos {
 
 /// Objects that never move and are used again as they were left, so that their buffers are allocated only once.
@@ -15,7 +13,6 @@ class Pool {
     if (spare_.empty()) return make();
     T& object = *spare_.back();
     spare_.pop_back();
-    if (spare_.size() > kManySpare) prefetch<T>(spare_.back());
     return object;
   }
   void giveBack(T& object) { spare_.push_back(&object); }
@@ -25,9 +22,6 @@ class Pool {
   std::deque<T>& all() { return objects_; }
 
  private:
-  /// So many have left the caches by the time that they are used again.
-  static constexpr std::size_t kManySpare = 2048;
-
   [[gnu::noinline]] T& make() {
     ++made_;
     return objects_.emplace_back();

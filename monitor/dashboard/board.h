@@ -72,7 +72,7 @@ class Board {
   Past past_;
   Shelf shelf_;
 
-  // Only the monitor's thread touches these.
+  // The monitor's own.
   Incidents incidents_;
   Timeline timeline_;
   std::optional<Time> begin_;

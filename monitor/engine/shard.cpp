@@ -29,7 +29,8 @@ const Links* provideFor(const SequencePlan& sequence, const Scenario& scenario, 
     use.anyLabel = use.anyLabel || atom.labels.empty();
     use.whichLabel = use.whichLabel || atom.variable;
   }
-  Links* links = linksOf(scenario, use, symbols, state);
+  const std::optional<double> range = sequence.parts.range;
+  Links* links = range ? &state.linksWithin(*range) : linksOf(scenario, use, symbols, state);
   if (const std::optional<Duration> grace = sequence.lossesNeededFor()) links->rememberLosses(*grace);
   return links;
 }

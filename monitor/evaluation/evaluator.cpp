@@ -2,9 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace termos {
 
 using Kind = Expression::Kind;
+
+namespace {
+
+/// One that is hoisted is made only once.
+bool combinesSets(const Formula& formula) {
+  const Operation operation = formula.operation;
+  return formula.kind == Kind::Apply && !formula.hoisted &&
+         (operation == Operation::Union || operation == Operation::Intersection || operation == Operation::Difference);
+}
+
+}  // namespace
 
 Value Evaluator::wrongKind(std::string_view wanted, Value found) {
   return calculator_.fail(fmt::format("expected {}, found {}", wanted, formatValue(found)));
@@ -95,12 +108,12 @@ Value Evaluator::connect(const Formula& formula, const Scope& scope) {
 Value Evaluator::quantify(const Formula& formula, const Scope& scope) {
   const Value set = valueOf(formula.operands[0], scope);
   if (set.kind() != Value::Kind::Set) return set.isMissing() ? set : wrongKind("a set", set);
-  if (const Value included = includedIn(set, formula, scope); !included.isMissing()) return included;
   if (members_.size() <= formula.index) {
     members_.resize(formula.index + 1);
     stamps_.resize(formula.index + 2);
   }
   if (formula.index == 0) stamps_[0] = ++lastStamp_;
+  if (const std::optional<Value> included = includedIn(set, formula, scope)) return *included;
   std::size_t satisfied = 0;
   for (const Value& member : set.asSet()) {
     world_.checkAbandoned();
@@ -114,17 +127,20 @@ Value Evaluator::quantify(const Formula& formula, const Scope& scope) {
 }
 
 /// `exists y in s : y = x` is `s includes x`, and `forall y in s : y != x` its opposite: a search, where a pass over
-/// the set for each x of an outer quantifier would be quadratic. Missing for a quantifier of any other shape.
-Value Evaluator::includedIn(Value set, const Formula& quantifier, const Scope& scope) {
+/// the set for each x of an outer quantifier would be quadratic. Empty for a quantifier of any other shape.
+std::optional<Value> Evaluator::includedIn(Value set, const Formula& quantifier, const Scope& scope) {
   const Formula& body = quantifier.operands[1];
   const bool exists = quantifier.kind == Kind::Exists;
   if (body.kind != Kind::Apply || body.operation != (exists ? Operation::Equal : Operation::NotEqual)) return {};
-  const Formula& left = body.operands[0];
-  const Formula& right = body.operands[1];
-  if (left.kind != Kind::Member || right.kind != Kind::Member) return {};
-  if (std::max(left.index, right.index) != quantifier.index || left.index == right.index) return {};
-  const Value sought = compute(left.index < right.index ? left : right, scope);
-  return calculator_.apply(exists ? Operation::Includes : Operation::Excludes, set, sought);
+  const auto isMember = [&](const Formula& side) {
+    return side.kind == Kind::Member && side.index == quantifier.index;
+  };
+  if (set.asSet().empty() || isMember(body.operands[0]) == isMember(body.operands[1])) return {};
+  const Formula& other = body.operands[isMember(body.operands[0]) ? 1 : 0];
+  if (!other.operands.empty() && !other.hoisted) return {};
+  const Value sought = valueOf(other, scope);
+  if (sought.isMissing()) return sought;
+  return Value::boolean(std::ranges::binary_search(set.asSet(), sought, std::less<>()) == exists);
 }
 
 Value Evaluator::list(const Formula& formula, const Scope& scope) {
@@ -142,11 +158,36 @@ Value Evaluator::apply(const Formula& formula, const Scope& scope) {
       (operation == Operation::Size || operation == Operation::Includes || operation == Operation::Excludes)) {
     return askOfNeighbours(formula, scope);
   }
+  if ((operation == Operation::Includes || operation == Operation::Excludes) && combinesSets(formula.operands[0])) {
+    return askOfCombination(formula, scope);
+  }
   const Value left = valueOf(formula.operands[0], scope);
   if (left.isMissing()) return left;
   if (formula.operands.size() == 1) return calculator_.apply(formula.operation, left);
   const Value right = valueOf(formula.operands[1], scope);
   return right.isMissing() ? right : calculator_.apply(formula.operation, left, right);
+}
+
+/// `union(s, t) includes x` and its like, without making the set.
+Value Evaluator::askOfCombination(const Formula& formula, const Scope& scope) {
+  const Formula& combination = formula.operands[0];
+  std::array<Value, 2> sets;
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    sets[i] = valueOf(combination.operands[i], scope);
+    if (sets[i].isMissing()) return {};
+  }
+  if (sets[0].kind() != Value::Kind::Set || sets[1].kind() != Value::Kind::Set) {
+    return calculator_.apply(combination.operation, sets[0], sets[1]);  // For its error.
+  }
+  const Value sought = valueOf(formula.operands[1], scope);
+  if (sought.isMissing()) return sought;
+  const Value inFirst = calculator_.apply(Operation::Includes, sets[0], sought);
+  if (inFirst.isMissing()) return inFirst;
+  const bool inSecond = calculator_.apply(Operation::Includes, sets[1], sought).asBoolean();
+  const bool included = combination.operation == Operation::Union
+                            ? inFirst.asBoolean() || inSecond
+                            : inFirst.asBoolean() && inSecond == (combination.operation == Operation::Intersection);
+  return Value::boolean(included == (formula.operation == Operation::Includes));
 }
 
 Evaluator::NamedNode Evaluator::nodeOf(const Formula& formula, const Scope& scope) {

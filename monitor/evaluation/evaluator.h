@@ -92,9 +92,10 @@ class Evaluator {
   Value readEvent(const Formula& formula, const Event& event);
   Value connect(const Formula& formula, const Scope& scope);
   Value quantify(const Formula& formula, const Scope& scope);
-  Value includedIn(Value set, const Formula& quantifier, const Scope& scope);
+  std::optional<Value> includedIn(Value set, const Formula& quantifier, const Scope& scope);
   Value list(const Formula& formula, const Scope& scope);
   Value apply(const Formula& formula, const Scope& scope);
+  Value askOfCombination(const Formula& formula, const Scope& scope);
 
   /// A node as a formula names it: `node` is None if no node ever had that id, and `id` is missing after an error.
   struct NamedNode {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
@@ -16,9 +17,9 @@ namespace termos {
 class Predicate {
  public:
   /// `anchorMayLeave`: the atom's `role` is absent in some configuration.
-  Predicate(const Atom& atom, bool anchorMayLeave, const World& world);
+  Predicate(const Atom& atom, std::size_t roleCount, bool anchorMayLeave, const World& world);
 
-  void refresh();
+  void refresh(Evaluator& evaluator);
   /// The instant can have changed its value only for assignments with one of these nodes. Each once.
   std::span<const Node> affected() const { return affected_; }
 
@@ -26,12 +27,13 @@ class Predicate {
   std::optional<bool> test(const Assignment& assignment, Evaluator& evaluator);
 
   /// For an atom with a Near look-up: the nodes that may be near enough to `node`. Valid until the next call.
-  std::span<const Grid::Near> near(Node node, double metres);
-  /// How many the last such call gave.
-  std::size_t crowding() const { return crowding_; }
+  std::span<const Grid::Near> near(Node node);
+  /// Whether that is likely to give fewer than so many nodes. Otherwise it must not be called.
+  bool isNearerThan(std::size_t candidates) const { return std::isfinite(reach_) && crowding_ < candidates; }
 
  private:
   void place(Node node);
+  void reachAround(Node node, Evaluator& evaluator);
 
   const Atom& atom_;
   bool anchorMayLeave_;
@@ -41,7 +43,10 @@ class Predicate {
   /// Links within the distance would be kept up for every pair. A grid is asked only about the nodes that pass their
   /// other constraints, such as the few ambulances among all cars, and is made when it is first asked.
   std::optional<Grid> grid_;
-  std::size_t crowding_ = 0;
+  const Lookup* nearness_ = nullptr;
+  Assignment probed_;
+  double reach_ = 0;          ///< No node has had a longer bound on its distance.
+  std::size_t crowding_ = 0;  ///< How many nodes the grid gave last.
 };
 
 }  // namespace termos

@@ -175,9 +175,8 @@ struct Searcher::Walk {
 
   void tryNear(const Level& level) {
     Predicate& predicate = *searcher.predicateOf_[level.atom->id];
-    if (fewestMembers(level).size() <= predicate.crowding()) return tryEach(level, fewestMembers(level));
-    const std::span<const Grid::Near> near =
-        predicate.near(assignment.nodes[level.lookup->other], level.lookup->metres);
+    if (!predicate.isNearerThan(fewestMembers(level).size())) return tryEach(level, fewestMembers(level));
+    const std::span<const Grid::Near> near = predicate.near(assignment.nodes[level.lookup->other]);
     const std::size_t first = searcher.candidatesTop_;
     std::ranges::transform(near, reserve(near.size()), &Grid::Near::node);
     searcher.candidatesTop_ += near.size();
@@ -237,7 +236,7 @@ Searcher::Searcher(const SequencePlan& sequence, const World& world)
   for (const StagePlan& stage : sequence.stages) everAbsent |= stage.absent;
   for (const Atom& atom : sequence.parts.atoms) {
     if (atom.kind != Atom::Kind::Predicate) continue;
-    predicateOf_[atom.id] = &predicates_.emplace_back(atom, contains(everAbsent, atom.role), world);
+    predicateOf_[atom.id] = &predicates_.emplace_back(atom, sequence.roleCount, contains(everAbsent, atom.role), world);
   }
 }
 
@@ -249,7 +248,7 @@ void Searcher::refresh(Time now) {
       if (fact.plan().guards.empty() != guarded) fact.refresh(evaluator_, facts_);
     }
   }
-  for (Predicate& predicate : predicates_) predicate.refresh();
+  for (Predicate& predicate : predicates_) predicate.refresh(evaluator_);
 }
 
 void Searcher::commit(Time time) {

@@ -334,7 +334,7 @@ class BindingCheck {
 
   struct Labelled {
     const EventForm* event;
-    Past past;  ///< What is known just after the event.
+    Past past;  ///< Just after it.
   };
 
   const syntax::Scenario& written_;

@@ -1,5 +1,9 @@
 #include "language/conditions.h"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
 #include "language/walk.h"
 
 namespace termos {
@@ -47,6 +51,16 @@ bool isRole(const Expression& expression) { return expression.kind == Part::Role
 
 bool isStateRead(const Expression& part) { return part.kind >= Part::Attribute && part.kind <= Part::Neighbours; }
 
+bool isEventRead(const Expression& part) { return part.kind >= Part::Field && part.kind <= Part::PeerOf; }
+
+/// In the order of evaluation.
+std::vector<const Expression*> operandsOfAnd(const Expression& expression) {
+  if (expression.kind != Part::And) return {&expression};
+  std::vector<const Expression*> operands = operandsOfAnd(expression.operands[0]);
+  std::ranges::copy(operandsOfAnd(expression.operands[1]), std::back_inserter(operands));
+  return operands;
+}
+
 bool readsOtherNodes(const Expression& expression) {
   return anyPart(expression, [](const Expression& part) {
     return isStateRead(part) && !std::ranges::all_of(part.operands, isRole);
@@ -81,8 +95,46 @@ std::optional<Nearness> nearnessIn(const Expression& conjunct) {
   const Expression& distance = conjunct.operands[below ? 0 : 1];
   const Expression& bound = conjunct.operands[below ? 1 : 0];
   if (distance.kind != Part::Distance || !std::ranges::all_of(distance.operands, isRole)) return {};
-  if (!bound.constant->isNumber() || distance.operands[0].index == distance.operands[1].index) return {};
-  return Nearness{distance.operands[0].index, distance.operands[1].index, bound.constant->asReal()};
+  const Role a = distance.operands[0].index;
+  const Role b = distance.operands[1].index;
+  if (a == b) return {};
+  if (bound.constant->isNumber()) {
+    const bool strict = applies(conjunct, Operation::Less) || applies(conjunct, Operation::Greater);
+    const double metres = bound.constant->asReal();
+    return Nearness{a, b, &bound, strict ? std::nextafter(metres, -HUGE_VAL) : metres};
+  }
+  const auto isNeighbours = [](const Expression& part) { return part.kind == Part::Neighbours; };
+  if (readsRun(bound) || readsOtherNodes(bound) || anyPart(bound, isNeighbours)) return {};
+  if (rolesNamedBy(bound) == only(a)) return Nearness{a, b, &bound};
+  if (rolesNamedBy(bound) == only(b)) return Nearness{b, a, &bound};
+  return {};
+}
+
+std::optional<Farness> farnessIn(const Expression& conjunct) {
+  const Expression opposite = negationOf(conjunct);
+  const std::optional<Nearness> near = nearnessIn(opposite);
+  if (!near || !near->metres) return std::nullopt;
+  return Farness{near->a, near->b, *near->metres};
+}
+
+std::optional<double> impliedRange(const Scenario& scenario) {
+  std::optional<double> range;
+  for (const Configuration& configuration : scenario.configurations) {
+    const bool isFirst = &configuration == &scenario.configurations.front();
+    for (const Constraint& constraint : configuration.constraints) {
+      if (constraint.kind == Constraint::Kind::Link || constraint.kind == Constraint::Kind::NoLink) return std::nullopt;
+      if (isFirst && constraint.pattern.value.kind == Part::Variable) return std::nullopt;
+      for (const Expression& conjunct : conjunctsOf(constraint)) {
+        if (anyPart(conjunct, [](const Expression& part) { return part.kind == Part::Neighbours; }))
+          return std::nullopt;
+        if (!isFirst || std::popcount(rolesNamedBy(conjunct)) <= 1) continue;
+        const std::optional<Farness> far = farnessIn(conjunct);
+        if (!far || far->metres != range.value_or(far->metres)) return std::nullopt;
+        range = far->metres;
+      }
+    }
+  }
+  return range;
 }
 
 std::vector<Equality> equalitiesIn(const Expression& conjunct) {
@@ -99,25 +151,48 @@ std::vector<Equality> equalitiesIn(const Expression& conjunct) {
 }
 
 std::optional<Threshold> thresholdIn(const Expression& condition) {
-  if (condition.kind == Part::And) return thresholdIn(condition.operands[0]);
-  const std::optional<Operation> mirror = condition.kind == Part::Apply ? mirrored(condition.operation) : std::nullopt;
-  if (!mirror) return std::nullopt;
+  const Expression& first = *operandsOfAnd(condition).front();
+  const std::optional<Operation> mirror = first.kind == Part::Apply ? mirrored(first.operation) : std::nullopt;
+  if (!mirror || !readsRun(condition)) return std::nullopt;
   for (const std::size_t side : {0, 1}) {
-    const Expression& state = condition.operands[side];
-    const Expression& level = condition.operands[1 - side];
-    if (readsState(state) && !readsRun(state) && !readsState(level) && readsRun(level)) {
-      return Threshold{&state, side == 0 ? condition.operation : *mirror, &level};
+    const Expression& state = first.operands[side];
+    const Expression& level = first.operands[1 - side];
+    if (readsState(state) && !readsRun(state) && !readsState(level)) {
+      return Threshold{&state, side == 0 ? first.operation : *mirror, &level};
     }
   }
   return std::nullopt;
 }
 
+Sieve sieveOf(const EventForm& form) {
+  Sieve sieve;
+  if (!form.where || !form.label || !std::ranges::all_of(form.patterns, &Pattern::simple)) return sieve;
+  const auto isOfEvent = [&](const Expression& part) { return isEventRead(part) && part.index == *form.label; };
+  const auto isOfRun = [&](const Expression& part) {
+    return isRole(part) || isStateRead(part) || part.kind == Part::Variable || (isEventRead(part) && !isOfEvent(part));
+  };
+  for (const Expression* part : operandsOfAnd(*form.where)) {
+    if (!anyPart(*part, isOfRun)) {
+      sieve.ofEvent.push_back(part);
+      continue;
+    }
+    if (!applies(*part, Operation::Equal)) break;
+    for (const std::size_t side : {0, 1}) {
+      const Expression& field = part->operands[side];
+      const Expression& value = part->operands[1 - side];
+      if (field.kind != Part::Field || !isOfEvent(field) || readsState(value) || anyPart(value, isOfEvent)) continue;
+      sieve.field = &field;
+      sieve.value = &value;
+    }
+    break;
+  }
+  return sieve;
+}
+
 bool readsState(const Expression& expression) { return anyPart(expression, isStateRead); }
 
 bool readsRun(const Expression& expression) {
-  return anyPart(expression, [](const Expression& part) {
-    return part.kind == Part::Variable || (part.kind >= Part::Field && part.kind <= Part::PeerOf);
-  });
+  return anyPart(expression, [](const Expression& part) { return part.kind == Part::Variable || isEventRead(part); });
 }
 
 }  // namespace termos

@@ -17,13 +17,26 @@ std::vector<Expression> conjunctsOf(const Constraint& constraint);
 
 RoleSet rolesNamedBy(const Expression& expression);
 
-/// `distance(a, b) < metres`, or `<=`.
+/// `distance(a, b) < bound`, or `<=`, where the bound is a constant or follows from the attributes of `a`.
 struct Nearness {
+  Role a = 0;
+  Role b = 0;
+  const Expression* bound = nullptr;
+  std::optional<double> metres;  ///< If the bound is a constant: the longest distance that is near.
+};
+std::optional<Nearness> nearnessIn(const Expression& conjunct);
+
+/// `distance(a, b) > metres`. For `>=` it has the next lower number.
+struct Farness {
   Role a = 0;
   Role b = 0;
   double metres = 0;
 };
-std::optional<Nearness> nearnessIn(const Expression& conjunct);
+std::optional<Farness> farnessIn(const Expression& conjunct);
+
+/// Nearly all pairs are far apart, so to follow them takes links between those that are not. This gives their range,
+/// if only farness relates the roles of the first configuration, and the configurations have no other use for links.
+std::optional<double> impliedRange(const Scenario& scenario);
 
 /// `key = probe`, where the key is the id or an attribute of `role`, and the probe can be computed without that role.
 struct Equality {
@@ -34,7 +47,8 @@ struct Equality {
 /// One for each side that can be the key.
 std::vector<Equality> equalitiesIn(const Expression& conjunct);
 
-/// A comparison of the network's state with a value that a run has fixed, as in `a.speed > m.limit`.
+/// A comparison of the network's state with a value that a run has fixed, as in `a.speed > m.limit`, or with a constant
+/// if more follows.
 struct Threshold {
   const Expression* state = nullptr;
   Operation operation = Operation::Equal;  ///< With the state on its left.
@@ -42,6 +56,16 @@ struct Threshold {
 };
 /// If the condition begins with one, so that it is false for as long as that is.
 std::optional<Threshold> thresholdIn(const Expression& condition);
+
+/// How an event's `where` begins: first with parts that read only that event, then perhaps with `field = value` for a
+/// value that the run knows beforehand.
+struct Sieve {
+  std::vector<const Expression*> ofEvent;
+  const Expression* field = nullptr;
+  const Expression* value = nullptr;
+};
+/// Empty if the `where` might not be reached for an evaluation error in a pattern.
+Sieve sieveOf(const EventForm& form);
 
 /// Whether it reads an attribute, a position or a link.
 bool readsState(const Expression& expression);

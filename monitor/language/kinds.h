@@ -18,9 +18,9 @@ inline constexpr Kinds kSetKind = 16;
 
 inline constexpr Kinds kNodeKinds = kNumberKind | kTextKind;
 inline constexpr Kinds kMemberKinds = kNodeKinds | kBooleanKind;
-/// The kinds that a field or an attribute can have.
+/// Of a field or an attribute.
 inline constexpr Kinds kDataKinds = kMemberKinds | kSetKind;
-/// A refused expression is given all kinds, so that it causes no further error.
+/// Of what was refused, so that it clashes with nothing.
 inline constexpr Kinds kAllKinds = kDataKinds | kDurationKind;
 
 Kinds kindsOf(Value::Kind kind);

@@ -81,6 +81,7 @@ RoleSet warnOfLooseRoles(const syntax::Scenario& written, const Scenario& scenar
 void warnOfAllPairs(const Scenario& scenario, RoleSet warned, Reporter& reporter) {
   const Configuration& first = scenario.configurations.front();
   const std::vector<RoleSet> groups = tiedGroups(scenario, first);
+  const bool followsFarness = impliedRange(scenario).has_value();
   const auto warnIfApart = [&](RoleSet roles, Span span) {
     const RoleSet apart = roles == 0 ? 0 : roles & ~groups[lowestOf(roles)];
     if (apart == 0 || (roles & warned) != 0) return;
@@ -88,21 +89,123 @@ void warnOfAllPairs(const Scenario& scenario, RoleSet warned, Reporter& reporter
     reporter.warn(span,
                   fmt::format("no index can help here: every pair of nodes is tried for '{}' and '{}'",
                               scenario.roles[lowestOf(roles)], scenario.roles[lowestOf(apart)]),
-                  "tie them by a link, by 'distance(a, b) < d' with a constant d, or by equal attributes");
+                  "tie them by a link, by equal attributes, or by 'distance(a, b) < d' where d is a constant or reads "
+                  "only one of the two");
   };
   RoleSet present = only(static_cast<Role>(scenario.roles.size())) - 1;
   for (const Constraint& constraint : first.constraints) {
     if (constraint.kind == Constraint::Kind::Absent) present &= ~only(constraint.role);
+    if (followsFarness) continue;
     for (const Expression& conjunct : conjunctsOf(constraint)) warnIfApart(rolesNamedBy(conjunct), conjunct.span);
   }
   const bool opensRun = !scenario.startedByEvents && scenario.leadingChanges == 0;
   if (opensRun) warnIfApart(present, first.name.empty() ? scenario.span : first.span);
 }
 
-void warnOfPilingAwaits(const Block& block, Reporter& reporter) {
+/// The roles that the configuration ties to no other.
+RoleSet loneRoles(const Scenario& scenario, std::size_t stage) {
+  RoleSet lone = 0;
+  for (const RoleSet group : tiedGroups(scenario, scenario.configurations[scenario.sequence[stage].configuration])) {
+    lone |= std::has_single_bit(group) ? group : 0;
+  }
+  return lone;
+}
+
+/// A role that nothing has bound yet is filled with every node as soon as a step reads it.
+void warnOfEarlyReads(const Scenario& scenario, RoleSet warned, Reporter& reporter) {
+  RoleSet loose = ~warned;
+  for (std::size_t stage = 0; stage <= scenario.leadingChanges; ++stage) loose &= loneRoles(scenario, stage);
+  const auto read = [&](const Expression& expression, RoleSet receivers) {
+    const RoleSet roles = rolesNamedBy(expression) & loose;
+    if (roles == 0) return;
+    loose &= ~roles;
+    reporter.warn(
+        expression.span,
+        fmt::format("no index can help here{}: every node is tried for '{}', which no event has named yet",
+                    (roles & ~receivers) == 0 ? " if the send has no peer" : "", scenario.roles[lowestOf(roles)]),
+        "move it to a 'check' after an event at that role, or link the role in a 'config'");
+  };
+  forEachStatement(scenario.body, [&](const Statement& statement) {
+    if (statement.kind == Statement::Kind::Assert) loose = 0;
+    if (statement.kind == Statement::Kind::Change) loose &= loneRoles(scenario, statement.index);
+    for (const Expression& expression : statement.expressions) read(expression, 0);
+    if (statement.kind == Statement::Kind::Event) {
+      const EventForm& event = statement.events[0];
+      RoleSet receivers = 0;
+      for (const Role receiver : event.receivers) receivers |= only(receiver);
+      loose &= ~only(event.role);
+      for (const Pattern& pattern : event.patterns) {
+        if (pattern.value.kind == Expression::Kind::RoleId) loose &= ~only(pattern.value.index);
+        read(pattern.value, receivers);
+      }
+      if (event.where) read(*event.where, receivers);
+    }
+    loose &= ~rolesTiedBy(statement);
+  });
+}
+
+/// Whether the next configuration links a lone role that this one keeps apart, as in a hand-over.
+bool awaitsLink(const Scenario& scenario, std::size_t stage) {
+  const auto constraintsAt = [&](std::size_t place) -> const std::vector<Constraint>& {
+    return scenario.configurations[scenario.sequence[place].configuration].constraints;
+  };
+  const auto pairOf = [](const Constraint& constraint) { return only(constraint.role) | only(constraint.other); };
+  return std::ranges::any_of(constraintsAt(stage), [&](const Constraint& apart) {
+    return apart.kind == Constraint::Kind::NoLink &&
+           std::ranges::any_of(constraintsAt(stage + 1), [&](const auto& link) {
+             return link.kind == Constraint::Kind::Link && pairOf(link) == pairOf(apart);
+           });
+  });
+}
+
+/// A gap and the memory of `once per` belong to one match, so it must have all its nodes by then.
+void warnOfFullMatches(const Scenario& scenario, RoleSet warned, Reporter& reporter) {
+  RoleSet lone = ~warned;
+  forEachStatement(scenario.body, [&](const Statement& change) {
+    if (change.kind != Statement::Kind::Change) return;
+    lone &= loneRoles(scenario, change.index - 1);
+    const bool bridges = scenario.sequence[change.index].gap && !awaitsLink(scenario, change.index - 1) &&
+                         !(change.index == 1 && impliedRange(scenario));
+    const bool remembers = scenario.oncePer && change.index == scenario.leadingChanges;
+    const RoleSet filled = bridges ? lone : remembers ? lone & loneRoles(scenario, change.index) : 0;
+    if (filled == 0) return;
+    lone = 0;
+    reporter.warn(
+        change.span,
+        fmt::format("no index can help here: with {}, every pair of nodes is a match of its own",
+                    bridges ? "a 'gap'" : "'once per' after a 'change'"),
+        "tie the roles by a link, by equal attributes or by 'distance(a, b) < d' in the configuration before");
+  });
+}
+
+/// Whether no run stays in the fragment for longer than a timer allows.
+bool endsInTime(const Statement& statement) {
+  const auto isTimed = [](const Statement& inner) { return inner.kind == Statement::Kind::Wait || endsInTime(inner); };
+  const auto beginsWithWait = [](const Block& operand) { return operand.front().kind == Statement::Kind::Wait; };
+  if (statement.kind == Statement::Kind::Without) return std::ranges::all_of(statement.blocks[0], isTimed);
+  if (statement.kind == Statement::Kind::Either) return std::ranges::any_of(statement.blocks, beginsWithWait);
+  return statement.kind == Statement::Kind::Within;
+}
+
+/// Whether only a `where` that no key can stand for tells the waiting runs apart.
+bool isTriedOnEachRun(const EventForm& event) {
+  const auto isKey = [](const Pattern& pattern) { return readsRun(pattern.value); };
+  if (!event.where || std::ranges::any_of(event.patterns, isKey) || sieveOf(event).field != nullptr) return false;
+  return anyPart(*event.where, [&](const Expression& part) {
+    return part.operands.empty() && readsRun(part) &&
+           (part.kind == Expression::Kind::Variable || part.index != event.label);
+  });
+}
+
+void warnOfPilingRuns(const Block& block, Reporter& reporter) {
   for (const Statement& statement : block) {
-    if (statement.kind == Statement::Kind::Within) continue;
-    for (const Block& inner : statement.blocks) warnOfPilingAwaits(inner, reporter);
+    if (endsInTime(statement)) continue;
+    for (const Block& inner : statement.blocks) warnOfPilingRuns(inner, reporter);
+    for (const EventForm& event : statement.events) {
+      if (!isTriedOnEachRun(event)) continue;
+      reporter.warn(event.span, "no index can help here: each waiting run evaluates this 'where' for every such event",
+                    "give it a deadline with 'within', or tell the runs apart by a pattern, as in 'reply(id = $id)'");
+    }
     if (statement.kind != Statement::Kind::Await) continue;
     const Expression& condition = statement.expressions[0];
     if (!readsState(condition) || !readsRun(condition) || thresholdIn(condition)) continue;
@@ -115,8 +218,12 @@ void warnOfPilingAwaits(const Block& block, Reporter& reporter) {
 }  // namespace
 
 void warnOfCost(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter) {
-  warnOfAllPairs(scenario, warnOfLooseRoles(written, scenario, reporter), reporter);
-  if (scenario.startedByEvents) warnOfPilingAwaits(scenario.body, reporter);
+  const RoleSet warned = warnOfLooseRoles(written, scenario, reporter);
+  warnOfAllPairs(scenario, warned, reporter);
+  if (scenario.startedByEvents) warnOfPilingRuns(scenario.body, reporter);
+  if (scenario.roles.size() == 1) return;
+  if (scenario.startedByEvents) warnOfEarlyReads(scenario, warned, reporter);
+  warnOfFullMatches(scenario, warned, reporter);
 }
 
 }  // namespace termos

@@ -15,6 +15,8 @@ class AtomCompiler {
  public:
   AtomCompiler(const Scenario& scenario, Symbols& symbols) : scenario_(scenario), symbols_(symbols) {
     out_.facts.emplace_back();
+    out_.range = impliedRange(scenario);
+    if (out_.range) out_.identity = fmt::format("range {};", *out_.range);
   }
 
   Atoms compile() && {
@@ -66,9 +68,28 @@ class AtomCompiler {
     }
     std::vector<Atom> atoms;
     for (Expression& conjunct : conjunctsOf(constraint)) {
+      if (out_.range && addAsLink(conjunct, *out_.range, atoms)) continue;
       atoms.push_back(conditionAtom(out_.conjuncts.emplace_back(std::move(conjunct))));
     }
     return atoms;
+  }
+
+  /// Adds what links of this range can say of the conjunct, and tells whether that is all of it.
+  bool addAsLink(const Expression& conjunct, double range, std::vector<Atom>& atoms) {
+    if (const std::optional<Farness> far = farnessIn(conjunct); far && far->metres == range) {
+      atoms.push_back(pairAtom({.kind = Constraint::Kind::NoLink, .role = far->a, .other = far->b}));
+      for (const Role role : {far->a, far->b}) {
+        const Expression node{.kind = Expression::Kind::RoleId, .index = role};
+        const Expression hasPosition{
+            .kind = Expression::Kind::HasAttribute, .name = "x", .operands = {node}, .span = conjunct.span};
+        atoms.push_back(conditionAtom(out_.conjuncts.emplace_back(hasPosition)));
+      }
+      return true;
+    }
+    const std::optional<Nearness> near = nearnessIn(conjunct);
+    if (!near || !near->metres || *near->metres > range) return false;
+    atoms.push_back(pairAtom({.kind = Constraint::Kind::Link, .role = near->a, .other = near->b}));
+    return near->metres == range;
   }
 
   Atom pairAtom(const Constraint& constraint) {
@@ -113,7 +134,11 @@ class AtomCompiler {
   void addLookups(const Expression& condition, Atom& atom) {
     if (const std::optional<Nearness> near = nearnessIn(condition)) {
       for (const auto& [role, other] : {std::pair(near->a, near->b), std::pair(near->b, near->a)}) {
-        atom.lookups.push_back({.kind = Lookup::Kind::Near, .role = role, .other = other, .metres = near->metres});
+        atom.lookups.push_back({.kind = Lookup::Kind::Near,
+                                .role = role,
+                                .probe = compileFormula(*near->bound, symbols_),
+                                .other = other,
+                                .probeRole = near->a});
       }
     }
     for (const Equality& equality : equalitiesIn(condition)) {

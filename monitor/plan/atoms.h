@@ -6,6 +6,9 @@
 // every node, and knows since when it has held. One that relates roles stays a predicate, to be evaluated for each
 // candidate. If it is an equality or a bound on a distance it also gives look-ups, which find the few candidates for
 // one role once the others are bound.
+//
+// Roles that are only far apart have no few candidates. They are treated as `a -/- b` is, with a link range of their
+// own.
 
 #include <deque>
 #include <optional>
@@ -45,7 +48,7 @@ struct Lookup {
   enum class Kind : std::uint8_t {
     Named,      ///< The node whose id is `probe`.
     SameValue,  ///< Those whose `fact` equals `probe`.
-    Near,       ///< Those within `metres` of the node in `other`.
+    Near,       ///< Those near the node in `other`: within what `probe` gives for the node in `probeRole`.
   };
 
   Kind kind = Kind::Named;
@@ -53,7 +56,7 @@ struct Lookup {
   Formula probe;
   FactId fact = 0;
   Role other = 0;
-  double metres = 0;
+  Role probeRole = 0;
 };
 
 /// A configuration is a conjunction of atoms.
@@ -91,8 +94,9 @@ struct Atoms {
   std::vector<Atom> atoms;                   ///< In the order of the text.
   std::vector<std::vector<AtomId>> ofStage;  ///< Sorted.
   std::vector<RoleSet> binders;              ///< By configuration variable: the roles of the atom that binds it.
-  std::string identity;                      ///< The same only for the same atoms in the same stages.
-  std::deque<Expression> conjuncts;          ///< The formulas' constants point into these.
+  std::optional<double> range;       ///< If the links of the atoms are not the file's, but stand for this distance.
+  std::string identity;              ///< The same only for the same atoms in the same stages.
+  std::deque<Expression> conjuncts;  ///< The formulas' constants point into these.
 };
 
 Atoms compileAtoms(const Scenario& scenario, Symbols& symbols);

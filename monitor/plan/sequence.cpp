@@ -82,6 +82,7 @@ SequencePlan::SequencePlan(const Scenario& scenario, Symbols& symbols, bool list
     stages.push_back(planStage(parts, index, scenario));
     connected = connected || (stages.back().absent == 0 && stages.back().groups.front() == all);
   }
+  connected = connected && !parts.range;
 
   const bool needsNodesAtStart = remembers || listMatches;
   StagePlan& first = stages.front();

@@ -75,6 +75,15 @@ class StepCompiler {
     out_.listeners.push_back(std::move(listener));
   }
 
+  Listener::Filter filterFor(const std::string& field, const Expression& value, bool simple, const EventForm& form) {
+    Listener::Filter filter{symbols_.internName(field), compileFormula(value, symbols_), simple};
+    Reads reads;
+    reads.add(filter.value);
+    filter.roles = reads.roles;
+    filter.fixed = !reads.state() && (!form.label || std::ranges::count(reads.labels, *form.label) == 0);
+    return filter;
+  }
+
   Listener listenerFor(const EventForm& form) {
     Listener listener{.kind = form.kind == EventForm::Kind::Action    ? EventKind::Action
                               : form.kind == EventForm::Kind::Receive ? EventKind::Receive
@@ -88,19 +97,16 @@ class StepCompiler {
       listener.peerRole = form.receivers.front();
     }
     for (const Pattern& pattern : form.patterns) {
-      Listener::Filter filter{symbols_.internName(pattern.name), compileFormula(pattern.value, symbols_),
-                              pattern.simple};
-      Reads reads;
-      reads.add(filter.value);
-      filter.roles = reads.roles;
-      filter.fixed = !reads.state() && (!form.label || std::ranges::count(reads.labels, *form.label) == 0);
-      listener.reads.add(filter.value);
-      listener.filters.push_back(std::move(filter));
+      listener.filters.push_back(filterFor(pattern.name, pattern.value, pattern.simple, form));
+      listener.reads.add(listener.filters.back().value);
     }
     if (form.where) {
       listener.where = compileFormula(*form.where, symbols_);
       listener.reads.add(*listener.where);
     }
+    const Sieve sieve = sieveOf(form);
+    for (const Expression* part : sieve.ofEvent) listener.sieve.push_back(compileFormula(*part, symbols_));
+    if (sieve.field != nullptr) listener.whereKey = filterFor(sieve.field->name, *sieve.value, false, form);
     return listener;
   }
 

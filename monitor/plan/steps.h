@@ -34,7 +34,9 @@ struct Listener {
   std::optional<Label> label;
   std::vector<Filter> filters;
   std::optional<Formula> where;
-  Reads reads;  ///< Of the filters and `where`.
+  std::vector<Formula> sieve;      ///< The first parts of `where`, as far as they read only the event.
+  std::optional<Filter> whereKey;  ///< The next part, if it compares a field with what the run knows.
+  Reads reads;                     ///< Of the filters and `where`.
   Quote quote;
 
   /// Whether it takes nothing of a run but the node in `role` to tell if an event fits.

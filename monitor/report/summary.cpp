@@ -1,6 +1,6 @@
 #include "report/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -165,6 +165,14 @@ std::string summaryJson(const Summary& summary) {
       .list("doubt_kinds", doubts, kind)
       .list("warning_kinds", warnings, kind);
   if (summary.error) json.text("error", *summary.error);
+  if (const std::optional<Slowness>& slow = summary.slowness) {
+    const auto name = [&](std::size_t scenario) { return jsonString(summary.scenarios[scenario].name); };
+    json.json("slow", JsonObject()
+                          .list("scenarios", slow->scenarios, name)
+                          .json("seconds", fmt::format("{:.2f}", slow->seconds))
+                          .json("of", fmt::format("{:.2f}", slow->totalSeconds))
+                          .done());
+  }
   return json.done() + "\n";
 }
 
@@ -179,6 +187,14 @@ std::vector<std::string> summaryTable(const Summary& summary) {
     lines.emplace_back("+ at least: no configuration links all the roles, so matches are not enumerated");
   }
   return lines;
+}
+
+std::string describe(const Slowness& slowness, const Summary& summary) {
+  std::vector<std::string> names;
+  for (const std::size_t scenario : slowness.scenarios) names.push_back(summary.scenarios[scenario].name);
+  return fmt::format("{}{} took most of the time of this slow run: {:.1f} of {:.1f} processor seconds",
+                     fmt::join(names, ", "), names.size() > 1 ? ", which share their configurations," : "",
+                     slowness.seconds, slowness.totalSeconds);
 }
 
 std::string conclusion(const Summary& summary) {

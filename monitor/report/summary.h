@@ -12,6 +12,13 @@
 
 namespace termos {
 
+/// Who took most of a slow run's processor time.
+struct Slowness {
+  std::vector<std::size_t> scenarios;  ///< One, or those that share a configuration sequence.
+  double seconds = 0;
+  double totalSeconds = 0;
+};
+
 /// The result of a whole run. Its remarks include the ending's.
 struct Summary : Remarks {
   std::span<const Scenario> scenarios;
@@ -21,6 +28,8 @@ struct Summary : Remarks {
   Ending ending;
   std::set<std::string> namesInSight;
   std::optional<std::string> error;  ///< What broke the run off: exit status 2.
+  /// No warning, since those follow from the input alone.
+  std::optional<Slowness> slowness;
 
   std::uint64_t total(Outcome outcome) const;
   ExitStatus status() const;
@@ -45,6 +54,9 @@ std::string summaryJson(const Summary& summary);
 
 /// The papers' Table I, in lines for a terminal.
 std::vector<std::string> summaryTable(const Summary& summary);
+
+/// A line that names the scenarios, for a summary that has this slowness.
+std::string describe(const Slowness& slowness, const Summary& summary);
 
 /// A line that says what the exit status means for this run.
 std::string conclusion(const Summary& summary);

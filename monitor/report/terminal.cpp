@@ -69,6 +69,7 @@ void Terminal::conclude(const Summary& summary) {
   text_ += '\n';
   print();
 
+  if (summary.slowness) logWarning(printable(describe(*summary.slowness, summary)));
   reportRemarks(summary);
   constexpr std::array kColours = {Colour::Green, Colour::Red, Colour::Red, Colour::Yellow};
   text_ = highlight(stream_, kColours[indexOf(summary.status())], conclusion(summary)) + '\n';

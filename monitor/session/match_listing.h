@@ -24,8 +24,10 @@ class MatchListing final : private ResultSink {
   void found(const FoundMatch& match) override;
 
   std::span<const Scenario> scenarios_;
+  const Symbols& symbols_;
   ResultLines lines_;
   OutputFile out_;
+  EngineGauge gauge_;
   EngineOptions options_;
   Engine engine_;
 };

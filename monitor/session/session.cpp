@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "io/metronome.h"
 #include "report/console.h"
+#include "session/engine_minder.h"
 
 namespace termos {
 namespace {
@@ -16,14 +17,16 @@ OutputOptions checkedOutputs(const OutputOptions& outputs, const ScenarioSet& sc
   return outputs;
 }
 
-EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup& setup, const Outputs& outputs) {
+EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup& setup, const Outputs& outputs,
+                               EngineGauge& gauge) {
   std::bitset<kOutcomeCount> raised = outputs.written();
   return {.raised = raised.set(indexOf(Outcome::Fail)).set(indexOf(Outcome::Error)),
           .sampledWitnesses = setup.sampledWitnesses,
           .raisesSamples = true,
           .strictEnd = options.strictEnd,
           .failFast = options.failFast,
-          .limits = options.limits};
+          .limits = options.limits,
+          .gauge = &gauge};
 }
 
 bool isBrokenOff(const Remark& doubt) {
@@ -48,10 +51,11 @@ class Session::Implementation final : public ResultSink {
       : scenarios(std::move(set)),
         options_(options),
         outputs_(checkedOutputs(options.outputs, scenarios, setup), scenarios.scenarios, symbols),
-        engineOptions_(engineOptionsFor(options, setup, outputs_)),
+        engineOptions_(engineOptionsFor(options, setup, outputs_, gauge_)),
         engine_(scenarios.scenarios, symbols, engineOptions_, *this) {}
 
   Summary run(EventSource& source, const Interrupted& interrupted) {
+    const EngineMinder minder(gauge_, engine_, interrupted);
     std::optional<InputRemark> stop;
     std::optional<std::string> error;
     try {
@@ -65,7 +69,7 @@ class Session::Implementation final : public ResultSink {
     }
     Ending ending = source.ending();
     if (stop) ending.stop(*stop);
-    return finish(std::move(ending), std::move(error));
+    return finish(std::move(ending), std::move(error), minder);
   }
 
   void raise(const Verdict& verdict) override {
@@ -111,12 +115,17 @@ class Session::Implementation final : public ResultSink {
     for (SessionObserver* observer : observers) observer->handled(batch, engine_);
   }
 
-  Summary finish(Ending ending, std::optional<std::string> error) {
+  Summary finish(Ending ending, std::optional<std::string> error, const EngineMinder& minder) {
     engine_.finish(ending.cutOff);
     attempt(error, [&] { outputs_.flush(); });
     Summary summary =
         summarise(scenarios.scenarios, engine_, symbols, std::move(ending), sawEvents_, options_.requireCoverage);
     summary.error = std::move(error);
+    summary.slowness = minder.slowness();
+    // The input may have been whole, and its recording is then not to be doubted.
+    if (engine_.abandoned() && !summary.ending.hasDoubt<remark::RunInterrupted>()) {
+      summary.doubts.emplace_back(remark::RunInterrupted());
+    }
     // The error says as much. A recording has only the ending, and so keeps the doubt.
     std::erase_if(summary.doubts, isBrokenOff);
     publish(summary);
@@ -137,6 +146,7 @@ class Session::Implementation final : public ResultSink {
 
   SessionOptions options_;
   Outputs outputs_;
+  EngineGauge gauge_;
   EngineOptions engineOptions_;
   Engine engine_;
   bool begun_ = false;

@@ -55,7 +55,7 @@ class State {
   /// name.
   Links& linksFor(std::span<const LabelledRange> ranges, const LinkUse& use = {.whichLabel = true});
   /// Links exactly the pairs for which the language's `distance(a, b) <= metres` is true, under a label that means
-  /// nothing. For `<`, ask for the next lower double.
+  /// nothing.
   Links& linksWithin(double metres);
 
   /// Applies an instant's topology events as one change.

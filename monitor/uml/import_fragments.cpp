@@ -108,7 +108,7 @@ Places FragmentReader::placesUsedIn(Element fragment) {
     try {
       if (configurationIn(reading_.textOf(fragment.child("invariant")))) return {};
     } catch (const Inexpressible&) {
-      // The fault is reported when the fragment itself is read.
+      // It is reported where it stands.
     }
   }
   Places places = lifelines_.covered(fragment);

@@ -18,7 +18,7 @@ std::vector<std::string> fieldsOf(Element signature, bool reply) {
   return fields;
 }
 
-/// Whether the argument is UML's "-", which stands for any value.
+/// UML's "-".
 bool isWildcard(Element argument) {
   return typeOf(argument) == "Expression" && !argument.child("operand") && *argument.attribute("symbol").value() == 0;
 }
@@ -180,7 +180,7 @@ void Messages::labelByName(Element interaction) {
     try {
       wanted.merge(labelsIn(reading_.textOf(element)));
     } catch (const Inexpressible&) {
-      // The fault is reported when the element itself is read.
+      // It is reported where it stands.
     }
   }
   std::map<std::string, std::vector<Message*>> named;

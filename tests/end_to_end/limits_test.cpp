@@ -72,6 +72,26 @@ TEST_CASE_FIXTURE(Confined, "a scenario that outgrows its runs or keys or matche
                R"(seq inf | sed 's/.*/{"t":&,"event":"action","node":&,"name":"ask"}/')", "--max-matches");
 }
 
+TEST_CASE_FIXTURE(Confined, "a repeat that needs no input is stopped alone") {
+  checkStopped("scenario greedy { roles a  a does ask  repeat 1000000000000 { check true }  assert true }",
+               kEverNewKeys, "--max-repeats");
+  checkStopped("scenario greedy { roles a  a does ask  repeat 1000000000000 { wait 0s }  assert true }", kEverNewKeys,
+               "--max-repeats");
+  const Finished fed = replay("scenario fed { roles a  a does ask(k = 1)  repeat 40 { a does ask }  assert true }",
+                              kEverNewKeys + " | head -n 50", {"--max-repeats", "2"});
+  CHECK(query(fed.out, "[.exit, .scenarios.fed.pass]") == "[0,1]");
+}
+
+TEST_CASE_FIXTURE(Confined, "a scenario that shares its configurations with one that is stopped keeps its violation") {
+  const Finished finished = replay(
+      "scenario leak { roles a  a does ask  assert { a does never } }\n"
+      "scenario ok { roles a  a does ask(k = 40)  assert false }",
+      R"(seq 50 | sed 's/.*/{"t":&,"event":"action","node":&,"name":"ask","fields":{"k":&}}/')",
+      {"--max-matches", "4"});
+  CHECK(query(finished.out, "[.exit, .scenarios.ok.fail, (.scenarios[] | has(\"stopped\"))]") ==
+        "[1,1,false,true,false]");
+}
+
 TEST_CASE_FIXTURE(Confined, "running out of memory before a limit is an error that points to the limits") {
   const Finished finished = replay(kHoarder, kEverNewKeys);
   CHECK(finished.status == 2);

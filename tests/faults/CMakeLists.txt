@@ -3,11 +3,11 @@
 include(patched_engine.cmake)
 
 fault(timers_fire_before_events faults engine/engine.cpp
-  "fireTimersThrough(time - 1)" "fireTimersThrough(time)")
+  "keepPromise(time - 1)" "keepPromise(time)")
 fault(gap_excludes_its_last_instant faults graphseq/graphseq.cpp
-  "gaps_.top().last < now" "gaps_.top().last <= now")
+  "gaps_.push({last," "gaps_.push({last - 1,")
 fault(lost_link_is_not_dated faults graphseq/search.cpp
-  "links_->lostAt(node, assignment.nodes[atom.other])" "kBeforeAll")
+  "world_.links->lostAt(node, assignment.nodes[atom.other])" "kBeforeAll")
 
 fault(range_excludes_its_edge long state/rings.cpp
   "squaredDistance > reach.square" "squaredDistance >= reach.square")
@@ -23,10 +23,10 @@ fault(different_gaps_share_a_search long plan/sequence.cpp
   "stage.gap.value_or(-1)" "0")
 fault(absent_node_may_leave_late long graphseq/free_roles.cpp
   "since <= match.opened" "true")
-fault(where_misses_link_changes long graphseq/touched.cpp
-  "if (predicateReads_.links)" "if (false)")
-fault(where_misses_other_nodes long graphseq/touched.cpp
-  "if (predicateReads_.otherNodes)" "if (false)")
+fault(where_misses_link_changes long evaluation/change_watch.cpp
+  "if (readsLinks_)" "if (false)")
+fault(where_misses_other_nodes long evaluation/change_watch.cpp
+  "for (const Node node : changed_) callUp(node)" "")
 fault(free_roles_miss_far_changes long graphseq/touched.cpp
   "if (factsChanged || " "if (false || ")
 fault(once_per_excludes_its_last_instant long automata/once_per.cpp
@@ -35,23 +35,55 @@ fault(split_run_stays_in_its_whole long automata/router.cpp
   "&& mayComeAgain)" "&& false)")
 fault(index_hides_an_error long automata/run_index.cpp
   "else if (!filter.simple)" "else if (false)")
-fault(await_misses_link_changes long automata/run_index.cpp
-  "step.reads.stateOf | step.reads.linksOf" "step.reads.stateOf")
+fault(await_misses_link_changes long automata/awaits.cpp
+  "site.reads().stateOf | site.reads().linksOf" "site.reads().stateOf")
 fault(second_taker_wins long automata/decision.cpp
   "? Decision::Kind::Ambiguous" "? Decision::Kind::Take")
 fault(mod_takes_sign_of_dividend long core/operations.cpp
   "result = left % right" "return Value::integer(left % right)")
+fault(stops_before_its_limit long automata/run_store.cpp
+  "subject.runCount >= limit_" "subject.runCount + 2 >= limit_")
+fault(limit_counts_other_scenarios long automata/run_store.cpp
+  "subject.runCount >= limit_" "pool_.inUse() >= limit_")
+fault(inexact_count_is_too_high long engine/shard.cpp
+  "tally.runs > 0 ? 1 : 0" "tally.exact ? 0 : tally.runs")
+fault(once_per_holds_back_a_late_node long automata/once_per.cpp
+  "own != nullptr && (!inRoot || assignment.free == 0)" "own != nullptr")
+fault(once_per_forgets_a_broadcast long automata/once_per.cpp
+  "addStartsOf(find(holdings_.findNamed(subject_, coarser), values))" "")
+fault(forbidden_event_counts_after_the_exit long automata/forbidden_log.cpp
+  "&& *first < stay.until" "")
+fault(threshold_excludes_its_level long automata/awaits.cpp
+  "return std::pair(members.begin(), above)" "return std::pair(members.begin(), equal)")
+fault(distance_look_up_falls_short long graphseq/predicates.cpp
+  "(1 + 1e-9) + 1e-9" "(1 - 1e-9)")
+fault(join_misses_its_first_node long graphseq/facts.cpp
+  "std::span<const Node>() : entry->second" "std::span<const Node>() : std::span(entry->second).subspan(1)")
+fault(far_nodes_need_no_position long plan/atoms.cpp
+  "for (const Role role : {far->a, far->b})" "for (const Role role : {far->a})")
+fault(sieve_hides_an_error long automata/run_index.cpp
+  "if (passes == false) return" "if (passes != true) return")
+fault(hoisting_ignores_an_outer_member long plan/formula.cpp
+  "{slots++, needed}" "{slots++, 0}")
 
 # Housekeeping that only a large input would set off, done at every chance.
 harmless(forgetting_lost_links_at_once long state/links.cpp
   "losses_.size() < 2 * lossesKept_ + kWorthAPass" "false")
 harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
-  "runs < kWorthASearch) return false" "runs > 0) return true")
+  "kept < kWorthASearch) return false" "kept > 0) return true")
 harmless(making_hubs_of_few_links long state/links.cpp
   "kHubDegree = 256" "kHubDegree = 3")
 harmless(measuring_apart_from_every_reader long state/rings.cpp
   "complete != clients.end()" "false")
-harmless(anticipating_always long engine/engine.cpp
-  "if (runs_.areMany())" "")
-harmless(forgetting_states_at_once long engine/engine.cpp
-  "subject.automaton.stateCount() > care.stateBudget" "true")
+harmless(forgetting_states_at_once long engine/shard.cpp
+  "subject.automaton.stateCount() > member.stateBudget" "true")
+harmless(sweeping_timers_at_once long automata/timers.cpp
+  "sweepAt_ = 2 * count_ + kWorthASweep" "sweepAt_ = 0")
+harmless(pruning_forbidden_events_at_once long automata/forbidden_log.cpp
+  "pruneAt_ = 2 * size_ + runs.size() + kWorthAPass" "pruneAt_ = 0")
+harmless(giving_changes_one_by_one long graphseq/graphseq.cpp
+  "kPortion = 64" "kPortion = 1")
+harmless(binding_roles_of_few_ranges long automata/once_per.cpp
+  "std::max(kFewRanges, nodes)" "1")
+harmless(tidying_notes_at_once long evaluation/change_watch.cpp
+  "readers.size() >= 2 * tidied + kWorthTidying" "true")

@@ -20,9 +20,10 @@ void compareSeeds(std::uint64_t first, std::uint64_t last) {
 
 TEST_CASE("the engine agrees with the reference on seeds 1 to 1100") { compareSeeds(1, 1100); }
 TEST_CASE("the engine agrees with the reference on seeds 1101 to 2200") { compareSeeds(1101, 2200); }
+TEST_CASE("the engine agrees with the reference on the idioms of seeds 2201 to 3300") { compareSeeds(2201, 3300); }
 
 TEST_CASE("the engine agrees with the reference on seeds up to 40000" * doctest::test_suite("long")) {
-  compareSeeds(2201, 40000);
+  compareSeeds(3301, 40000);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Callable, Iterator
 
+import cliffs
 import live
 import peers
 import scaling
@@ -19,6 +20,8 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "nodes": scaling.nodes,
     "scenarios": scaling.scenarios,
     "shapes": scaling.shapes,
+    "cliffs": cliffs.growth,
+    "ranges": cliffs.ranges,
 }
 
 

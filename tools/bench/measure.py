@@ -6,13 +6,14 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Callable, Iterator, Sequence
 
 HERE = Path(__file__).resolve().parent
 BIN = HERE.parent.parent / "build" / "bin"
 TERMOS = BIN / "termos"
 
 Command = Sequence[object]
+TraceMaker = Callable[..., Iterator[dict[str, Any]]]
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,18 @@ class Bench:
             with subprocess.Popen(words([BIN / "bench-workload", *workload]), stdout=subprocess.PIPE) as source:
                 subprocess.run(words([TERMOS, "convert", "-", "-o", partial]), stdin=source.stdout, check=True,
                                stderr=subprocess.DEVNULL)
+            partial.rename(path)
+        return path
+
+    def made(self, make: TraceMaker, *sizes: int) -> Path:
+        """A recording of the events that a function gives."""
+        path = self.folder / ("-".join(words([make.__name__, *sizes])) + ".mcap")
+        if not path.exists():
+            partial = self.folder / "partial.mcap"
+            partial.unlink(missing_ok=True)
+            lines = "".join(json.dumps(event) + "\n" for event in make(*sizes))
+            subprocess.run(words([TERMOS, "convert", "-", "-o", partial]), input=lines, text=True, check=True,
+                           stderr=subprocess.DEVNULL)
             partial.rename(path)
         return path
 

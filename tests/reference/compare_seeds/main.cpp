@@ -1,5 +1,6 @@
-// compare_seeds SEED          shows the seed's case, and shrinks it if the engine and the reference disagree
-// compare_seeds FIRST LAST    stops at the first seed on which they disagree, and shrinks it
+// compare_seeds SEED              shows the seed's case, and shrinks it if the engine and the reference disagree
+// compare_seeds FIRST LAST        stops at the first seed on which they disagree, and shrinks it
+// compare_seeds --scenarios SEED  only prints the seed's first scenario file
 //
 // Exit status: 0 they agree, 1 they disagree, 2 wrong usage, 3 a crash or a hang.
 
@@ -77,8 +78,12 @@ int main(int argc, char** argv) {
   if (words.size() == 1 || words.size() == 2) {
     const auto first = readSeed(words.front());
     const auto last = readSeed(words.back());
+    if (last && words.front() == std::string_view("--scenarios")) {
+      fmt::print("{}", generateCase(*last).files.front());
+      return kAgree;
+    }
     if (first && last && *first <= *last) return compareSeeds(*first, *last);
   }
-  fmt::print(stderr, "usage: compare_seeds SEED, or compare_seeds FIRST LAST\n");
+  fmt::print(stderr, "usage: compare_seeds [--scenarios] SEED, or compare_seeds FIRST LAST\n");
   return kUsage;
 }

@@ -9,6 +9,9 @@
 namespace termos::reference {
 namespace {
 
+/// Only a limit as low as this may stop a generated case.
+constexpr std::size_t kTightLimit = 1000;
+
 std::string describeWindows(const Checked& checked, const Match& match, std::optional<Nanoseconds> end) {
   std::string text;
   for (std::size_t stage = 0; stage < match.times.size(); ++stage) {
@@ -57,7 +60,10 @@ void expectVerdicts(const Checked& checked, const Setup& setup, const Tally& tal
       line += describeWindows(checked, match, verdict.reason == "change" ? match.end : std::nullopt);
       line += describeValues(verdict.variables);
     }
-    const bool mayBeLeftOut = tally.stopped || (outcome == "inconclusive" && !tally.exact);
+    // Any other outcome may have had to wait for its match.
+    const bool isFinal = outcome == "pass" || outcome == "fail";
+    const bool cutShort = tally.stopped && !(isFinal && verdict.time < tally.stopped->time);
+    const bool mayBeLeftOut = cutShort || (outcome == "inconclusive" && !tally.exact);
     (mayBeLeftOut ? expected.optional : expected.required).push_back(line);
   }
 }
@@ -89,10 +95,10 @@ std::string listed(const char* heading, const Lines& lines) {
 std::string compareTally(const Checked& checked, const Setup& setup, const Tally& tally) {
   Lines wrong;
   const auto compareCount = [&](std::string_view column, std::uint64_t got, std::uint64_t wanted, bool exact) {
-    if (exact && got != wanted) wrong.push_back(fmt::format("{} is {}, not {}", column, got, wanted));
+    if (exact ? got == wanted : got <= wanted) return;
+    wrong.push_back(fmt::format("{} is {}{}, not {}", column, exact ? "" : "at least ", got, wanted));
   };
   if (!tally.exact && isConnected(*checked.scenario)) wrong.emplace_back("not exact, though links connect the roles");
-  if (tally.stopped) wrong.emplace_back("stopped");
   compareCount("matches", tally.matches, checked.matches.size(), tally.exact);
   compareCount("runs", tally.runs, checked.verdicts.size(), tally.exact);
   for (std::size_t column = 0; column < kOutcomeCount; ++column) {
@@ -106,20 +112,50 @@ std::string compareTally(const Checked& checked, const Setup& setup, const Tally
   return listed(("tally of " + checked.scenario->name.text).c_str(), wrong);
 }
 
-std::string compareWithReference(const Trial& trial, const Setup& setup, const Observed& observed) {
+/// The most that the scenario can have needed of what its limit counts. Empty if the engine may also keep what the
+/// reference never lists: matches that do not complete, and runs whose free roles nobody fills.
+std::optional<std::size_t> mostNeeded(const Checked& checked, const LimitReached& stop) {
+  if (stop.kind == LimitReached::Kind::Repeats) return 0;
+  if (checked.sequence.size() > 1 || !isConnected(*checked.scenario)) return std::nullopt;
+  const auto hadStarted = [&](const Verdict& run) { return run.start <= stop.time; };
+  const auto wasOpen = [&](const Verdict& run) { return hadStarted(run) && run.time >= stop.time; };
+  const auto held = [&](const Match& match) {
+    return match.times.front() <= stop.time && match.end.value_or(kAfterAll) >= stop.time;
+  };
+  if (stop.kind == LimitReached::Kind::Keys) return std::ranges::count_if(checked.verdicts, hadStarted);
+  const std::size_t open = std::ranges::count_if(checked.verdicts, wasOpen);
+  return open + (stop.kind == LimitReached::Kind::Matches ? std::ranges::count_if(checked.matches, held) : 0);
+}
+
+/// A stop excuses missing results, so it must be earned.
+std::string checkStop(const Trial& trial, std::size_t scenario, const Trace& trace, const Setup& setup,
+                      const LimitReached& stop) {
+  const Checked& checked = trial.expected[scenario];
+  const EngineLimits& limits = setup.options.limits;
+  const std::array allowed = {limits.runs, limits.matches, limits.keys, limits.repeats};
+  const std::string heading = fmt::format("  {} was stopped at {}", checked.scenario->name.text, stop.time);
+  if (stop.limit != allowed.at(indexOf(stop.kind)) || stop.limit > kTightLimit) return heading + " by no tight limit\n";
+  if (const auto needed = mostNeeded(checked, stop); needed && *needed <= stop.limit) {
+    return fmt::format("{}, but needed at most {} of {}\n", heading, *needed, stop.limit);
+  }
+  const Observed alone = observe(std::span(trial.loaded.scenarios).subspan(scenario, 1), trace, setup);
+  return alone.tallies.front().stopped ? "" : heading + ", but is not when it runs alone\n";
+}
+
+std::string compareWithReference(const Trial& trial, const Trace& trace, const Setup& setup, const Observed& observed) {
   Expected expected;
   std::string wrong;
   const Nanoseconds last = horizon(trial, setup);
   for (std::size_t scenario = 0; scenario < trial.expected.size(); ++scenario) {
     const Checked& checked = trial.expected[scenario];
     const Tally& tally = observed.tallies.at(scenario);
+    if (tally.stopped) wrong += checkStop(trial, scenario, trace, setup, *tally.stopped);
     if (setup.options.listMatches) {
       expectMatches(checked, expected);
       continue;
     }
     expectVerdicts(checked, setup, tally, last, expected);
-    const bool hitTightLimit = tally.stopped && setup.options.limits.runs < EngineLimits().runs;
-    if (!hitTightLimit && !setup.options.failFast) wrong += compareTally(checked, setup, tally);
+    if (!tally.stopped && !setup.options.failFast) wrong += compareTally(checked, setup, tally);
   }
   return listed("only the reference", without(expected.required, observed.results)) +
          listed("only the engine", without(without(observed.results, expected.required), expected.optional)) +
@@ -147,7 +183,7 @@ std::vector<Variant> variants() {
       {"renamed nodes", {.renamed = true}},
       {"fail fast", {{.raised = 0b00011, .failFast = true}, Feed::SmallBatches}},
       {"few runs allowed", {{.limits = {.runs = 4, .keys = 2}}, Feed::SmallBatches}},
-      {"few matches allowed", {{.limits = {.runs = 1000, .matches = 4}}, Feed::SmallBatches}},
+      {"few matches allowed", {{.limits = {.runs = kTightLimit, .matches = 4}}, Feed::SmallBatches}},
   };
 }
 
@@ -170,7 +206,7 @@ std::string compare(const Trial& trial, const Trace& trace) {
   std::map<std::string, Lines> results;
   for (const Variant& variant : variants()) {
     const Observed observed = observe(trial.loaded.scenarios, trace, variant.setup);
-    std::string wrong = compareWithReference(trial, variant.setup, observed);
+    std::string wrong = compareWithReference(trial, trace, variant.setup, observed);
     if (wrong.empty() && variant.sameOrderAs != nullptr && observed.results != results.at(variant.sameOrderAs)) {
       wrong = fmt::format("  not the same lines in the same order as with {}\n", variant.sameOrderAs);
     }

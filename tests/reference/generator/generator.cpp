@@ -1,9 +1,11 @@
 #include "generator/generator.h"
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 
 #include "core/error.h"
+#include "generator/idioms.h"
 #include "generator/performance.h"
 #include "generator/statements.h"
 #include "language/parse.h"
@@ -26,12 +28,25 @@ void vary(Random& random, WrittenSequence& sequence) {
   }
 }
 
-std::string writeFile(Random& random, WrittenSequence& sequence, int& scenarios) {
+std::string writeHead(Random& random) {
   std::string text = "param T = " + random.word({"1s", "N * 1s", "500ms"}) + "\nparam N = 2\n";
   if (random.percent(30)) {
     text += random.word(
         {"link near <= N\nlink mid <= 3\nlink far <= 5\n", "link far <= 4\nlink mid <= 6\nlink near <= 1.5\n"});
   }
+  return text;
+}
+
+std::string writeIdioms(Random& random) {
+  std::string text = writeHead(random);
+  for (int number = random.between(1, 2); number > 0; --number) {
+    text += concat({"scenario s", std::to_string(number), " {\n", writeIdiom(random), "}\n"});
+  }
+  return text;
+}
+
+std::string writeFile(Random& random, WrittenSequence& sequence, int& scenarios) {
+  std::string text = writeHead(random);
   for (int left = random.oneOf({1, 1, 1, 2, 2, 3}); left > 0; --left) {
     text += concat(
         {"scenario s", std::to_string(++scenarios), " {\n", sequence.text, writeStatements(random, sequence), "}\n"});
@@ -117,11 +132,17 @@ Case generateCase(std::uint64_t seed) {
   Random random(seed);
   Case generated;
   std::vector<syntax::File> files;
-  int scenarios = 0;
-  WrittenSequence sequence = writeSequence(random);
-  for (int left = random.percent(12) ? 2 : 1; left > 0; --left) {
-    files.push_back(parseText(generated.files.emplace_back(writeFile(random, sequence, scenarios))));
+  // Of every 3,300 seeds, the last third.
+  if ((seed - 1) % 3300 >= 2200) {
+    generated.files = {writeIdioms(random)};
+  } else {
+    int scenarios = 0;
+    WrittenSequence sequence = writeSequence(random);
+    for (int left = random.percent(12) ? 2 : 1; left > 0; --left) {
+      generated.files.push_back(writeFile(random, sequence, scenarios));
+    }
   }
+  std::ranges::transform(generated.files, std::back_inserter(files), parseText);
   generated.trace = TraceWriter(random, files).write();
   return generated;
 }

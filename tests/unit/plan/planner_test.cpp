@@ -35,7 +35,8 @@ struct Planned {
       for (const Lookup& lookup : atom.lookups) {
         const std::string& role = scenario.roles[lookup.role];
         if (lookup.kind == Lookup::Kind::Near) {
-          texts.push_back(fmt::format("{} within {} of {}", role, lookup.metres, scenario.roles[lookup.other]));
+          texts.push_back(fmt::format("{} within {} of {}", role, quote(scenario, lookup.probe.span),
+                                      scenario.roles[lookup.other]));
         } else {
           const NameId key = plan.parts.facts[lookup.fact].attribute;
           texts.push_back(fmt::format("{} by {} from {}", role,
@@ -98,11 +99,21 @@ TEST_CASE("roles stay free under facts, and not under a predicate") {
 TEST_CASE("an upper bound on a distance gives a look-up from each end") {
   const Texts both = {"a within 50 of b", "b within 50 of a"};
   CHECK(Planned("where distance(a, b) < 50").lookups() == both);
-  CHECK(Planned("where a.v > 1 and 2 * 25 >= distance(a, b)").lookups() == both);
+  CHECK(Planned("where a.v > 1 and 50 >= distance(a, b)").lookups() == both);
   CHECK(Planned("where not (distance(a, b) > 50)").lookups() == both);
   CHECK(Planned("where distance(a, b) > 50").lookups().empty());
-  CHECK(Planned("where distance(a, b) < a.range").lookups().empty());
+  CHECK(Planned("where distance(a, b) < a.range").lookups() == Texts{"a within a.range of b", "b within a.range of a"});
+  CHECK(Planned("where distance(a, b) < a.range + b.range").lookups().empty());
   CHECK(Planned("where distance(a, b) < 50 or a.v > 1").lookups().empty());
+}
+
+TEST_CASE("roles that are only far apart stay free, by links of that range") {
+  const Planned far("where a.v > 1 and distance(a, b) > 50");
+  CHECK(far.plan.parts.range == 50);
+  CHECK(far.plan.stages.front().free == (only(0) | only(1)));
+  CHECK(Planned("where distance(a, b) >= 50").plan.parts.range.value_or(50) < 50);
+  CHECK_FALSE(Planned("where distance(a, b) > 50 and a.lane = b.lane").plan.parts.range);
+  CHECK_FALSE(Planned("a -- b  where distance(a, b) > 50").plan.parts.range);
 }
 
 TEST_CASE("an equality gives a look-up for each side that is just a role or its attribute") {

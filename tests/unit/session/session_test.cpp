@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 
 #include "report/wording.h"
+#include "session/engine_minder.h"
 #include "session/trace_set.h"
 #include "support/files.h"
 
@@ -49,6 +50,20 @@ TEST_CASE_FIXTURE(SessionTest, "its caller can interrupt it") {
   CHECK(summary.ending.cutOff);
   CHECK(summary.ending.hasDoubt<remark::RunInterrupted>());
   CHECK_CONTAINS(readFile(folder / "summary"), R"("doubt_kinds":["interrupted","no_events"])");
+}
+
+TEST_CASE("a slow run is laid to one scenario, or to those that share a shard, or to nobody") {
+  const std::vector<std::size_t> leaders = {0, 1, 1};
+  const auto named = [&](std::vector<double> seconds, double total, std::uint64_t events = 1000) {
+    return findSlowness(seconds, total, events, leaders).value_or(Slowness()).scenarios;
+  };
+  using Scenarios = std::vector<std::size_t>;
+  CHECK(named({1, 0, 6, 0, 2, 0}, 10) == Scenarios{2});
+  CHECK(named({3, 0, 0, 3, 0, 0}, 10) == Scenarios{0});
+  CHECK(named({1, 1, 1, 0, 4, 0}, 10) == Scenarios{1, 2});
+  CHECK(named({4, 2, 2, 0, 0, 0}, 10).empty());
+  CHECK(named({0.5, 0, 0, 0, 0, 0}, 0.6).empty());
+  CHECK(named({9, 0, 0, 0, 0, 0}, 10, 100'000'000).empty());
 }
 
 TEST_CASE_FIXTURE(SessionTest, "a recording that holds a doubt only as a sentence keeps it") {
