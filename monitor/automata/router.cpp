@@ -8,7 +8,7 @@ namespace termos {
 
 Router::Route& Router::routeOf(const Listener& listener) {
   if (routes_.size() <= indexOf(listener.name)) routes_.resize(indexOf(listener.name) + 1);
-  return routes_[indexOf(listener.name)][indexOf(listener.kind) - indexOf(EventKind::Send)];
+  return routes_[indexOf(listener.name)][placeAmongAwaited(listener.kind)];
 }
 
 void Router::enrol(Subject& subject, std::size_t keyLimit) {
@@ -48,7 +48,7 @@ void Router::forgetStartsIn(Holding& holding) {
 
 void Router::route(const Event& event, Node node) {
   if (indexOf(event.name) >= routes_.size()) return;
-  const Route& route = routes_[indexOf(event.name)][indexOf(event.kind) - indexOf(EventKind::Send)];
+  const Route& route = routes_[indexOf(event.name)][placeAmongAwaited(event.kind)];
   const Arrival arrival{event, node, nodes_.find(event.peer)};
   ++visit_;
   waiting_.clear();

@@ -71,8 +71,8 @@ class Router {
   RunStore& store_;
   GraphSeq& graphSeq_;
   Stepper& stepper_;
-  std::vector<std::array<Route, 3>> routes_;  ///< By name, then by kind.
-  std::deque<Fresh> fresh_;                   ///< By Subject::place.
+  std::vector<std::array<Route, kAwaitedKinds.size()>> routes_;  ///< By name, then by kind.
+  std::deque<Fresh> fresh_;                                      ///< By Subject::place.
   std::uint64_t visit_ = 0;
   std::vector<Run*> waiting_;
   std::vector<Assignment> hints_;

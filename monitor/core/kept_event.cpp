@@ -5,7 +5,7 @@
 namespace termos {
 
 KeptEvent::KeptEvent(const Event& event) {
-  const bool hasId = isStepEvent(event.kind);
+  const bool hasId = event.kind != EventKind::Position;
   std::size_t size = sizeof(Block) + event.fields.size_bytes() + (hasId ? event.id.borrowedSize() : 0);
   for (const Field& field : event.fields) size += field.value.borrowedSize();
 

@@ -7,6 +7,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <numbers>
 #include <optional>
 
 namespace termos {
@@ -76,10 +77,10 @@ double nearestQuotient(std::int64_t dividend, std::int64_t divisor) {
 }  // namespace
 
 std::string_view spelling(Operation operation) {
-  constexpr std::array<std::string_view, 25> kSpellings = {
-      "not", "-",        "abs",      "size",         "xor",         "=", "!=", "<", "<=", ">",
-      ">=",  "includes", "excludes", "includesAll",  "excludesAll", "+", "-",  "*", "/",  "mod",
-      "min", "max",      "union",    "intersection", "difference"};
+  constexpr std::array<std::string_view, 29> kSpellings = {
+      "not", "-", "abs", "size", "sqrt", "floor",    "sin",      "cos",          "xor",         "=",
+      "!=",  "<", "<=",  ">",    ">=",   "includes", "excludes", "includesAll",  "excludesAll", "+",
+      "-",   "*", "/",   "mod",  "min",  "max",      "union",    "intersection", "difference"};
   return kSpellings[static_cast<std::size_t>(operation)];
 }
 
@@ -103,7 +104,7 @@ Value Calculator::makeSet(std::span<Value> members) {
 }
 
 Value Calculator::apply(Operation operation, Value left, Value right) {
-  if (operation <= Operation::Size) return applyToOne(operation, left);
+  if (operation <= Operation::Cos) return applyToOne(operation, left);
   switch (operation) {
     case Operation::Xor:
       if (left.kind() != Kind::Boolean || right.kind() != Kind::Boolean) return wrongKinds(operation, left, right);
@@ -143,7 +144,22 @@ Value Calculator::applyToOne(Operation operation, Value operand) {
       return keepsSign ? operand : apply(Operation::Subtract, Value::duration(0), operand);
     }
   }
+  if (operation >= Operation::Sqrt && operand.isNumber()) return applyFunction(operation, operand);
   return fail(fmt::format("'{}' cannot take {}", spelling(operation), describeKind(operand.kind())));
+}
+
+Value Calculator::applyFunction(Operation operation, Value number) {
+  const double real = number.asReal();
+  if (operation == Operation::Sqrt) {
+    return real < 0 ? fail(fmt::format("{} has no square root", formatValue(number))) : Value::real(std::sqrt(real));
+  }
+  if (operation == Operation::Floor) {
+    if (number.kind() == Kind::Integer) return number;
+    const bool fits = real >= -0x1p63 && real < 0x1p63;
+    return fits ? Value::integer(static_cast<std::int64_t>(std::floor(real))) : fail(std::string(kOverflow));
+  }
+  const double radians = real * (std::numbers::pi / 180);
+  return Value::real(operation == Operation::Sin ? std::sin(radians) : std::cos(radians));
 }
 
 Value Calculator::order(Operation operation, Value left, Value right) {

@@ -16,6 +16,10 @@ enum class Operation : std::uint8_t {
   Negate,
   Abs,
   Size,
+  Sqrt,
+  Floor,
+  Sin,
+  Cos,
   // Two operands.
   Xor,
   Equal,
@@ -59,6 +63,7 @@ class Calculator {
 
  private:
   Value applyToOne(Operation operation, Value operand);
+  Value applyFunction(Operation operation, Value number);
   Value order(Operation operation, Value left, Value right);
   Value applyToSets(Operation operation, Value left, Value right);
   Value applyToIntegers(Operation operation, std::int64_t left, std::int64_t right);

@@ -33,6 +33,7 @@ struct HiddenError {
   enum class Effect : std::uint8_t {
     NoMatch,  ///< A configuration did not hold, though nothing else in it was false.
     NoRun,    ///< An event started no run, since the run's first deadline could not be set.
+    NoWrite,  ///< An `on` rule of the scenario's file wrote nothing. Only the file's first scenario has it.
   };
 
   Effect effect = Effect::NoMatch;
@@ -42,6 +43,14 @@ struct HiddenError {
   Time time = 0;
   NodeId node = NodeId::None;
   std::string detail;
+  std::string event;  ///< With NoWrite: the name of the event that the rule was given.
+};
+
+/// The runs of a scenario with `tolerate` that have the same roles and values under its `per`.
+struct Share {
+  std::vector<OwnedValue> group;  ///< In the order of `per`; a role's value is its node's id.
+  std::uint64_t pass = 0;
+  std::uint64_t fail = 0;
 };
 
 /// A row of the papers' Table I.
@@ -55,6 +64,7 @@ struct Tally {
   std::uint64_t leftInAssert = 0;  ///< Inconclusive runs that a node's `leave` ended inside their `assert`.
   std::optional<LimitReached> stopped;
   std::vector<HiddenError> hiddenErrors;
+  std::vector<Share> shares;  ///< With `tolerate`: the groups that have a pass or a fail, in the order of their values.
 };
 
 }  // namespace termos

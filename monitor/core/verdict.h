@@ -56,6 +56,12 @@ struct Witness {
     KeptEvent event;  ///< Empty for a `change`, `wait`, `await`, `alt` or `opt`.
   };
 
+  /// The nodes that a `closure` went through, in order. A loop ends with the node that it began with.
+  struct Path {
+    std::string text;  ///< The closure, or the call of the `define` that holds it.
+    std::vector<OwnedValue> nodes;
+  };
+
   std::vector<Window> windows;
   std::vector<NamedValue> values;
   std::vector<TakenStep> taken;
@@ -65,6 +71,8 @@ struct Witness {
   std::optional<Quote> cause;
   std::string detail;             ///< An evaluation error's message.
   std::vector<NamedValue> parts;  ///< The values of a false predicate's parts.
+  std::vector<NamedValue> state;  ///< What the last configuration read, such as `a.speed`, as it was at the end.
+  std::vector<Path> paths;        ///< Of the closures in that configuration and in a false check.
   KeptEvent event;                ///< The event that was forbidden or ambiguous, or whose filter gave the error.
 };
 

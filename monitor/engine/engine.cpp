@@ -74,9 +74,7 @@ class Engine::Implementation {
 
  private:
   /// By kind of event, the shards that listen for a name, in order.
-  using Listening = std::array<absl::InlinedVector<std::size_t, 1>, 3>;
-
-  static std::size_t placeOf(EventKind kind) { return indexOf(kind) - indexOf(EventKind::Send); }
+  using Listening = std::array<absl::InlinedVector<std::size_t, 1>, kAwaitedKinds.size()>;
 
   void enrol(std::size_t number, const Scenario& scenario, Symbols& symbols, ResultSink& sink) {
     auto sequence = std::make_unique<SequencePlan>(scenario, symbols, options_.listMatches);
@@ -95,7 +93,7 @@ class Engine::Implementation {
     for (const Listener& listener : subject.automaton.steps().listeners) {
       names_.attendTo(listener.name);
       if (listening_.size() <= indexOf(listener.name)) listening_.resize(indexOf(listener.name) + 1);
-      auto& shards = listening_[indexOf(listener.name)][placeOf(listener.kind)];
+      auto& shards = listening_[indexOf(listener.name)][placeAmongAwaited(listener.kind)];
       if (!std::ranges::binary_search(shards, place)) shards.insert(std::ranges::lower_bound(shards, place), place);
     }
   }
@@ -155,7 +153,7 @@ class Engine::Implementation {
     if (!state_.nodes().isPresent(node)) {
       ++progress_.ignoredEvents;
     } else if (indexOf(event.name) < listening_.size()) {
-      for (const std::size_t shard : listening_[indexOf(event.name)][placeOf(event.kind)]) {
+      for (const std::size_t shard : listening_[indexOf(event.name)][placeAmongAwaited(event.kind)]) {
         shards_[shard]->route(event, node);
         noteTimersOf(*shards_[shard]);
       }

@@ -27,6 +27,7 @@ struct SeenNames {
     std::vector<Datum> fields;  ///< Recorded only for the messages that a scenario names.
   };
   std::vector<Message> messages;
+  std::vector<Message> tables;  ///< Of `put` events.
   std::vector<Datum> attributes;
   std::vector<NameId> linkLabels;  ///< Of `link` events.
   bool positions = false;

@@ -80,7 +80,7 @@ Value Evaluator::compute(const Formula& formula, const Scope& scope) {
     case Kind::ForAll:
     case Kind::Exists:
       return quantify(formula, scope);
-    case Kind::Apply:
+    default:
       break;
   }
   return apply(formula, scope);

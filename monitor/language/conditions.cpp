@@ -49,7 +49,7 @@ void addConjuncts(const Expression& expression, bool negated, std::vector<Expres
 
 bool isRole(const Expression& expression) { return expression.kind == Part::RoleId; }
 
-bool isStateRead(const Expression& part) { return part.kind >= Part::Attribute && part.kind <= Part::Neighbours; }
+bool isStateRead(const Expression& part) { return part.kind >= Part::Attribute && part.kind <= Part::Inside; }
 
 bool isEventRead(const Expression& part) { return part.kind >= Part::Field && part.kind <= Part::PeerOf; }
 

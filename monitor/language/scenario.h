@@ -34,28 +34,51 @@ struct Span {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   int line = 0;
+  const SourceFile* file = nullptr;  ///< If it is not the scenario's own, but one of Scenario::usedFiles.
 };
 
+/// Of a zone, in metres.
+struct Corner {
+  double x = 0;
+  double y = 0;
+};
+
+/// A call of a `define` is replaced by its body. An argument that is a Constant, RoleId, Variable or Member stands in
+/// for its parameter; any other is given to a Bind around the body.
 struct Expression {
   enum class Kind : std::uint8_t {
     Constant,      ///< `constant`: a literal, a param, or what was folded from them.
     RoleId,        ///< The id of the node in role `index`.
     Variable,      ///< Variable `index`.
-    Member,        ///< The member of the enclosing quantifier at depth `index`; the outermost has 0.
+    Member,        ///< That of the enclosing quantifier, builder or Bind at depth `index`; the outermost has 0.
     Field,         ///< Field `name` of label `index`.
     HasField,      ///< Likewise.
     TimeOf,        ///< Of label `index`.
     PeerOf,        ///< Of label `index`.
-    Attribute,     ///< Attribute `name` (x, y and z too) of the one operand, a RoleId or Member.
+    Attribute,     ///< Attribute `name` (x, y and z too) of the node that the one operand names.
     HasAttribute,  ///< Likewise.
     Distance,      ///< Two operands.
     Neighbours,    ///< One operand.
-    List,          ///< Any number of operands.
-    And,           ///< Two operands, as have Or and Implies.
+    RowField,      ///< Field `name` of a row of `table`. The operands are the node and the key.
+    HasRowField,   ///< Likewise.
+    HasRow,        ///< Likewise, with no `name`.
+    Keys,          ///< Of `table`. The operand is the node.
+    Nodes,         ///< No operand.
+    Connected,     ///< Two operands, as have Hops and Bearing.
+    Hops,
+    Bearing,
+    Inside,  ///< One operand, and the zone's `corners`.
+    If,      ///< The condition and the two branches.
+    List,    ///< Any number of operands.
+    And,     ///< Two operands, as have Or and Implies.
     Or,
     Implies,
     ForAll,  ///< The set, then the body; `index` is its depth and `name` its member.
-    Exists,
+    Exists,  ///< Likewise, as are the next three.
+    Select,
+    Sum,
+    Closure,
+    Bind,   ///< A value, then the body in which Member `index` has that value.
     Apply,  ///< `operation` on one or two operands.
   };
 
@@ -66,6 +89,9 @@ struct Expression {
   OwnedValue constant;
   std::vector<Expression> operands;
   Span span;
+  std::string table;
+  std::vector<Corner> corners;
+  std::optional<Span> call;  ///< If it is all that a call of a `define` became: that call.
 };
 
 /// `name = value`. If the value is just a Variable, it binds the variable or, when that is bound, compares with it.
@@ -76,7 +102,7 @@ struct Pattern {
 };
 
 struct Constraint {
-  enum class Kind : std::uint8_t { Link, NoLink, Attribute, Absent, Where };
+  enum class Kind : std::uint8_t { Link, NoLink, Attribute, Absent, Where, Row };
 
   Kind kind = Kind::Link;
   Role role = 0;                          ///< Of all but Where.
@@ -86,6 +112,8 @@ struct Constraint {
   Pattern pattern;                        ///< Of Attribute: `a(p = …, q = …)` gives a constraint per pattern.
   Expression condition;                   ///< Of Where.
   Span span;
+  Pattern key;                  ///< Of Row. Its name is the table's.
+  std::vector<Pattern> fields;  ///< Of Row, in the order of evaluation: the simple ones first.
 };
 
 struct Configuration {
@@ -107,6 +135,7 @@ struct EventForm {
     Send,     ///< a -> any : n
     Receive,  ///< any -> b : n
     Action,   ///< a does n
+    Update,   ///< a updates n, a updates n[k]
   };
 
   Kind kind = Kind::Action;
@@ -117,6 +146,7 @@ struct EventForm {
   std::vector<Pattern> patterns;  ///< In the order of evaluation: the simple ones first.
   std::optional<Expression> where;
   Span span;
+  std::optional<Pattern> key;  ///< Of the Update of a row. It is evaluated before the other patterns, and has no name.
 };
 
 struct Statement;
@@ -159,6 +189,24 @@ struct OncePer {
   std::optional<Duration> period;
 };
 
+struct Tolerance {
+  double share = 0;
+  std::vector<Expression> per;  ///< Each is a RoleId or a Variable.
+};
+
+/// An `on` rule. Its one role is number 0, and its label, if it has one, too.
+struct StateRule {
+  enum class Write : std::uint8_t { Put, Add, Erase };
+
+  EventForm event;
+  std::size_t variableCount = 0;  ///< Those that the event binds.
+  Write write = Write::Put;
+  std::optional<Pattern> key;   ///< If it writes a row. Its name is the table's.
+  std::vector<Pattern> values;  ///< In the order of the text.
+  std::optional<Expression> lifetime;
+  Span span;
+};
+
 struct LinkRange {
   std::string label;
   double metres = 0;
@@ -176,6 +224,9 @@ struct Scenario {
   Span span;
 
   std::vector<LinkRange> ranges;  ///< Of its file, shortest first. With none, links come from `link` events.
+  /// The `on` rules of its file, in the order of the text; null if it has none. The file's scenarios share the pointer.
+  std::shared_ptr<const std::vector<StateRule>> rules;
+  std::vector<std::shared_ptr<const SourceFile>> usedFiles;
   std::vector<std::string> roles;
   /// Without the $. The configurations' variables come first, in the order of the sequence.
   std::vector<std::string> variables;
@@ -184,6 +235,7 @@ struct Scenario {
   std::vector<Configuration> configurations;  ///< At least one.
   std::vector<Stage> sequence;                ///< At least one.
   std::optional<OncePer> oncePer;
+  std::optional<Tolerance> tolerance;
 
   Block body;
   std::size_t leadingChanges = 0;  ///< The body begins with this many `change`s, so runs start in that window.

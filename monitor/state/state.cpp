@@ -66,7 +66,15 @@ void State::start() {
   if (!clients.empty()) proximity_.emplace(std::move(clients));
 }
 
+void State::applyToRow(const Event& event) {
+  const Node node = event.kind == EventKind::Put ? nodes_.appear(event.node) : nodes_.find(event.node);
+  Table* table = tables_.writable(event.name);
+  if (table == nullptr) return;
+  event.kind == EventKind::Put ? table->put(node, event.id, event.fields) : table->erase(node, event.id);
+}
+
 void State::applyOne(const Event& event) {
+  if (changesRow(event.kind)) return applyToRow(event);
   if (event.kind == EventKind::Position || event.kind == EventKind::Node) {
     const Node node = nodes_.appear(event.node);
     if (event.kind == EventKind::Position) nodes_.move(node, event.position);
@@ -80,6 +88,7 @@ void State::applyOne(const Event& event) {
   if (ofEvents_ != nullptr) ofEvents_->grow(nodes_.count());
   if (event.kind == EventKind::Leave) {
     nodes_.leave(node);
+    tables_.eraseAllOf(node);
     if (ofEvents_ != nullptr) ofEvents_->dropAllOf(node);
   } else if (ofEvents_ != nullptr && peer != Node::None) {
     ofEvents_->set(node, peer, links ? event.name : NameId::None);
@@ -109,19 +118,20 @@ Delta State::apply(std::span<const Event> instant) {
   changedLinks_.clear();
   if (nodes_.changed().empty()) {
     if (ofEvents_ != nullptr && !ofEvents_->changes().empty()) changedLinks_.push_back(ofEvents_);
-    return {{}, changedLinks_};
+    return {{}, changedLinks_, tables_.changed()};
   }
   for (View& view : views_) view.links.grow(nodes_.count());
   if (proximity_) proximity_->update(nodes_);
   for (const View& view : views_) {
     if (!view.links.changes().empty()) changedLinks_.push_back(&view.links);
   }
-  return {nodes_.changed(), changedLinks_};
+  return {nodes_.changed(), changedLinks_, tables_.changed()};
 }
 
 void State::commit(Time time) {
   for (View& view : views_) view.links.commit(time, nodes_);
   if (proximity_) proximity_->commit(time, nodes_);
+  tables_.commit();
   nodes_.commit();
 }
 

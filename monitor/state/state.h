@@ -8,6 +8,7 @@
 #include "state/links.h"
 #include "state/nodes.h"
 #include "state/proximity.h"
+#include "state/tables.h"
 
 namespace termos {
 
@@ -31,11 +32,13 @@ struct Delta {
   std::span<const Node> nodes;
   /// Those whose Links::changes are not empty.
   std::span<const Links* const> links;
+  /// Whether some Table::changes are not empty.
+  bool rows = false;
 
-  bool empty() const { return nodes.empty() && links.empty(); }
+  bool empty() const { return nodes.empty() && links.empty() && !rows; }
 };
 
-/// The one copy of the nodes and links, which all scenarios share, and the only place where events change them.
+/// The one copy of the nodes, links and tables, which all scenarios share, and the only place where events change them.
 ///
 /// Readers first say what they need; nothing else is kept or computed. Then each instant is applied, read and
 /// committed. Between apply and commit, the state shows both what the instant found and what it made of it. Const
@@ -50,6 +53,8 @@ class State {
 
   /// For Nodes::keepAttribute.
   Nodes& nodes() { return nodes_; }
+  /// For Tables::keep.
+  Tables& tables() { return tables_; }
   /// The links of a file with these ranges, shortest first; with none, those of `link` events. They answer rightly
   /// only what `use` asks: a link that it does not ask about may be missing, or have another label that it does not
   /// name.
@@ -64,6 +69,7 @@ class State {
   void commit(Time time);
 
   const Nodes& nodes() const { return nodes_; }
+  const Tables& tables() const { return tables_; }
 
  private:
   /// Links, and the ranges that give them: a file's, up to the longest in use.
@@ -76,8 +82,10 @@ class State {
   View& viewOf(const std::vector<Reach>& reaches);
   void start();
   void applyOne(const Event& event);
+  void applyToRow(const Event& event);
 
   Nodes nodes_;
+  Tables tables_;
   std::deque<View> views_;
   Links* ofEvents_ = nullptr;  ///< If anyone reads the links of `link` events.
   std::optional<Proximity> proximity_;
