@@ -22,15 +22,21 @@ struct Name {
 struct Expression {
   enum class Kind : std::uint8_t {
     Literal,   ///< `literal`. A minus sign directly before a number or a duration is part of it.
-    Name,      ///< `name`: the member of a quantifier, a role or a param; in `time(m)` and `peer(m)`, a label.
+    Name,      ///< `name`: a member, a define's parameter, a role or a param. As an argument, a label or a zone too.
     Variable,  ///< $`name`.
-    Access,    ///< `name`.`member`: a label's field, or an attribute of a role or of a quantifier's member.
+    Access,    ///< `name`.`member`: a label's field, an attribute of a node, or the table in `keys(a.t)`.
     List,      ///< [`operands`].
-    Call,      ///< `name`(`operands`), `has` included.
+    Call,      ///< `name`(`operands`): a define or else a built-in function, `has`, `keys` and `inside` included.
     Unary,     ///< `name` is "not" or "-".
     Binary,    ///< `name` is the operator as it is written ("<>" too).
     ForAll,    ///< `name` in operands[0] : operands[1].
-    Exists,
+    Exists,    ///< Likewise, as are Select and Sum.
+    Select,
+    Sum,
+    Closure,   ///< `name` from operands[0] : operands[1].
+    If,        ///< The condition and the two branches.
+    Row,       ///< `name`.`member`[operands[0]], which may only stand in `has`.
+    RowField,  ///< `name`.`member`[operands[0]].`field`.
   };
 
   Kind kind = Kind::Literal;
@@ -39,6 +45,7 @@ struct Expression {
   Name member;
   std::vector<Expression> operands;
   Span span;  ///< With its parentheses.
+  Name field;
 };
 
 struct Pattern {
@@ -47,16 +54,17 @@ struct Pattern {
 };
 
 struct Constraint {
-  enum class Kind : std::uint8_t { Link, NoLink, Attributes, Absent, Where };
+  enum class Kind : std::uint8_t { Link, NoLink, Attributes, Absent, Where, Row };
 
   Kind kind = Kind::Link;
   Name role;                            ///< Of all but Where.
   Name other;                           ///< Of Link and NoLink.
   std::vector<Name> labels;             ///< Of Link; none means any.
   std::optional<Name> labelVariable;    ///< Of Link.
-  std::vector<Pattern> patterns;        ///< Of Attributes, in the order of the text.
+  std::vector<Pattern> patterns;        ///< Of Attributes and Row, in the order of the text.
   std::optional<Expression> condition;  ///< Of Where.
   Span span;
+  std::optional<Pattern> key;  ///< Of Row: `role`.table[key]. Its name is the table's.
 };
 
 struct Configuration {
@@ -66,8 +74,8 @@ struct Configuration {
 };
 
 struct Event {
-  /// `a -> b, c : n`, `a -> any : n`, `any -> b : n` and `a does n`.
-  enum class Kind : std::uint8_t { Message, Send, Receive, Action };
+  /// `a -> b, c : n`, `a -> any : n`, `any -> b : n`, `a does n` and `a updates n`.
+  enum class Kind : std::uint8_t { Message, Send, Receive, Action, Update };
 
   Kind kind = Kind::Action;
   std::optional<Name> label;
@@ -77,6 +85,7 @@ struct Event {
   std::vector<Pattern> patterns;  ///< In the order of the text.
   std::optional<Expression> where;
   Span span;
+  std::optional<Expression> key;  ///< Of `a updates n[key]`.
 };
 
 struct Statement;
@@ -120,6 +129,13 @@ struct OncePer {
   Span span;
 };
 
+/// `tolerate share per …`.
+struct Tolerance {
+  Expression share;
+  std::vector<Expression> per;  ///< Each is a Name, of a role, or a Variable.
+  Span span;
+};
+
 struct Scenario {
   Name name;
   std::string description;
@@ -128,6 +144,7 @@ struct Scenario {
   std::optional<OncePer> oncePer;
   Block body;
   Span span;
+  std::optional<Tolerance> tolerance;
 };
 
 /// `param name = value` or `link name <= value`.
@@ -136,11 +153,48 @@ struct Definition {
   Expression value;
 };
 
+/// `define name(parameters) = body`.
+struct Function {
+  Name name;
+  std::vector<Name> parameters;  ///< At least one.
+  Expression body;
+};
+
+struct Zone {
+  struct Corner {
+    Expression x;
+    Expression y;
+  };
+
+  Name name;
+  std::vector<Corner> corners;
+};
+
+/// `on event put role.table[key](values) for lifetime`.
+struct StateRule {
+  enum class Write : std::uint8_t { Put, Add, Erase };
+
+  Event event;
+  Write write = Write::Put;
+  Name role;                    ///< The one that the write names.
+  std::optional<Pattern> key;   ///< If it writes a row. Its name is the table's.
+  std::vector<Pattern> values;  ///< In the order of the text.
+  std::optional<Expression> lifetime;
+  Span span;
+};
+
+/// `parse` gives one file's own declarations. `parseWithUses` (language/uses.h) adds those of the files that it uses,
+/// each where its `use` stands; their spans have Span::file.
 struct File {
   std::shared_ptr<const SourceFile> source;
   std::vector<Definition> params;
   std::vector<Definition> links;
   std::vector<Scenario> scenarios;
+  std::vector<Function> functions;
+  std::vector<Zone> zones;
+  std::vector<StateRule> rules;
+  std::vector<Name> uses;  ///< The paths as they are written.
+  std::vector<std::shared_ptr<const SourceFile>> usedFiles;
 };
 
 }  // namespace termos::syntax
