@@ -53,7 +53,7 @@ Awaits::Inputs Awaits::inputsOf(const Run& run, const Site& site) {
   for (const Role role : rolesIn(site.reads().roles)) addNumber(indexOf(run.match->assignment.nodes[role]));
   if (site.gate != nullptr) return inputs;
   for (const Formula& input : site.step.inputs) {
-    // 7 and 7.0 are equal, but overflow at different sizes.
+    // 7 and 7.0 are equal but overflow at different sizes, so the kinds are part of the key.
     const Value value = *inputs.emplace_back(site.subject.evaluator.evaluate(input, run.scope()));
     addNumber(indexOf(value.kind()));
     if (value.kind() != Value::Kind::Set) continue;
@@ -63,7 +63,7 @@ Awaits::Inputs Awaits::inputsOf(const Run& run, const Site& site) {
 }
 
 void Awaits::add(Run& run, const Step& step) {
-  if (!step.reads.state()) return;  // It is false for good.
+  if (!step.reads.state()) return;  // Nothing that it reads can change, so it stays false.
   Evaluator& evaluator = run.subject->evaluator;
   const Gate* gate = nullptr;
   OwnedValue level;

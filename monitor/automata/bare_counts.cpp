@@ -44,7 +44,7 @@ void BareCounts::mergeListed() {
   unmerged_.clear();
 }
 
-/// A count in another match that will share the fate of one with this assignment and the stage of `like`.
+/// A count in another match with this assignment and the stage of `like`. The two complete together or not at all.
 Run* BareCounts::findTwinCount(const Holding& like, const Assignment& assignment) {
   const auto countIn = [&](const Match& match) { return wholeCountIn(store_.holdings().find(*like.subject, match)); };
   const Match* twin = store_.graphSeq().findTwin(*like.match, assignment,

@@ -53,6 +53,7 @@ bool ForbiddenLog::hasEnded(const Run& run, const Assignment& assignment) const 
   return false;
 }
 
+// Keeps an event only if it is the first at its node since some run's entry.
 void ForbiddenLog::prune(const std::deque<Run>& runs) {
   constexpr std::size_t kWorthAPass = 4096;
   std::vector<std::uint64_t> entries;

@@ -29,11 +29,11 @@ class ForbiddenLog {
 
   void enrol(const Subject& subject) { logs_.resize(logs_.size() + subject.automaton.steps().listeners.size()); }
 
-  /// Begins and ends the run's stays, for the state that it is now in.
+  /// The run has moved: notes which logged fragments it has entered or left.
   void follow(Run& run);
-  /// It has ended.
+  /// The run has ended, so later events do not concern it.
   void close(Run& run) const;
-  /// The event has the name and kind of a listener that the log may serve.
+  /// Logs the event if it fits the listener, whose name and kind it has and which the log may serve.
   void add(const Subject& subject, const Listener& listener, const Arrival& arrival);
   /// Whether a forbidden event ended the run in a filling such as `assignment`.
   bool hasEnded(const Run& run, const Assignment& assignment) const;
@@ -46,7 +46,8 @@ class ForbiddenLog {
  private:
   struct Log {
     std::optional<std::uint64_t> lastEntered;
-    /// In rising order. A run asks only for the first one since it entered, so no others are kept.
+    /// By node, the numbers of its events, rising. A run asks only for the first since it entered the fragment, so one
+    /// is added only if a run has entered since the last.
     absl::flat_hash_map<Node, absl::InlinedVector<std::uint64_t, 2>> events;
   };
 

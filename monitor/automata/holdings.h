@@ -21,7 +21,7 @@ struct StartKey {
   Holding* holding = nullptr;
   absl::InlinedVector<OwnedValue, 2> values;
   absl::InlinedVector<Started, 1> starts;  ///< Their openings do not overlap.
-  Time latest = 0;                         ///< Of those.
+  Time latest = 0;                         ///< The latest of those starts.
   ListHook inHolding;
   ListHook byAge;
 };
@@ -46,14 +46,14 @@ class Holdings {
 
   void enrol() { shortcuts_.emplace_back(); }
 
-  /// The first of a list that Holding::next continues.
+  /// The first of the match's holdings, or null. Holding::next leads to those of other scenarios.
   Holding* in(const Match& match) const { return match.number < byMatch_.size() ? byMatch_[match.number] : nullptr; }
   Holding* find(const Subject& subject, const Match& match) const;
 
   // These two give null once the scenario is stopped, and otherwise a holding that must be given something.
 
   Holding* take(Subject& subject, Match& match, Time now);
-  /// In the match that fills free roles of `match`, as GraphSeq::complete gave them.
+  /// Takes a holding in a narrower match: `match` with the roles filled as GraphSeq::complete gave them.
   Holding* narrow(Subject& subject, const Match& match, const Assignment& assignment, Time since, Time now);
 
   /// For a scenario with `once per`: the one holding that narrow has given for these nodes and the root, if any.
@@ -65,7 +65,8 @@ class Holdings {
   }
 
  private:
-  /// Runs that start in one window share a match. `once per` relies on that; for the rest it only saves work.
+  /// Lets runs that start for the same nodes in one window share a match. `once per` relies on that, and has the exact
+  /// table `named`. For other scenarios it only saves work, so they try just the latest holding at a node.
   struct Shortcuts {
     absl::flat_hash_set<Holding*, SameNodes, SameNodes> named;
     std::vector<Holding*> latest;  ///< By the node in its first bound role. It may since have been reused.

@@ -31,6 +31,9 @@ void Judge::end(Run& run, const Stop& stop) {
   store_.destroy(run);
 }
 
+// The run has ended, but has a result only if its match completes. An error is kept whole until then. An inconclusive
+// run is kept whole if its line is wanted, and else as a bare count. Where counts are only lower bounds (Tally::exact),
+// it may simply be dropped.
 void Judge::hold(Run& run, const Stop& stop) {
   const bool inconclusive = outcomeOf(run, stop.reason) == Outcome::Inconclusive;
   const bool raised = options_.raised[indexOf(Outcome::Inconclusive)];

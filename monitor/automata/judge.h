@@ -11,9 +11,9 @@ class Judge {
   Judge(const Nodes& nodes, const EngineOptions& options, RunStore& store, ResultSink& sink)
       : nodes_(nodes), options_(options), store_(store), sink_(sink) {}
 
-  /// The run must not be used afterwards.
+  /// Gives the run its verdict, or holds that back. The run must not be used afterwards.
   void end(Run& run, const Stop& stop);
-  /// For a run that has ended, when its match completes.
+  /// The match of a run that ended earlier has completed, so its result now counts.
   void release(Run& run);
   /// Between instants.
   void tidy() { bareCounts_.merge(); }

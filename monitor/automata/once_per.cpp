@@ -79,6 +79,8 @@ StartHistory::Gaps StartHistory::gapsIn(Holding* holding, const Assignment& assi
   }
   if (taken.empty()) return {{.by = now}};
 
+  // The fillings' windows opened between `earliest` and `latest`. Each stretch of that time which no range takes is a
+  // gap. The empty range at `now` ends the last one.
   const Time earliest = graphSeq_.opening(assignment);
   const Time latest = std::max(earliest, graphSeq_.latestFit(assignment.free));
   std::ranges::sort(taken, {}, &Openings::after);

@@ -26,7 +26,7 @@ class StartHistory {
   StartHistory(Subject& subject, const OncePer& rule, GraphSeq& graphSeq, Holdings& holdings, std::size_t limit);
 
   Values valuesIn(const Scope& scope) const;
-  /// Comes first, for each event that may start a run.
+  /// Call this before the questions below, for each event that may start a run.
   void forgetExpired(Time now);
 
   /// For a start in the root: the free roles of `assignment` that must be bound before it can be judged.
@@ -58,7 +58,8 @@ class StartHistory {
   };
 
   static std::uint64_t hashOf(std::uint64_t seed, const Values& values);
-  /// Shared by the keys that may overlap those of `assignment`, have these values, and leave `free` free.
+  /// A hash that keys share if they have these values, leave the roles `free` free, and may have fillings in common
+  /// with `assignment`. A collision only makes a start bind more roles than it had to.
   std::uint64_t familyOf(RoleSet free, const Assignment& assignment, const Values& values) const;
   StartKey* find(const Holding* holding, const Values& values) const;
   bool hasExpired(Time start, Time now) const;

@@ -31,7 +31,7 @@ class Router {
   void route(const Event& event, Node node);
 
  private:
-  /// The run that every starting event is tried on.
+  /// A scenario's run that has taken no step. Each event that may start a run is tried on it first.
   struct Fresh {
     Run run;
     std::optional<StartHistory> history;
@@ -40,6 +40,7 @@ class Router {
     Subject* subject;
     const Listener* listener;
   };
+  /// Who listens for the events of one name and kind.
   struct Route {
     std::vector<Ear> ears;
     std::vector<Ear> logged;  ///< Those for which the ForbiddenLog may stand in.
@@ -53,7 +54,8 @@ class Router {
     Decision decision;
     const Arrival& arrival;
   };
-  /// Gets what the event would mean to the run with some free roles filled, and says whether that departs from it.
+  /// Is called with a filling of some free roles, and what the event would mean to the run there. Says whether that
+  /// filling now goes its own way.
   using Variant = absl::FunctionRef<bool(const Assignment&, Time since, Decision)>;
 
   Route& routeOf(const Listener& listener);

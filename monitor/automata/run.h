@@ -49,7 +49,7 @@ struct HeldStop {
   KeptEvent event;
 };
 
-/// A step that the input decided.
+/// A step that the input decided, kept for the witness.
 struct Footprint {
   StepId step;
   std::uint32_t operand;
@@ -68,7 +68,7 @@ struct Stay {
 struct RunMemory {
   const AutomatonState* state = nullptr;
   Time start = 0;
-  bool counted = false;
+  bool counted = false;     ///< It is in Tally::runs.
   std::size_t repeats = 0;  ///< Copies of `repeat` blocks since its last event.
   std::vector<OwnedValue> variables;
   std::vector<const Event*> labels;     ///< They point to events of the trail.
@@ -99,17 +99,18 @@ struct Run : RunMemory {
   ListHook inHolding;
   Exclusions departed;  ///< The fillings of its free roles that have gone their own way.
 
-  const Subject* sizedFor = nullptr;
-  std::uint32_t generation = 0;  ///< Tells it from the earlier runs that had its place.
-  bool borrows = false;          ///< It is listed to have its events copied.
-  bool awaits = false;           ///< It is among the Awaits.
-  std::uint64_t serial = 0;
-  std::uint64_t visit = 0;
+  const Subject* sizedFor = nullptr;  ///< Its vectors have the sizes that this scenario needs.
+  std::uint32_t generation = 0;       ///< Tells it from the earlier runs that had its place.
+  bool borrows = false;               ///< Its trail points into the current batch.
+  bool awaits = false;                ///< It is among the Awaits.
+  std::uint64_t serial = 0;           ///< Runs are numbered in the order in which they were made.
+  std::uint64_t visit = 0;            ///< The last event that found it, so that none finds it twice.
   Waiter* waiters = nullptr;
 
   /// Set if it has ended, and waits to hear whether its match completes.
   std::shared_ptr<const HeldStop> held;
-  /// If not 0, it is only this many inconclusive runs that wait likewise, and `held` is a sample of them.
+  /// If not 0, this is no run but a count of so many inconclusive ones (bare_counts.h). `held` may then tell how one of
+  /// them ended, for the dashboard.
   std::uint64_t bareCount = 0;
 
   bool isOpen() const { return subject != nullptr && !held && bareCount == 0; }

@@ -74,7 +74,8 @@ void RunIndex::addListener(Run& run, const Listener& listener) {
     addKey(run, number, parts | kWhereKey, mixHash(hash, value.hash()));
     return addKey(run, number, parts | kWhereErrs, hash);
   }
-  // A peer may be missing, so it takes two entries: worth it only where nothing else tells a hub's runs apart.
+  // The event may name the peer or name none, so to key on it takes two entries. That pays only where nothing else
+  // tells apart the many runs at one node.
   if (listener.peer == Listener::Peer::MissingOrRole && !selective && !contains(assignment.free, listener.peerRole)) {
     addKey(run, number, parts | kPeer, mixHash(hash, indexOf(assignment.nodes[listener.peerRole])));
     parts |= kNoPeer;

@@ -40,6 +40,7 @@ class RunIndex {
   const ForbiddenLog& forbidden() const { return forbidden_; }
 
  private:
+  /// Which parts of an event a key is made of, as bits, and how many runs wait under such a key.
   struct Shape {
     std::uint32_t parts = 0;
     std::uint32_t waiters = 0;

@@ -57,7 +57,7 @@ class RunStore {
   Timers& timers() { return timers_; }
   const Timers& timers() const { return timers_; }
   std::size_t size() const { return pool_.inUse(); }
-  /// Spare ones included.
+  /// Every run in the pool, spare ones too: those have no subject.
   std::deque<Run>& all() { return pool_.all(); }
 
   /// Gives `run` the memory of a run that has taken no step.

@@ -119,7 +119,7 @@ void Runs::fireTimers() {
 
 void Runs::finish(bool strict) {
   if (strict) judge_.beStrict();
-  // Sorted apart from the runs, each of which is a miss in the processor's cache.
+  // The keys are copied out, since reading them from the runs while sorting would miss the processor's cache.
   std::vector<std::tuple<Time, std::uint64_t, Run*>> open;
   for (Run& run : store_.all()) {
     if (run.isOpen() && graphSeq_.isComplete(*run.match)) open.emplace_back(run.start, run.serial, &run);

@@ -1,5 +1,11 @@
 #pragma once
 
+// The automata's side of a shard. Runs takes what GraphSeq and the input say, and hands the work to four parts:
+//
+// The Router brings events to runs and starts new ones. The Stepper moves one run through its automaton. The Judge
+// turns the end of a run into a verdict. The RunStore owns the runs, and keeps each where its match (Holdings), its
+// events (RunIndex) and its timers (Timers) will find it.
+
 #include <vector>
 
 #include "automata/router.h"
@@ -48,7 +54,7 @@ class Runs {
   void advance(Match& match);
   void open(Match& match);
   void close(Match& match);
-  /// Forgets what holds only in the match's last window, and gives its runs. They may be destroyed one by one.
+  /// The match's window has ended, so `once per` forgets it. Gives its runs, which the caller may destroy one by one.
   std::span<Run* const> leaveWindow(Match& match);
 
   const EngineOptions& options_;

@@ -45,8 +45,8 @@ void Router::tryStartIn(Fresh& fresh, Match& match, const Arrival& arrival) {
   if (decision.startsRun()) start(fresh, {match, match.assignment, kBeforeAll, decision, arrival});
 }
 
-/// Those of the `within`s that are entered before the first event. A run that fails before that starts nothing, so an
-/// error here is only counted.
+/// Computes the due times of the `within`s around the first event. A run that fails before its first event never
+/// starts, so an error here is only counted.
 bool Router::setFirstDeadlines(Run& fresh, Node node) {
   Subject& subject = *fresh.subject;
   for (const Step* timer : fresh.state->timers) {

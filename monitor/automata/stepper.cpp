@@ -100,7 +100,7 @@ inline Stepper::Progress Stepper::move(Run& run, const Step& step, std::uint32_t
 }
 
 inline Stepper::Progress Stepper::record(Run& run, const Step& step, std::uint32_t operand, const Event* event) {
-  // Built in place: a copy from the stack would have to wait for its four stores.
+  // Filled in place: copying a struct that was just put together stalls the processor.
   Footprint& footprint = run.trail.emplace_back();
   footprint = {step.id, operand, store_.now(), event};
   return move(run, step, operand);
@@ -140,7 +140,7 @@ void Stepper::follow(Run& run, Decision decision, const Arrival& arrival) {
   settle(run);
 }
 
-// Every timer has an entry of its own in the queue, so one call per timer follows.
+// Fires just one. If another is due too, its own entry in the queue brings another call.
 void Stepper::fireTimer(Run& run) {
   for (const Step* timer : run.state->timers) {
     if (run.registers[timer->slot] != store_.now()) continue;

@@ -10,20 +10,20 @@
 
 namespace termos {
 
-/// A scenario under watch.
+/// A scenario inside the engine: its automaton, its counts and its use of the limits.
 struct Subject {
   /// `sequence` is its own, which has the identity of its shard's.
   Subject(std::size_t number, const Scenario& scenario, const SequencePlan& sequence, Automaton automaton,
           const World& world);
 
-  std::size_t number;  ///< Among all scenarios.
+  std::size_t number;  ///< Its place among all scenarios.
   const Scenario& scenario;
   Automaton automaton;
   Evaluator evaluator;
   std::vector<Quote> configurations;  ///< By stage.
   std::vector<Quote> atoms;           ///< By atom; empty but for conditions.
-  std::size_t ownVariables;           ///< Those that are not the configurations'.
-  std::size_t place = 0;              ///< Among its shard's scenarios.
+  std::size_t ownVariables;           ///< How many variables are the runs', and not the configurations'.
+  std::size_t place = 0;              ///< Its place among its shard's scenarios.
   std::size_t firstListener = 0;      ///< Its listeners' place among those of its shard's scenarios.
 
   Tally tally;
@@ -37,7 +37,8 @@ struct Subject {
     if (!isStopped()) tally.stopped = limit;
   }
 
-  /// Begins a piece of work for this scenario.
+  /// Call it before a piece of work for this scenario. It shows the scenario on the gauge, and throws Abandoned if the
+  /// gauge says to stop.
   void attend() const {
     evaluator.world().checkAbandoned();
     evaluator.world().gauge.busyWith.store(static_cast<std::uint32_t>(number), std::memory_order_relaxed);

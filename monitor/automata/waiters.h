@@ -12,7 +12,7 @@ struct Waiter {
   ListHook inBucket;
   std::uint64_t key = 0;
   Run* run = nullptr;
-  std::uint32_t* counter = nullptr;  ///< Counts the entries of its sort.
+  std::uint32_t* counter = nullptr;  ///< The count of the entries with its shape of key.
   Waiter* sibling = nullptr;         ///< The run's next entry.
 };
 

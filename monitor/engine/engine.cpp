@@ -32,7 +32,7 @@ class Engine::Implementation {
         if (halted()) break;
         progress_.time = time;
         progress_.events += instant.size();
-        // A tick is only a promise. As an instant it would bear on when things are tidied, and so on their order.
+        // A tick is only a promise. As an instant it would shift when shards tidy up, and so the order of verdicts.
         const auto isTick = [](const Event& event) { return event.kind == EventKind::Tick; };
         if (!std::ranges::all_of(instant, isTick)) handleInstant(time, instant);
         fireTimersAt(time);
@@ -98,7 +98,7 @@ class Engine::Implementation {
     }
   }
 
-  /// What is abandoned half done is never touched again.
+  /// Does the work unless some was abandoned earlier, which may have left the shards half updated.
   template <typename Work>
   void work(Work doIt) {
     try {
@@ -124,7 +124,7 @@ class Engine::Implementation {
     }
   }
 
-  /// Nothing more comes up to and including `time`.
+  /// No more events come up to and including `time`, so the timers due by then fire.
   void keepPromise(Time time) {
     while (nextDue_ && *nextDue_ <= time && !halted()) fireTimersAt(*(progress_.time = nextDue_));
   }

@@ -76,7 +76,8 @@ void Shard::tidy(Time now) {
   runs_.tidy();
 }
 
-/// Now and then, so that an instant does not cost more for each scenario that it does not concern.
+/// Frees what stopped scenarios hold, and the automata's unused states. It visits every scenario, so it is done only
+/// once in as many instants as there are scenarios.
 void Shard::tidyMembers() {
   instantsUntilCare_ = members_.size() - 1;
   for (Member& member : members_) {
@@ -105,7 +106,7 @@ void Shard::update(Time now) {
 void Shard::followChanges(Time now) {
   for (auto changes = graphSeq_.nextChanges(); !changes.empty(); changes = graphSeq_.nextChanges()) {
     for (const MatchChange& change : changes) runs_.follow(change);
-    // One instant may have no end of changes, and nobody left to hear of them.
+    // One instant may give a vast number of changes. Once every scenario is stopped, nobody needs the rest.
     if (std::ranges::all_of(members_, [](const Member& member) { return member.subject.isStopped(); })) {
       return tidyMembers();
     }

@@ -23,10 +23,11 @@ class ChangeWatch {
   using Reader = std::uint64_t;
   using IsLive = absl::FunctionRef<bool(Reader)>;
 
-  /// The state keeps the attributes in `reads` already.
+  /// The state must have been told already to keep the attributes in `reads`.
   ChangeWatch(const Reads& reads, const World& world);
 
-  /// `read` is None for an id that no node has had. Notes at a node that never changes are cleared of dead readers.
+  /// Notes that `reader` has read the node `read`, which is None for an id that no node has had. Notes would pile up at
+  /// a node that never changes, so now and then those of readers that fail `isLive` are dropped.
   void note(Node read, Reader reader, IsLive isLive);
 
   /// Between State::apply and State::commit: finds the next two lists.
@@ -39,7 +40,7 @@ class ChangeWatch {
  private:
   struct Notes {
     absl::InlinedVector<Reader, 2> readers;
-    std::size_t tidied = 0;  ///< How many were left the last time.
+    std::size_t tidied = 0;  ///< How many readers were left after dead ones were last dropped.
   };
 
   void addLinkEnds();

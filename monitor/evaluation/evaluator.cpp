@@ -1,3 +1,10 @@
+// A formula is evaluated by walking its tree. An evaluation error is a missing value, which each operator passes up.
+//
+// The planner marks the parts of a quantifier's body that do not depend on its member (Formula::Hoisted). Such a part
+// is computed when it is first reached, so it gives no error that plain evaluation would not. Its value is then kept
+// with a stamp. Each depth of quantifier gets a new stamp when it takes its next member, and a kept value is good for
+// as long as the stamp of the depth that it depends on stays the same.
+
 #include "evaluation/evaluator.h"
 
 #include <fmt/format.h>

@@ -32,7 +32,7 @@ struct Assignment {
 /// What a formula's names stand for. Every role that it names is bound.
 struct Scope {
   const Assignment& assignment;
-  const OwnedValue* variables = nullptr;  ///< Those that are not the configurations'.
+  const OwnedValue* variables = nullptr;  ///< The run's own variables, which are numbered after the configurations'.
   const Event* const* labels = nullptr;
   /// The event under test, whose patterns give values to the variables that they would bind.
   const Listener* listener = nullptr;

@@ -10,7 +10,7 @@ namespace termos {
 /// Unwinds the engine from wherever it is, when its gauge says to abandon the work.
 struct Abandoned : std::exception {};
 
-/// What is around a scenario, for it to read.
+/// What a scenario can read: the names, the nodes and the links.
 struct World {
   const Symbols& symbols;
   const Nodes& nodes;

@@ -1,3 +1,10 @@
+// A fact is kept for every node, with its value before the instant and after it, and the date of the older value. An
+// instant computes only the entries whose inputs it changed.
+//
+// A search also needs the nodes that have the fact (`members_`), and for a look-up those that have one value of it
+// (`byValue_`). It may ask about either side of the instant, so a node whose value changed is listed under both until
+// the commit. Each entry knows its places in these lists, so it leaves them in constant time.
+
 #include "graphseq/facts.h"
 
 namespace termos {

@@ -21,8 +21,8 @@ class FactTable {
     Time since = kBeforeAll;  ///< When `before` came about.
     bool errsNow = false;     ///< It is false only because its filter cannot be evaluated.
     bool erredBefore = false;
-    bool due = false;  ///< It is listed to be computed.
-    std::uint32_t member = UINT32_MAX;
+    bool due = false;                   ///< Within refresh: a node that it read has changed.
+    std::uint32_t member = UINT32_MAX;  ///< Its place in members().
   };
 
   FactTable(const FactPlan& plan, std::size_t roleCount, const World& world);

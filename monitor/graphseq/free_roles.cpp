@@ -1,4 +1,9 @@
 // How GraphSeq fills free roles, and dates windows that it never stored.
+//
+// To fill a role, a search finds the nodes whose atoms hold now. That is not enough: the match has a past, and the node
+// must have been part of it. The atoms' dates decide. While the match is in its first window, any node will do, and one
+// that came late only makes that window open later. Once the first window is over, the node must have fitted before it
+// ended.
 
 #include <algorithm>
 

@@ -1,4 +1,11 @@
 // The life of a match: it opens, advances from window to window, perhaps through gaps, and closes.
+//
+// An instant has two kinds of work. First each stored match that it touched is checked again. Then come the sweeps: the
+// searches from the root, for the matches that nothing has stored yet.
+//
+// A match that has just opened or moved on is unsettled: it is in no index. Whether it is worth storing depends on
+// whether a run wants it, and that is known only after the caller has followed the changes. So the work stops after a
+// portion of changes, and the next call of nextChanges stores the matches that are needed and drops the rest.
 
 #include "graphseq/graphseq.h"
 
@@ -9,9 +16,10 @@
 namespace termos {
 namespace {
 
-/// So many matches stay in the processor's cache between being made and being dropped.
+/// Changes are given about this many at a time, so that a match is still in the processor's cache when it is dropped.
 constexpr std::size_t kPortion = 64;
-/// One seed or one match can give any number of others. This many at once are allowed whatever the limit.
+/// A search cannot pause within one seed, which may give any number of matches. This many are allowed at once, however
+/// low the limit is.
 constexpr std::size_t kLargestPortion = 1'000'000;
 
 }  // namespace
@@ -104,6 +112,9 @@ const ChangeSearches& GraphSeq::searchesFor(Match& match) {
   return *match.searches;
 }
 
+// Decides what the instant did to a stored match. If its bound roles still meet their configuration it stays, and only
+// the fillings of its free roles that no longer do are split off. If they do not, it moves on or closes. Where the next
+// configuration needs more roles bound, its fillings move on and it closes.
 void GraphSeq::recheck(Match& match) {
   const ChangeSearches& searches = searchesFor(match);
   if (match.inGap() && match.assignment.free == 0) {
@@ -137,6 +148,7 @@ void GraphSeq::splitOff(Match& match, const Assignment& assignment) {
   moveOn(part);
 }
 
+// The match's configuration has stopped holding. Without a gap, the caller has seen that the next one holds.
 void GraphSeq::moveOn(Match& match) {
   if (!sequence_.stages[match.stage].gap) return advance(match);
   unstore(match);
@@ -194,6 +206,8 @@ void GraphSeq::settle() {
   unsettled_.clear();
 }
 
+// Whether the match must be stored even if nobody holds it: to see whether it completes, for events to start runs in,
+// to know that its window is open already, or to list it when it ends.
 bool GraphSeq::hasOwnNeedOf(const Match& match) const {
   if (!match.primary) return false;
   const bool startsRuns = match.stage == sequence_.startStage && sequence_.startedByEvents;
@@ -201,7 +215,7 @@ bool GraphSeq::hasOwnNeedOf(const Match& match) const {
 }
 
 void GraphSeq::store(Match& match) {
-  // The dates of the first configuration's atoms are lost once it stops holding.
+  // Fixes the opening time now. The dates that it comes from are lost once the first configuration stops holding.
   if (match.stage > 0 || match.inGap()) opening(match);
   match.ownNeed = hasOwnNeedOf(match);
   if (match.ownNeed && ++ownCount_ > matchLimit_) overflowed_ = true;

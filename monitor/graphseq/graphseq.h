@@ -29,13 +29,13 @@ namespace termos {
 
 class GraphSeq {
  public:
-  /// Gets an assignment, and since when its new nodes have fitted.
+  /// Is called with each way to fill roles, and the time since which the nodes put in them have fitted.
   using Completed = absl::FunctionRef<void(const Assignment&, Time)>;
 
   /// `matchLimit` bounds the matches that it stores for itself. Those that it stores for a holder are the holder's.
   GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit);
 
-  /// Dates the errors that questions run into between two updates.
+  /// Gives the time for any evaluation error that a question below runs into.
   void setTime(Time now) { searcher_.setTime(now); }
 
   // An instant: `tidy` if it needs that; then, if the state changes, `update` after State::apply and `commit` before
@@ -73,7 +73,7 @@ class GraphSeq {
   /// A stored match other than `like`, but in its stage, with this assignment, which has no free role.
   const Match* findTwin(const Match& like, const Assignment& assignment,
                         absl::FunctionRef<bool(const Match&)> fits) const;
-  /// Whether filling its free roles in every way costs no more than keeping this many things for them.
+  /// Whether it is cheaper to fill the match's free roles in every way than to go on keeping `kept` things for it.
   bool isWorthFilling(const Match& match, std::size_t kept) const;
 
   // Since when?
@@ -106,7 +106,11 @@ class GraphSeq {
   };
   /// A search from the root that every instant makes, and that may be paused between its seeds.
   struct Sweep {
-    enum class Kind : std::uint8_t { MovesOn, Opens, Counts };
+    enum class Kind : std::uint8_t {
+      MovesOn,  ///< Finds the windows of the first configuration that end, where those are not stored.
+      Opens,    ///< Finds those that open, where they must be stored or start a run.
+      Counts,   ///< Only counts those that open, where each is a whole match.
+    };
 
     Kind kind;
     const SearchPlan* plan;
@@ -162,13 +166,13 @@ class GraphSeq {
   std::vector<Match*> unsettled_;
   std::vector<Match*> closed_;
 
-  std::uint64_t visit_ = 0;
+  std::uint64_t visit_ = 0;  ///< New for each list of matches that is gathered, so that none is listed twice.
   std::vector<Match*> idle_;
   std::priority_queue<Gap> gaps_;
   Time linksChangedAt_ = kBeforeAll;
   bool roamsOnLinks_ = false;
   bool overflowed_ = false;
-  std::size_t ownCount_ = 0;
+  std::size_t ownCount_ = 0;  ///< The stored matches that count towards the limit.
   std::uint64_t completeCount_ = 0;
 };
 

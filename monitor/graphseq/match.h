@@ -25,21 +25,23 @@ struct Match {
   // The rest is GraphSeq's own.
 
   Time opened = kUnknown;  ///< When its first window opened. GraphSeq::opening finds it out.
-  /// GraphSeq found it and counts it. The others were asked for with `narrow`, so several may stand for one match.
+  /// GraphSeq found it by itself, and counts it. The other kind is made by `narrow` for a run, and several of those may
+  /// stand for the same match.
   bool primary = false;
   bool inUse = false;
   bool stored = false;
-  bool startsRuns = false;
-  bool named = false;
-  bool idle = false;       ///< Its last holder has let go, and it is listed to be dropped.
-  bool unsettled = false;  ///< It is in the current list of changes, after which it is stored or dropped.
-  bool inherits = false;   ///< It was split from a match with holders, who have yet to hear of that.
-  bool ownNeed = false;    ///< It would be stored even if nobody held it.
+  bool startsRuns = false;  ///< It is stored where starting events will find it.
+  bool named = false;       ///< MatchStore::findNamed gives it for its nodes.
+  bool idle = false;        ///< Its last holder has let go, and it is listed to be dropped.
+  bool unsettled = false;   ///< It is in the current list of changes, after which it is stored or dropped.
+  bool inherits = false;    ///< It was split from a match with holders, who have yet to hear of that.
+  bool ownNeed = false;     ///< It would be stored even if nobody held it.
   std::uint32_t holders = 0;
-  std::uint32_t generation = 0;  ///< Tells it from the earlier matches that had its place.
-  std::uint32_t roamingPlace = UINT32_MAX;
+  std::uint32_t generation = 0;             ///< Tells it from the earlier matches that had its place.
+  std::uint32_t roamingPlace = UINT32_MAX;  ///< Its place in MatchStore::roaming, if it is there.
   std::uint64_t visit = 0;
   const ChangeSearches* searches = nullptr;
+  /// By role: its places in that node's lists of matches.
   std::array<std::uint32_t, kMaxRoles> watchPlaces{};
   std::array<std::uint32_t, kMaxRoles> startPlaces{};
 };

@@ -67,7 +67,7 @@ class MatchStore {
   Match& create(const Assignment& assignment);
   void destroy(Match& match);
   std::size_t count() const { return pool_.inUse(); }
-  /// Those that are not inUse included.
+  /// Every match in the pool, spare ones too: check `inUse`.
   std::deque<Match>& all() { return pool_.all(); }
 
   /// Lists it where changes will find it, and where starting events will if `startsRuns`.
@@ -85,6 +85,7 @@ class MatchStore {
   const MatchesByNode& bound() const { return bound_; }
   const MatchesByNode& withFreeRoles() const { return withFreeRoles_; }
   const MatchesByNode& starters() const { return starters_; }
+  /// The matches that a change far from their bound nodes can affect.
   std::span<Match* const> roaming() const { return roaming_; }
 
  private:

@@ -16,7 +16,7 @@ namespace termos {
 /// have changed, and the index for its distance.
 class Predicate {
  public:
-  /// `anchorMayLeave`: the atom's `role` is absent in some configuration.
+  /// The node in the atom's `role` is its anchor: see test(). `anchorMayLeave` if a configuration has that role absent.
   Predicate(const Atom& atom, std::size_t roleCount, bool anchorMayLeave, const World& world);
 
   void refresh(Evaluator& evaluator);
@@ -40,8 +40,8 @@ class Predicate {
   const Nodes& nodes_;
   ChangeWatch watch_;
   std::vector<Node> affected_;
-  /// Links within the distance would be kept up for every pair. A grid is asked only about the nodes that pass their
-  /// other constraints, such as the few ambulances among all cars, and is made when it is first asked.
+  /// A grid of its own, made when it is first asked. Links from the state would be kept up for every near pair, while a
+  /// grid costs only for the nodes that are asked about, such as the few ambulances among all cars.
   std::optional<Grid> grid_;
   const Lookup* nearness_ = nullptr;
   Assignment probed_;

@@ -19,9 +19,9 @@ namespace termos {
 struct ChangeSearches {
   /// Outside a gap: its bound roles still meet their configuration.
   SearchPlan holds;
-  /// If they do not: the ways to move on. In a gap, for a match with no free role: the next configuration holds.
+  /// When `holds` fails: the ways to move on. In a gap, for a match with no free role: the next configuration holds.
   SearchPlan moveOn;
-  /// If they do, or in a gap: the assignments of free roles for which the configuration has just stopped holding.
+  /// When `holds` is met, or in a gap: the fillings for which the configuration has just stopped holding.
   std::vector<SearchPlan> splitOff;
   /// Changes that touch none of its bound nodes can matter to it.
   bool roams = false;

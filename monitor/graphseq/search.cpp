@@ -33,6 +33,8 @@ unsigned stateOf(NameId before, NameId now) {
 
 }  // namespace
 
+/// One search in progress. `descend` takes a level's candidates from its source, and `tryNode` tests one and goes a
+/// level deeper.
 struct Searcher::Walk {
   Searcher& searcher;
   std::span<const Level> levels;
@@ -134,6 +136,8 @@ struct Searcher::Walk {
     searcher.candidatesTop_ = static_cast<std::size_t>(top - searcher.candidates_.data());
   }
 
+  /// The same, where the level also asks about each peer's link to `third`. Marking the third's peers first makes that
+  /// one read for each, unless the third has so many links that searching its list is quicker.
   void pushPeersBeside(const Level& level, std::span<const Adjacent> links, Node third) {
     constexpr std::uint8_t kItself = 4;  // No table has this bit.
     const std::span<const Adjacent> thirdLinks = searcher.world_.links->of(third);
@@ -304,7 +308,8 @@ inline std::optional<bool> Searcher::meets(const Condition& condition, Assignmen
   const FactTable::Entry& fact = facts_[atom.fact].of(assignment.nodes[atom.role]);
   if (atom.variable) return meetsWithVariable(condition, assignment, *fact.before, *fact.now);
   if (fact.errsNow) [[unlikely]] {
-    // An error that has just begun is worth a search, whatever the fact was before.
+    // An erring fact is false, so it meets a condition that wants it false. Where it is wanted true, and would be but
+    // for the error, the search goes on to see whether the error is to be counted.
     if (condition.negated) return true;
     const bool wouldBeMet = isMet(condition, !fact.before->isMissing() || fact.erredBefore, true);
     if (condition.when != When::Before && wouldBeMet) return std::nullopt;

@@ -38,8 +38,8 @@ class Searcher {
   void search(const SearchPlan& plan, Assignment& assignment, Found found) {
     searchFrom(0, SIZE_MAX, plan, assignment, found);
   }
-  /// The same from one of the first level's candidates on. Once it has found `enough` it pauses before the next of
-  /// those, and gives its place.
+  /// The same, but it begins at the first level's candidate number `seed`. Once it has `enough` solutions it pauses,
+  /// and gives the number to go on from. Empty if it came to the end.
   std::optional<std::size_t> searchFrom(std::size_t seed, std::size_t enough, const SearchPlan& plan,
                                         Assignment& assignment, Found found);
   std::uint64_t count(const SearchPlan& plan, Assignment& assignment);

@@ -36,7 +36,8 @@ struct Query {
   void require(const Atom* atom, When when);
 };
 
-/// What conditions that name no label ask of one pair: bit `linked before + 2 * linked now` is set if that will do.
+/// A truth table for the conditions on one pair that name no label. The pair was linked before or not, and is now or
+/// not; bit `before + 2 * now` is set if that case meets them all.
 using LinkTable = std::uint8_t;
 inline constexpr LinkTable kAnyLink = 0b1111;
 
@@ -60,10 +61,11 @@ struct Level {
   const Atom* atom = nullptr;
   const Lookup* lookup = nullptr;
   std::vector<Role> distinctFrom;
-  /// About the link that led here, so they need no look-up; `onLink` has those with labels.
+  /// The conditions on the link that led to the candidate, which is at hand. `onLink` has those that name labels.
   LinkTable table = kAnyLink;
   std::vector<Condition> onLink;
-  /// Neighbours: one more bound role, and what is asked of the pair with it. It is not in `distinctFrom`.
+  /// For Neighbours: a second bound role, whose link to the candidate is tested in the same pass, as in a triangle.
+  /// That pass also rules out its own node, so it is not in `distinctFrom`.
   std::optional<Role> third;
   LinkTable thirdTable = kAnyLink;
   std::vector<Condition> conditions;

@@ -1,4 +1,8 @@
 // Which stored matches an instant's changes can affect.
+//
+// Matches are listed under their nodes. A changed fact or predicate touches the matches at its node. A changed link
+// touches a fully bound match only if that has both ends, and a match with free roles if it has either. A match "roams"
+// if a change at none of its bound nodes can move one of its fillings on. It is touched by every such change.
 
 #include <algorithm>
 

@@ -37,7 +37,7 @@ struct FactPlan {
   Role role = 0;
   Formula formula;
   NameId attribute = NameId::None;
-  Reads reads;  ///< Those of its guards included.
+  Reads reads;  ///< What it reads, and what its guards do.
   /// For a filter that reads other nodes: the cheap filters that its role must pass wherever it must pass this one.
   /// For a node that fails one, this one is false without being evaluated.
   std::vector<FactId> guards;
@@ -92,7 +92,7 @@ struct Atom {
 struct Atoms {
   std::vector<FactPlan> facts;
   std::vector<Atom> atoms;                   ///< In the order of the text.
-  std::vector<std::vector<AtomId>> ofStage;  ///< Sorted.
+  std::vector<std::vector<AtomId>> ofStage;  ///< By stage: its atoms, sorted.
   std::vector<RoleSet> binders;              ///< By configuration variable: the roles of the atom that binds it.
   std::optional<double> range;       ///< If the links of the atoms are not the file's, but stand for this distance.
   std::string identity;              ///< The same only for the same atoms in the same stages.

@@ -34,10 +34,10 @@ struct AutomatonState {
   std::vector<const Step*> enabled;        ///< In text order, as are the rest.
   std::vector<const Step*> immediate;      ///< The enabled steps that need no input.
   std::vector<const Listener*> listeners;  ///< Those of the enabled steps, then those that forbid.
-  std::vector<const Step*> timers;         ///< The running ones: every Expire, then every EnterWithin.
+  std::vector<const Step*> timers;         ///< The timers that run, in the order of firing: `wait`s, then `within`s.
   const Step* change = nullptr;
 
-  mutable absl::InlinedVector<Transition, 2> known;
+  mutable absl::InlinedVector<Transition, 2> known;  ///< The transitions that runs have taken from here so far.
 };
 
 class Automaton {

@@ -33,7 +33,7 @@ struct Reads {
   RoleSet stateOf = 0;      ///< Whose attributes or position are read.
   RoleSet linksOf = 0;      ///< Whose neighbours are read.
   bool otherNodes = false;  ///< The state or links of a node that is no role are read.
-  bool links = false;       ///< Of any node.
+  bool links = false;       ///< The neighbours of any node are read.
   bool distances = false;
   std::vector<NameId> attributes;
   std::vector<Variable> variables;

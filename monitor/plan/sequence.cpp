@@ -1,3 +1,13 @@
+// Decides which roles a match may leave free in each stage.
+//
+// A role may be free only where the state can tell later whether a node has fitted it all along. That takes two things.
+// Its atoms must be dated. And they must be the same in every stage so far, since a date says only how long an atom has
+// held up to now. So the free roles shrink from stage to stage: a change binds the roles of the atoms that it adds or
+// drops, and all that links tie to them.
+//
+// If the whole first configuration is dated and no run starts when it opens, even its windows need not be found: all
+// roles stay free until an event or a change names a node (`onDemand`).
+
 #include "plan/sequence.h"
 
 #include <fmt/format.h>

@@ -33,15 +33,16 @@ struct SequencePlan {
   std::size_t startStage = 0;  ///< The window in which runs start.
   bool startedByEvents = false;
   bool listsMatches = false;
-  /// `once per` remembers per match, so a stored match in which runs start may leave only absent roles free.
+  /// The scenario has `once per`. That remembers for each match, so a stored match in which runs start may leave only
+  /// absent roles free.
   bool remembers = false;
   /// Windows of the first configuration are not stored, but found when an event or a change calls for them.
   bool onDemand = false;
-  bool firstIsDated = true;
-  bool connected = false;  ///< Some configuration ties all roles together.
+  bool firstIsDated = true;  ///< Every atom of the first configuration is dated.
+  bool connected = false;    ///< Some configuration ties all roles together.
   std::string identity;
 
-  // Stages point into `parts`.
+  // It cannot be copied, since the stages point into `parts`.
   SequencePlan(const Scenario& scenario, Symbols& symbols, bool listMatches);
   SequencePlan(const SequencePlan&) = delete;
   SequencePlan& operator=(const SequencePlan&) = delete;

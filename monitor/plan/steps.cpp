@@ -1,3 +1,13 @@
+// Turns statements into a partial order of steps, in one pass over the text.
+//
+// The compiler keeps each role's latest step. A new step comes after the latest steps of its roles: an event has one
+// role, and any other statement is a meeting point of several. A receive also comes after its send. A fragment is an
+// entry, its operands and an exit. Each operand starts again from the entry, which keeps operands independent of each
+// other, and the exit comes after them all.
+//
+// Steps are numbered in the order of the text, so an operand is a range of numbers, which the automaton can mark as
+// done to skip it, or as not done to repeat it.
+
 #include "plan/steps.h"
 
 #include <fmt/format.h>

@@ -16,9 +16,9 @@ struct Listener {
   struct Filter {
     NameId field = NameId::None;
     Formula value;
-    bool simple = false;
-    bool fixed = false;  ///< The value is known before the event comes, unless it is a variable still to be bound.
-    RoleSet roles = 0;   ///< That the value names.
+    bool simple = false;  ///< The value is just a literal, param, role or variable, and so gives no error.
+    bool fixed = false;   ///< The value is known before the event comes, unless it is a variable still to be bound.
+    RoleSet roles = 0;    ///< The roles that the value names.
   };
 
   std::uint32_t number = 0;  ///< Its place in Steps::listeners.
@@ -39,11 +39,12 @@ struct Listener {
   Reads reads;                     ///< Of the filters and `where`.
   Quote quote;
 
-  /// Whether it takes nothing of a run but the node in `role` to tell if an event fits.
+  /// Whether the event and the node in `role` are enough to tell if it fits, with nothing else that a run knows.
   bool isSelfContained() const;
 };
 
-/// A Threshold, compiled: the `await` is false for as long as `state operation level` is.
+/// The comparison that an `await` begins with, as in `a.pos > m.pos + 100`: `state` reads only the network, and
+/// `level` only the run. The `await` is false for as long as the comparison is.
 struct Gate {
   Formula state;
   Operation operation = Operation::Equal;

@@ -17,9 +17,9 @@ class FullState {
   /// Applies and commits whole instants.
   void apply(std::span<const Event> instants);
 
-  /// Their attributes are all Nodes::otherAttributes.
+  /// Read their attributes with Nodes::otherAttributes.
   const Nodes& nodes() const { return state_.nodes(); }
-  /// Those of `link` events.
+  /// The links that `link` events gave. Ranges belong to scenarios, and are not known here.
   const Links& links() const { return *links_; }
   /// The number of links, and of nodes that are or were present.
   std::size_t size() const { return nodes().count() + linkCount_; }

@@ -17,8 +17,8 @@ struct Adjacent {
   NameId now = NameId::None;
   NameId before = NameId::None;       ///< Before the current instant.
   std::uint32_t change = UINT32_MAX;  ///< Its place among the instant's changes.
-  Time linkedSince = 0;               ///< Both dates are those of `before`.
-  Time labelSince = 0;
+  Time linkedSince = 0;               ///< Since when the pair has had any link, as of before the current instant.
+  Time labelSince = 0;                ///< Since when it has had the label `before`.
 };
 
 /// `before` and `now` are equal if the instant undid its own change.
@@ -45,7 +45,7 @@ class Links {
   }
   /// How many links the node has now.
   std::size_t degree(Node node) const { return lists_[indexOf(node)].degree; }
-  /// Each pair at most once.
+  /// The links that the current instant changed, each pair at most once.
   std::span<const LinkChange> changes() const { return changes_; }
   /// When the pair last lost its link, before this instant. Needs rememberLosses.
   Time lostAt(Node a, Node b) const;

@@ -65,14 +65,14 @@ class Nodes {
   // What the current instant has changed. A change that it undid again is among them.
 
   std::span<const Node> changed() const { return changed_; }
-  /// Those of them that left, each once.
+  /// The nodes that left, each once.
   std::span<const Node> departed() const { return departed_; }
   unsigned changes(Node node) const { return records_[indexOf(node)].changes; }
-  /// All bits if the node came or left.
+  /// The bits of the attributes that changed: all of them if the node came or left.
   AttributeMask changedAttributes(Node node) const { return changedAttributes_[indexOf(node)]; }
   /// Gaining or losing its position counts.
   bool moved(Node node) const { return (changes(node) & kPosition) != 0; }
-  /// Even if it came back in the same instant.
+  /// Whether it left, even if it came back in the same instant.
   bool left(Node node) const { return (changes(node) & kLeft) != 0; }
 
  private:

@@ -12,7 +12,7 @@
 namespace termos {
 namespace {
 
-/// Labelled by their numbers.
+/// The clients' ranges, shortest first and each length once, with a ring's number as its label.
 std::vector<Reach> ringsOf(std::span<const RangedLinks> clients) {
   std::vector<Reach> rings;
   for (const RangedLinks& client : clients) std::ranges::copy(client.reaches, std::back_inserter(rings));

@@ -59,7 +59,7 @@ class Rings {
   std::vector<std::size_t> ringOf_;  ///< By label in `measured_`.
   std::vector<Follower> followers_;
   std::vector<std::vector<std::size_t>> followersAt_;  ///< By ring: those with a range that ends where it does.
-  std::vector<NameId> labels_;  ///< By node: its label to the node in hand. All None between two of those.
+  std::vector<NameId> labels_;  ///< Scratch for relink, by peer: its new label. All None between calls.
   std::vector<Node> gained_;
 };
 
