@@ -9,7 +9,7 @@
 namespace termos {
 namespace {
 
-/// In milliseconds; 0 until then.
+/// When the first interrupt came, in milliseconds. 0 until one has.
 std::atomic<std::int64_t> firstInterrupt{0};
 
 /// Negative until the run is settled.

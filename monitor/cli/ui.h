@@ -16,7 +16,7 @@ struct AnalysisOptions {
   std::size_t samples = 10;
   std::size_t megabytes = 128;
 
-  /// The same setup, asking for the samples.
+  /// Adds to the setup what the page needs: a few witnesses of passes and the other outcomes.
   SessionSetup sampling(SessionSetup setup) const;
 };
 

@@ -29,8 +29,9 @@ struct Decimal {
   int exponent = 0;
 };
 
-/// A real is taken as it is written, by the shortest decimal that gives it. The double nearest to 1700000000.1 is 95 ns
-/// away, and the one nearest to 0.3 would turn a tie into none.
+/// Takes a real as it was written: as the shortest decimal that gives this double. The double itself would not do. The
+/// one nearest to 1700000000.1 is 95 ns off, and the one nearest to 0.3 is a little less, so `5ns * 0.3` would round
+/// down.
 Decimal decimalOf(Value number) {
   if (number.kind() == Kind::Integer) return {magnitude(number.asInteger()), 0};
   const double size = std::abs(number.asReal());

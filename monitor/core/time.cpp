@@ -70,7 +70,8 @@ std::optional<Time> parseTime(std::string_view decimal, Duration unit) {
   for (std::int64_t i = 0; i < point; ++i) {
     if (__builtin_mul_overflow(total, 10, &total) || __builtin_add_overflow(total, digit(i), &total)) return {};
   }
-  // Long multiplication of the fraction by twice the unit leaves the rounding bit at the bottom.
+  // Multiplies the fraction by twice the unit, digit by digit from the right, as on paper. That counts half
+  // nanoseconds exactly, so adding one and halving rounds to the nearest.
   std::int64_t halves = 0;
   for (std::int64_t i = count - 1; i >= point; --i) halves = (digit(i) * 2 * unit + halves) / 10;
   if (__builtin_mul_overflow(total, unit, &total) || __builtin_add_overflow(total, (halves + 1) / 2, &total) ||

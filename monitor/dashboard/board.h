@@ -72,7 +72,7 @@ class Board {
   Past past_;
   Shelf shelf_;
 
-  // The monitor's own.
+  // Only the monitor's thread touches these.
   Incidents incidents_;
   Timeline timeline_;
   std::optional<Time> begin_;

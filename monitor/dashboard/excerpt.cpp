@@ -1,3 +1,7 @@
+// A witness has only the events that its run took. The page also shows those that passed by, so the input is read again
+// around the verdict, from memory or from its files. One pass serves any number of verdicts: each has a Collector,
+// which is offered the events at its roles' nodes and keeps the latest few of them.
+
 #include "dashboard/excerpt.h"
 
 #include <fmt/core.h>
@@ -72,7 +76,7 @@ class Collector {
       kept_.emplace(count_++, witnessed_[found_++]);
       return;
     }
-    // What came last before the start, and last before the end, says most.
+    // Only so many are kept: the last ones before the run's start, and the last ones before its end.
     const bool early = event.time < verdict_.start;
     std::deque<std::size_t>& queue = early ? beforeStart_ : passedBy_;
     queue.push_back(count_);

@@ -82,12 +82,12 @@ class DashboardServer::Implementation {
     configure();
     bind(address);
     thread_ = std::thread([this] {
-      // On Linux this is the thread's own, and the threads that it starts inherit it.
+      // On Linux a priority belongs to one thread, and to the threads that it starts.
       setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + kNiceness);
       server_.listen_after_bind();
       done_ = true;
     });
-    // Until then, stop() would do nothing.
+    // stop() does nothing to a server that is not yet running, and the destructor would then wait for ever.
     while (!server_.is_running() && !done_) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 
@@ -133,7 +133,7 @@ class DashboardServer::Implementation {
     url = fmt::format("http://{}:{}/", everywhere ? machineName() : bracketed ? '[' + host + ']' : host, port);
   }
 
-  /// A page from elsewhere can reach this port only under a name that its owner points here.
+  /// Guards against DNS rebinding: another site's page can reach this port only under that site's own host name.
   bool isOwnName(const std::string& authority) const {
     const std::string name = splitAuthority(authority).first;
     if (isLoopback(name) || strcasecmp(name.c_str(), host.c_str()) == 0) return true;

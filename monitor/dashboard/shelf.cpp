@@ -5,7 +5,7 @@
 namespace termos {
 namespace {
 
-/// Gives the event a block of its own, since the count of its keepers is not for threads to share. Says how large.
+/// Copies the event, since a KeptEvent must not be shared between threads. Gives the copy's size in bytes.
 std::size_t detach(KeptEvent& event) {
   if (!event) return 0;
   event = KeptEvent(*event);
@@ -26,7 +26,8 @@ std::size_t detach(Witness& witness) {
   return bytes;
 }
 
-/// Of a scenario's budget, for the first or for the latest. Fails get most, since they are what the page is for.
+/// The bytes for one row: the first, or the latest, verdicts of one scenario and outcome. Fails get most, since they
+/// are what the page is for.
 std::size_t rowBudget(std::size_t scenarioBudget, Outcome outcome) {
   constexpr std::size_t kFailShares = 8;
   return scenarioBudget / (2 * (kFailShares + kOutcomeCount - 1)) * (outcome == Outcome::Fail ? kFailShares : 1);

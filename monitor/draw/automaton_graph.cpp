@@ -1,3 +1,10 @@
+// The engine builds an automaton's states only as runs reach them. For a picture they are explored breadth first, up to
+// a limit, and steps that decide nothing are folded into the transition before them.
+//
+// To show where a run went, its path is found again from its witness. That lists only the steps that the input decided:
+// events, changes, timers, `await`s and choices. The steps between them needed no input, so the Retracer takes those in
+// the order in which the engine did.
+
 #include "draw/automaton_graph.h"
 
 #include <fmt/core.h>

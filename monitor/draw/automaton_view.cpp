@@ -74,7 +74,7 @@ void drawRings(Svg& svg, Point centre, double radius, const StateStyle& style, S
   }
 }
 
-/// Gives its width.
+/// Gives the legend's width.
 double drawLegend(Svg& svg, double y) {
   double x = kGraphMargin;
   for (const StateStyle& style : kStyles) {

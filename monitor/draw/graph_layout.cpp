@@ -17,7 +17,7 @@ namespace {
 
 constexpr double kPointsPerInch = 72;
 
-/// Graphviz keeps its state in globals.
+/// Lets one thread at a time use Graphviz, which keeps its state in globals.
 class GraphvizTurn {
  public:
   GraphvizTurn() {
@@ -34,7 +34,7 @@ class GraphvizTurn {
   std::scoped_lock<std::mutex> lock_{mutex};
 };
 
-/// Sizes and no text, so that the result does not depend on the fonts that are installed.
+/// The graph in DOT, with sizes and no text, so that the layout does not depend on the fonts that are installed.
 std::string describe(const GraphLayout& layout) {
   std::string dot = "digraph { nodesep=0.3 ranksep=0.3 node [shape=circle fixedsize=true label=\"\"]\n";
   for (std::size_t i = 0; i < layout.nodes.size(); ++i) {

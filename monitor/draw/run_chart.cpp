@@ -153,7 +153,7 @@ class RunChartBuilder {
   const Scenario& scenario_ = graph_.scenario();
   RoleSet everyone_ = (RoleSet{1} << scenario_.roles.size()) - 1;
   SequenceChart chart_;
-  std::map<Label, std::size_t> sends_;  ///< Their rows.
+  std::map<Label, std::size_t> sends_;  ///< By label: the row of its send.
   bool asserting_ = false;
 };
 

@@ -94,7 +94,7 @@ class ChartBuilder {
 
   const Scenario& scenario_;
   SequenceChart chart_{.title = scenario_.name, .lifelines = scenario_.roles};
-  std::map<Label, std::size_t> sends_;  ///< Their rows.
+  std::map<Label, std::size_t> sends_;  ///< By label: the row of its send.
 };
 
 }  // namespace

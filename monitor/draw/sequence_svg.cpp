@@ -1,3 +1,7 @@
+// A sequence diagram is laid out in two passes, and then painted. The first sets the lifelines far enough apart for the
+// texts between them. The second goes down the rows and gives each its height. It keeps a stack of the open fragments,
+// and widens the innermost around each row, so that a frame's size is known when it closes.
+
 #include <fmt/core.h>
 
 #include <algorithm>

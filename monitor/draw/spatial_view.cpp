@@ -27,7 +27,7 @@ struct Panel {
   };
 
   std::string title;
-  std::string change;  ///< That leads here.
+  std::string change;  ///< The `change` that leads to this panel.
   std::vector<Node> nodes;
   std::map<std::pair<Role, Role>, Edge> edges;
   Lines conditions;

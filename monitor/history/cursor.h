@@ -50,7 +50,7 @@ class Cursor {
   bool ended_ = false;
 };
 
-/// The time just before, at which a cursor stands to see all events from `time` on.
+/// Where a cursor must stand so that the events at `time` are still ahead of it.
 constexpr Time justBefore(Time time) { return time == kBeforeAll ? time : time - 1; }
 
 }  // namespace termos

@@ -45,7 +45,7 @@ std::vector<OwnedValue> withMentioned(std::vector<OwnedValue> nodes, const Witne
   return nodes;
 }
 
-/// Smallest first.
+/// The cuts to try, smallest first: more and more nodes, and for each set of nodes a longer stretch of time.
 std::vector<CutPlan> candidatesFor(const Verdict& verdict, const Witness& witness, const Symbols& symbols,
                                    Time raisedBy) {
   std::vector<OwnedValue> roles;
@@ -56,7 +56,7 @@ std::vector<CutPlan> candidatesFor(const Verdict& verdict, const Witness& witnes
   std::vector<CutPlan> plans;
   for (const std::vector<OwnedValue>& nodes : {roles, withMentioned(roles, witness), {}}) {
     plans.push_back({nodes, opening, verdict.start, verdict.time});
-    // Only these two ever wait for their match to complete.
+    // An error or an inconclusive run may end before its match is complete, and its verdict then comes later.
     const bool waits = verdict.outcome == Outcome::Error || verdict.outcome == Outcome::Inconclusive;
     const Time end = waits ? raisedBy : verdict.time;
     if (waits) plans.push_back({nodes, opening, verdict.start, end});

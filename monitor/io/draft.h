@@ -17,7 +17,7 @@ class Draft {
   ~Draft();
 
   OutputFile& file() { return file_; }
-  /// Of that file, for a writer that opens it itself.
+  /// The draft's own path, for a writer that opens the file itself.
   const std::string& path() const { return path_; }
   void keep();
 
@@ -27,7 +27,7 @@ class Draft {
   OutputFile file_;
 };
 
-/// Through a Draft.
+/// Writes the text through a Draft, so that the file is either whole or as it was.
 void replaceFile(const std::string& path, std::string text);
 
 }  // namespace termos

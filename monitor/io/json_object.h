@@ -24,7 +24,7 @@ class JsonObject {
   JsonObject& flag(std::string_view key, bool flag);
   JsonObject& number(std::string_view key, std::signed_integral auto number) { return signedNumber(key, number); }
   JsonObject& number(std::string_view key, std::unsigned_integral auto number) { return place(key, number); }
-  /// A number or null.
+  /// A place in a list, or null for none.
   JsonObject& place(std::string_view key, std::optional<std::uint64_t> place);
   /// As text, because JavaScript's numbers would lose its last digits.
   JsonObject& time(std::string_view key, std::optional<Time> time) {

@@ -23,7 +23,7 @@ class OutputFile {
  public:
   /// Throws Error if it can't be written.
   explicit OutputFile(const std::string& path) : OutputFile(path, path) {}
-  /// Messages give it that name.
+  /// `name` is what messages call the file.
   OutputFile(std::string path, std::string name);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -63,7 +63,7 @@ class OutputFile {
 /// Throws Error if the file could not be written, and leaves it as it is.
 void checkWritable(const std::string& path);
 
-/// Throws Error if there is a file at the path, and no leave to replace it.
+/// Throws Error if there is a file at the path and `overwrite` is false.
 void refuseToOverwrite(const std::string& path, bool overwrite);
 
 /// Whether what follows -o is a folder: one that exists, or a name without an extension.

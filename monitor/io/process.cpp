@@ -27,7 +27,7 @@ std::vector<char*> pointersTo(std::vector<std::string>& words) {
   return pointers;
 }
 
-/// Returns only if it fails.
+/// In the forked child: turns it into the program. Returns only if that fails.
 void become(char* const* arguments, char* const* variables, const ProcessSetup& setup) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (setup.ownGroup) setpgid(0, 0);

@@ -334,7 +334,7 @@ class BindingCheck {
 
   struct Labelled {
     const EventForm* event;
-    Past past;  ///< Just after it.
+    Past past;  ///< What is known just after the event.
   };
 
   const syntax::Scenario& written_;

@@ -18,9 +18,9 @@ inline constexpr Kinds kSetKind = 16;
 
 inline constexpr Kinds kNodeKinds = kNumberKind | kTextKind;
 inline constexpr Kinds kMemberKinds = kNodeKinds | kBooleanKind;
-/// Of a field or an attribute.
+/// The kinds that a field or an attribute can have.
 inline constexpr Kinds kDataKinds = kMemberKinds | kSetKind;
-/// Of what was refused, so that it clashes with nothing.
+/// A refused expression is given all kinds, so that it causes no further error.
 inline constexpr Kinds kAllKinds = kDataKinds | kDurationKind;
 
 Kinds kindsOf(Value::Kind kind);

@@ -50,7 +50,7 @@ class NameScope {
   /// The labels defined since `labels().size()` was `first` go out of sight.
   void closeLabels(std::size_t first, std::string_view localTo);
 
-  /// Of all that has bound it so far; none before that.
+  /// The kinds of all the values that have bound the variable so far. None until something has.
   Kinds& kindsOf(Variable variable) { return variableKinds_[variable]; }
 
   const std::vector<std::string>& roles() const { return roles_; }
@@ -75,7 +75,7 @@ class NameScope {
   std::vector<Kinds> variableKinds_;
   std::map<std::string, Variable> variableNumbers_;
   std::map<std::string, Visible> visibleLabels_;
-  std::map<std::string, std::string_view> closedLabels_;  ///< What each was local to.
+  std::map<std::string, std::string_view> closedLabels_;  ///< Labels that are out of sight, and what each was local to.
   std::set<std::string> everyLabel_;
 };
 

@@ -12,7 +12,8 @@ bool sameLetter(char left, char right) {
   return std::tolower(static_cast<unsigned char>(left)) == std::tolower(static_cast<unsigned char>(right));
 }
 
-/// Insertions, deletions, replacements and swaps of neighbours. Case is free.
+/// The fewest insertions, deletions, replacements and swaps of neighbours that turn one text into the other, case
+/// aside. It is the usual table of distances between prefixes, of which only the last three rows are kept.
 std::size_t editDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> older(to.size() + 1);
   std::vector<std::size_t> old(to.size() + 1);

@@ -18,7 +18,7 @@ constexpr bool isStatementKeyword(std::size_t type) { return type >= Lexer::CHAN
 constexpr bool isDeclarationKeyword(std::size_t type) {
   return type == Lexer::PARAM || type == Lexer::LINK || type == Lexer::SCENARIO;
 }
-/// Operators, separators and the like: no line is meant to end a statement with one.
+/// Whether a token of this type needs more after it, as an operator or a comma does.
 constexpr bool awaitsMore(std::size_t type) {
   return (type >= Lexer::ARROW && type <= Lexer::LBRACKET) || (type >= Lexer::NOT && type <= Lexer::MOD) ||
          type == Lexer::SET_COMPARISON || type == Lexer::DOES || type == Lexer::WHERE;
@@ -42,7 +42,7 @@ class Tokens {
 
  private:
   std::vector<std::unique_ptr<antlr4::Token>> scan();
-  /// The type to read it as, or none.
+  /// Reports a mistaken token. Gives the type of token to read in its place, or none to leave it out.
   std::optional<std::size_t> reportMistake(const antlr4::Token* token);
   std::optional<std::size_t> reportStray(Span place);
 

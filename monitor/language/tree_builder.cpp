@@ -45,7 +45,8 @@ void refuseNesting(Span span, Reporter& reporter, std::size_t limit) {
                   "blocks, brackets and each operator of a chain count; split it, or test a set with 'includes'");
 }
 
-/// Every later pass recurses over the tree, and relies on this bound.
+/// Counts one level of nesting while it lives, and gives up past --max-nesting. Every later pass recurses over the
+/// tree, and relies on this bound.
 class TreeBuilder::Level {
  public:
   Level(TreeBuilder& builder, const antlr4::Token* token) : depth_(builder.depth_) {

@@ -45,7 +45,7 @@ struct Subjects {
   bool any() const { return hasWhere || !attributes.empty(); }
 };
 
-/// Of the conditions that `other` lacks.
+/// What the conditions that `picture` has, and `other` lacks, depend on.
 Subjects ownSubjects(const Picture& picture, const Picture& other) {
   Subjects subjects;
   for (const auto& [key, constraint] : picture.conditions) {

@@ -101,7 +101,7 @@ class AmbiguityWarning {
     }
   }
 
-  /// In bytes of the steps compared. Comparing all pairs of a very wide fragment would hold up the start.
+  /// Comparing all pairs in a very wide fragment would hold up the start, so it stops after this many bytes of text.
   static constexpr std::size_t kMaxEffort = 2'000'000;
 
   const Scenario& scenario_;

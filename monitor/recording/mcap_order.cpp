@@ -77,7 +77,7 @@ bool OrderedReader::mayLackSnapshotBefore(const Reader::Message& message) const 
   return message.sequence == due_ + 1 || !file_.declares(Channel::Topology);
 }
 
-/// Snapshots begin so, and so do the events after one.
+/// Whether the message numbers its nodes and names anew, as a snapshot does, and the first events after one.
 bool OrderedReader::restarts(const Reader::Message& message) {
   const auto* events = verifier_.open<wire::Events>(message.bytes);
   return events != nullptr && events->restart();

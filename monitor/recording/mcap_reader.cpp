@@ -1,3 +1,10 @@
+// An MCAP file is a row of records. Most are chunks, each a compressed row of message records with a CRC of its own. A
+// DataEnd record has the CRC of all that came before it, and the summary and footer follow.
+//
+// The file is read from the front, so a pipe works, and a file that was cut short gives all its whole chunks. If only
+// the last CRC is wrong, it matters whether the damage can have touched a message. It cannot if each was in a chunk
+// with a good CRC and their numbers rose by one; the damage is then in the indexes, and the events are still trusted.
+
 #include "recording/mcap_reader.h"
 
 #include <fmt/format.h>

@@ -55,7 +55,8 @@ std::vector<remark::Worded> paired(const std::vector<std::string>& texts, const 
   return remarks;
 }
 
-/// Copies a message's strings. They may overlap, so it keeps their sum below the message's size.
+/// Copies a message's strings. A crafted message could point at one string many times and so fill the memory, so
+/// together they may be no larger than the message.
 class Copier {
  public:
   explicit Copier(std::size_t budget) : budget_(budget) {}

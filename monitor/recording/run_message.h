@@ -15,7 +15,7 @@ inline constexpr std::uint32_t kFormatVersion = 1;
 
 /// A message of a recording's `run` channel.
 struct RunMessage {
-  std::optional<RunSetup> setup;  ///< Its sources go in the next member.
+  std::optional<RunSetup> setup;  ///< RunSetup::sources is not stored from here, but from `sources`.
   std::vector<std::string> sources;
   std::optional<RunResult> result;
   std::uint32_t formatVersion = kFormatVersion;  ///< These two come with the setup.

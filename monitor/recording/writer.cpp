@@ -1,3 +1,10 @@
+// A recording has three channels. `events` has the stream, in the messages that sources send. `run` has the setup at
+// the start and the result at the end. `topology` has a snapshot of the state now and then.
+//
+// A message names nodes and fields by numbers that earlier messages introduced, so a reader cannot begin just anywhere.
+// At each snapshot the numbering starts again, in a new chunk. To seek, a reader loads the last snapshot before the
+// time that it wants and reads on from there.
+
 #include "recording/writer.h"
 
 #include <chrono>
@@ -16,7 +23,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A message ends with the first instant that passes the one, and in the middle of an instant at the other.
+/// Past the usual size, a message ends with its instant. At the largest size it ends even in the middle of one.
 constexpr std::size_t kUsualMessageBytes = 64 << 10;
 constexpr std::size_t kLargestMessageBytes = 1 << 20;
 /// Snapshots take no more than about one part in this many of a recording.

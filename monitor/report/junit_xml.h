@@ -35,7 +35,7 @@ inline void addResult(pugi::xml_node test, const char* kind, std::string_view me
   if (!details.empty()) result.text() = details.c_str();
 }
 
-/// For a suite or the whole, once its cases are there.
+/// Gives a suite, or the whole report, its name and the counts of the cases that it has by now.
 inline void addCounts(pugi::xml_node node, std::string_view name) {
   const auto count = [&](const char* path) { return std::to_string(node.select_nodes(path).size()); };
   set(node, "name", name);

@@ -27,7 +27,7 @@ class ResultLines {
     std::string opening;                ///< {"scenario":"reply"
     std::vector<std::string> roleKeys;  ///< ,"roles":{"a":  and then  ,"b":
     std::string head;                   ///< Its last verdict up to the roles, which the next one often shares.
-    std::size_t startAt = 0;            ///< Where the times begin in that.
+    std::size_t startAt = 0;            ///< Where the times begin in `head`.
     std::pair<Outcome, Reason> kind;
     std::pair<Time, Time> times;
   };

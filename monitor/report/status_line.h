@@ -34,7 +34,7 @@ class StatusLine {
   bool interactive_;
   Clock::time_point shown_ = Clock::now();
   Clock::time_point next_;
-  std::uint64_t events_ = 0;  ///< At shown_.
+  std::uint64_t events_ = 0;  ///< The count when the line was last shown.
   std::optional<double> rate_;
 };
 

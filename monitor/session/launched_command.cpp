@@ -87,7 +87,7 @@ void LaunchedCommand::terminate() {
   std::set<pid_t> asked;
   for (std::set<pid_t> left = running(); !left.empty(); left = running()) {
     const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited > 5s) break;  // Another user's, or stuck in the kernel.
+    if (waited > 5s) break;  // What is left belongs to another user, or is stuck in the kernel.
     for (const pid_t id : left) {
       if (waited > (interrupted_() ? 500ms : 2s)) {
         kill(id, SIGKILL);

@@ -26,7 +26,7 @@ class LaunchedCommand {
   /// Notices the command's exit, and clears away the orphans that it left and that have ended. Does not wait.
   void reap();
   bool exited() const { return exited_; }
-  /// Once reap() has seen it.
+  /// How the command failed, once reap() has seen it exit. Empty if it succeeded.
   std::optional<remark::CommandFailed> failure() const { return failure_; }
   /// Sends SIGTERM and, two seconds later or half a second after an interrupt, SIGKILL. That is no failure of the
   /// command's.

@@ -24,7 +24,8 @@ std::string hint(const std::string& name, const std::vector<std::string>& known,
   return known.empty() ? "" : fmt::format("; the {} are {}", plural, fmt::join(known, ", "));
 }
 
-/// In it and below it. Hidden files are editors' locks and the like. Links to folders are followed, each folder once.
+/// The .termos files in and below a folder, but for hidden ones, such as editors' locks. Links to folders are followed,
+/// each folder once.
 std::vector<fs::path> filesInFolder(const fs::path& folder) {
   std::vector<fs::path> files;
   try {

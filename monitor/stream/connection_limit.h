@@ -11,10 +11,10 @@ namespace termos {
 /// How many connections the process's limit on descriptors leaves room for.
 std::size_t mostConnections();
 
-/// That, and how to raise it, for a message.
+/// The limit and how to raise it, in words for a message.
 std::string describeConnectionLimit();
 
-/// The connections that this process has closed at once, for want of that room.
+/// How many connections this process has closed at once, because it had no descriptors to spare.
 std::uint64_t connectionsTurnedAway();
 
 }  // namespace termos

@@ -1,3 +1,11 @@
+// An Events message holds its events in columns (schemas/events.fbs). What many events share, their kind, name, and the
+// names and kinds of their fields, is written once as a shape. An event is then only a shape's number and two nodes,
+// and its values are the next ones in one long column of numbers. Node ids and names are sent once, and by number
+// afterwards.
+//
+// So the shapes are checked once for each message, and the loop over events checks little more than that numbers are in
+// range. Values and text are copied to an arena that lives as long as the batch.
+
 #include "stream/decoder.h"
 
 #include <events_generated.h>

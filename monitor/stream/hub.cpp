@@ -1,3 +1,13 @@
+// Flow control. ZeroMQ drops messages when a queue is full, so no queue may fill: a source numbers its Data messages,
+// and may send only up to the number that the hub last gave it, its credit. The hub renews the credit when half is
+// used, if little of that source is waiting in the merger. A source that runs ahead of the others so waits for them.
+//
+// Two exceptions keep this from deadlocking. The source that is furthest behind, and so holds time back, always gets
+// credit. And if that source stays silent, the others may run much further ahead, up to --max-ahead: it may share a
+// thread with one of them, which is blocked in a send.
+//
+// Each Credit also says which messages have arrived. After a dropped connection, the source sends the rest again.
+
 #include "stream/hub.h"
 
 #include <fmt/format.h>
@@ -12,10 +22,10 @@ using namespace std::chrono_literals;
 
 /// A send is the only way to learn that a connection is gone without giving up on a peer that is merely paused.
 constexpr auto kProbeInterval = 100ms;
-/// The source that holds time back may be waiting for one that has no credit, if the two share a thread.
+/// After so long a silence of the source that holds time back, the others are allowed to run ahead.
 constexpr auto kStall = 20ms;
 constexpr auto kEarlyEndPatience = 500ms;
-/// What is held of a source, in events, while all goes well.
+/// A source with this many events waiting in the merger gets no more credit, unless time has stalled.
 constexpr std::size_t kUsualEventsAhead = 16'384;
 constexpr std::size_t kBytesPerCredit = 64;
 constexpr int kMostReported = 20;
@@ -69,7 +79,7 @@ void Hub::accept(Source& source, const wire::Data& data, std::size_t bytes) {
     source.decoder.decode(*data.events(), bytes, piece_);
     source.events += piece_.events.size();
     source.reached = source.decoder.reached();
-    // A piece may sit in the memory of a larger one before it.
+    // The weight stands for memory, and a piece's vector may have been reused from a much larger piece.
     const std::size_t weight = std::max({piece_.events.capacity() / 2, piece_.events.size(), bytes / kBytesPerCredit});
     merger_.add(source.lane, piece_, weight + 16);
   }
@@ -183,7 +193,7 @@ Ending Hub::ending() const {
   ending.cutOff = ending.cutOff || !started_ || !merger_.finished();
   ending.doubts = doubts_;
   for (const auto& [name, source] : sources_) {
-    // Among others, nobody else would notice.
+    // A lone empty source gives an empty input, which is doubted elsewhere. One among several would go unnoticed.
     if (sources_.size() > 1 && source.state == SourceState::Ended && source.events == 0) {
       ending.doubts.emplace_back(remark::EmptySource{name});
     }

@@ -28,7 +28,7 @@ class Hub {
   Hub(const LiveOptions& options, Symbols& symbols, Send send);
 
   void receive(const std::string& connection, std::string_view bytes);
-  /// Notes and reports it. The first few of each kind are kept.
+  /// Keeps a doubt for the ending, and reports it at once. Only the first few of each kind count.
   void doubt(const InputRemark& why);
   /// False if no further time is complete.
   bool take(Batch& batch);
@@ -55,12 +55,12 @@ class Hub {
     std::uint64_t received = 0;
     std::uint64_t limit = kWindow;
     std::uint64_t events = 0;
-    Time reached = kBeforeAll;  ///< By the messages that were accepted.
+    Time reached = kBeforeAll;  ///< The latest time in the messages that were accepted.
     bool holdsTimeBack = false;
     bool reportedAhead = false;
-    Elapsed heard{};    ///< Its last Data.
+    Elapsed heard{};    ///< When its last Data came.
     Elapsed awaited{};  ///< Since when it has held time back, and sent nothing.
-    Elapsed told{};     ///< Our last Credit.
+    Elapsed told{};     ///< When it was last sent a Credit.
     Elapsed disconnected{};
 
     bool open() const { return state == SourceState::Connected || state == SourceState::Disconnected; }
@@ -95,7 +95,7 @@ class Hub {
   std::map<std::string, Source*> connections_;
   std::set<std::string, std::less<>> siblings_;  ///< Named, and yet to join.
   bool started_ = false;
-  bool gaveUp_ = false;  ///< Before time started.
+  bool gaveUp_ = false;  ///< A source was lost, or never came, before time had started.
 
   Elapsed now_{};
   Elapsed lastJoin_{};
@@ -105,10 +105,10 @@ class Hub {
   remark::StrayMessages strays_;
 };
 
-/// Why a run can't have so many, if it can't.
+/// Why a run cannot have this many sources. Empty if it can.
 std::optional<std::string> objectionToSourceCount(std::size_t sources);
 
-/// What is under way when the launched command exits has arrived after this long.
+/// After the launched command has exited, messages that it sent get this long to arrive.
 inline constexpr std::chrono::milliseconds kCommandGrace{500};
 
 }  // namespace termos

@@ -1,3 +1,6 @@
+// How sources join and resume. Time starts only when all that are expected have joined: as many as --sources says, and
+// each sibling that a Hello names. A later one could send events that time has already passed, so it is refused.
+
 #include <fmt/format.h>
 
 #include <algorithm>

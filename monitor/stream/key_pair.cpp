@@ -18,7 +18,7 @@ void writeKey(const std::string& path, wire::KeyKind kind, const char* key) {
   const std::string line = fmt::format("{} {}\n", wire::keyLabel(kind), key);
   const int file =
       open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kind == wire::KeyKind::Secret ? 0600 : 0644);
-  errno = file < 0 ? errno : ENOSPC;  // Which is what a short write means.
+  errno = file < 0 ? errno : ENOSPC;  // A short write sets no errno, and means that the disk is full.
   const bool written = file >= 0 && write(file, line.data(), line.size()) == std::ssize(line);
   if (file >= 0 && close(file) == 0 && written) return;
   const std::string cause = std::generic_category().message(errno);

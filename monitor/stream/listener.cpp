@@ -98,7 +98,7 @@ SocketListener::SocketListener(const LiveOptions& options) : socket_(context_, z
   socket_.set(zmq::sockopt::router_mandatory, true);
   socket_.set(zmq::sockopt::linger, kPartingMilliseconds);
   socket_.set(zmq::sockopt::rcvhwm, 64);
-  // ZeroMQ enforces this by hanging up, so it lies above the limit that gets an answer.
+  // ZeroMQ hangs up on a larger message without a word. So its limit lies above the hub's, which says what was wrong.
   const auto messageBytes = static_cast<std::int64_t>(std::min<std::size_t>(options.limits.messageBytes, INT32_MAX));
   socket_.set(zmq::sockopt::maxmsgsize, 2 * messageBytes + 4096);
 

@@ -40,7 +40,7 @@ struct SourceStatus {
   std::string name;
   SourceState state = SourceState::Awaited;
   std::uint64_t events = 0;
-  std::optional<Time> promise;          ///< How far it has vouched for.
+  std::optional<Time> promise;          ///< It will send no more events up to this time.
   Duration lag = 0;                     ///< Behind the source that is furthest on, in simulation time.
   bool holdsTimeBack = false;           ///< The monitor has nothing to do until it hears from this source.
   std::chrono::milliseconds silence{};  ///< Since its last events or promise.

@@ -47,7 +47,7 @@ class MergedSources final : public EventSource {
   }
 
  private:
-  /// False if that source had to wait.
+  /// Reads from the source that is furthest behind. False if that source had nothing new.
   bool readLastSource() {
     std::size_t lane = 0;
     for (const Time last = merger_.lastOpenPromise(); !merger_.isOpen(lane) || merger_.promise(lane) != last;) ++lane;
@@ -74,7 +74,7 @@ class MergedSources final : public EventSource {
 }  // namespace
 
 std::unique_ptr<EventSource> mergeByTime(std::vector<NamedSource> sources, bool untilFirstEnd) {
-  // A recording holds the first end among the sources that it was merged from.
+  // --until-first-end needs the merger even for one source: a recording says where the first of its own sources ended.
   if (sources.size() == 1 && !untilFirstEnd) return std::move(sources.front().events);
   return std::make_unique<MergedSources>(std::move(sources), untilFirstEnd);
 }

@@ -1,3 +1,14 @@
+// Each source is a lane: a queue of the pieces that it has sent, and its promise, the time up to which it will send
+// nothing more. Events are safe to hand on up to the lowest promise of the lanes that have not ended. That time is the
+// horizon.
+//
+// Below the horizon, lanes take turns. The lane with the earliest event goes on until another lane's event is due, so
+// events move in stretches and not one by one. A turn that takes a whole piece swaps its vector in, and copies nothing.
+//
+// A source that ends while the others go on leaves them half blind, so the verdicts after its end are marked. Whether
+// it ended early is known only once another lane has passed it by kEarlyMargin. Until then the horizon waits at its
+// end.
+
 #include "stream/merger.h"
 
 #include <algorithm>

@@ -18,7 +18,7 @@ class Merger {
 
   explicit Merger(bool untilFirstEnd) : untilFirstEnd_(untilFirstEnd) {}
 
-  /// Returns its number. Within an instant, lanes come in the order of adding, or after orderByName in that.
+  /// Returns the lane's number. Within an instant, lanes come in the order of adding or, after orderByName, of names.
   std::size_t addLane(std::string name);
   void orderByName();
 
@@ -30,13 +30,13 @@ class Merger {
   /// False if no further time is complete.
   bool take(Batch& batch);
   bool finished() const;
-  /// Without the lanes' own doubts.
+  /// Whether the merge was cut off, and a warning if a lane ended early. The owner adds the lanes' own doubts.
   Ending ending() const;
 
   Time promise(std::size_t lane) const { return lanes_[lane].promise; }
   std::size_t held(std::size_t lane) const { return lanes_[lane].weight; }
   bool isOpen(std::size_t lane) const { return lanes_[lane].state == State::Open; }
-  /// Of the open lane that is furthest behind.
+  /// The promise of the open lane that is furthest behind.
   Time lastOpenPromise() const;
 
   /// Time stays at a lane's end until it is known whether that end is early, so that every later verdict is marked.

@@ -118,7 +118,7 @@ class InteractionWriter {
     std::string text = "else";
     if (place < statement.expressions.size()) {
       text = writer_.text(statement.expressions[place]);
-      if (text == "else") text = "(else)";  // A param of that name.
+      if (text == "else") text = "(else)";  // A param called `else` must not be read back as UML's else.
     }
     writer_.addExpression(guard, "specification", statement.kind == Kind::Repeat ? "true" : text);
     if (statement.kind != Kind::Repeat) return;

@@ -108,7 +108,7 @@ Places FragmentReader::placesUsedIn(Element fragment) {
     try {
       if (configurationIn(reading_.textOf(fragment.child("invariant")))) return {};
     } catch (const Inexpressible&) {
-      // It is reported where it stands.
+      // The fault is reported when the fragment itself is read.
     }
   }
   Places places = lifelines_.covered(fragment);

@@ -18,7 +18,7 @@ std::vector<std::string> fieldsOf(Element signature, bool reply) {
   return fields;
 }
 
-/// UML's "-".
+/// Whether the argument is UML's "-", which stands for any value.
 bool isWildcard(Element argument) {
   return typeOf(argument) == "Expression" && !argument.child("operand") && *argument.attribute("symbol").value() == 0;
 }
@@ -180,7 +180,7 @@ void Messages::labelByName(Element interaction) {
     try {
       wanted.merge(labelsIn(reading_.textOf(element)));
     } catch (const Inexpressible&) {
-      // It is reported where it stands.
+      // The fault is reported when the element itself is read.
     }
   }
   std::map<std::string, std::vector<Message*>> named;

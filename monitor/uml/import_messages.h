@@ -31,7 +31,7 @@ struct Message {
   bool heardLater = false;  ///< A «receives» refers to it.
 
   std::optional<std::string> fault;  ///< Why it is left out.
-  bool written = false;              ///< Its first event, or its fault.
+  bool written = false;              ///< Its first event has been written, or its fault reported.
 };
 
 /// The messages of one interaction.
@@ -49,7 +49,7 @@ class Messages {
   /// A receive whose send has been written.
   std::string writeReceive(Message& message);
   std::string leaveOut(Message& message, const std::string& why);
-  /// Of those that no fragment has led to.
+  /// Reports the messages that no fragment has led to, and gives their comments.
   std::string leaveOutUnwritten();
 
  private:

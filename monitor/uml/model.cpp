@@ -91,7 +91,7 @@ Model::Model(const SourceFile& file) : path_(file.path) {
     if (!element.attribute("xmi:idref") && !element.attribute("href")) elements_.push_back(element);
     if (!id) continue;
     const auto [first, isNew] = byId_.emplace(id.value(), element);
-    // Neither can be told from the other, so what refers to them leads nowhere.
+    // Two elements have one id. A reference could mean either, so it is made to lead nowhere.
     if (!isNew) first->second = {};
   }
   for (const Element element : document_.document_element().children()) noteApplication(element);

@@ -53,13 +53,13 @@ class Lifelines {
 
   const Elements& elements() const { return elements_; }
   const std::string& role(std::size_t place) const { return roles_[place]; }
-  /// As the model has it.
+  /// The lifeline's name in the model, which may not be fit for a role.
   const std::string& name(std::size_t place) const { return names_[place]; }
   /// "a, b"
   std::string list(const Places& places) const;
 
   Places all() const;
-  /// Of those that are lifelines of this interaction.
+  /// The places of those elements that are lifelines of this interaction.
   Places placesOf(const Elements& lifelines) const;
   Places covered(Element fragment) const;
 

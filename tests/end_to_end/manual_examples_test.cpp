@@ -1,4 +1,4 @@
-// In the language's pages, each `termos` block is followed by a `jsonl` trace and a table of the verdicts on it.
+// In these pages, each `termos` block is followed by a `jsonl` trace and a table of the verdicts on it.
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -48,8 +48,8 @@ std::string asTable(std::string_view verdictLines) {
   return table;
 }
 
-TEST_CASE("the examples of the language reference and the cookbook give the verdicts shown") {
-  for (const std::string_view page : {"docs/language.md", "docs/cookbook.md"}) {
+TEST_CASE("the examples in the manual give the verdicts shown") {
+  for (const std::string_view page : {"docs/language.md", "docs/cookbook.md", "docs/architecture.md"}) {
     const std::vector<Example> examples = examplesIn(page);
     CHECK_FALSE(examples.empty());
     for (const Example& example : examples) {

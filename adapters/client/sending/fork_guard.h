@@ -21,7 +21,7 @@ class ForkGuard {
   /// For the forked process. False if the owner has ended the source, and will not look again.
   bool reportMisuse() { return state_->exchange(State::Misused) != State::Closed; }
 
-  /// For the owner.
+  /// For the owner: whether a forked process has tried to use the client.
   bool misused() const { return state_->load(std::memory_order_relaxed) == State::Misused; }
   /// The owner's last look. False after a misuse.
   bool close() { return state_->exchange(State::Closed) != State::Misused; }
@@ -29,7 +29,7 @@ class ForkGuard {
  private:
   enum class State : std::uint8_t { Open, Misused, Closed };
 
-  /// Between the program's start and this process. Counted, because getpid would be a system call for each event.
+  /// The forks between the program's start and this process. Comparing process ids would cost a system call an event.
   static inline unsigned forks_ = 0;
   unsigned forksAtStart_ = forks_;
   std::atomic<State>* state_;

@@ -1,3 +1,10 @@
+// The simulation's thread encodes each event into the frame in hand, and seals that when it is full. The sender's
+// thread takes sealed frames as the monitor's credit allows. If too many pile up, the simulation waits: that is how a
+// slow monitor slows the simulation and loses nothing.
+//
+// A frame that is not full is sealed by the sender, every few milliseconds or after a promise, and only if there is
+// credit for it. So frames are small while the monitor keeps up, and grow when it falls behind.
+
 #include "sending/outbox.h"
 
 #include <cstdio>

@@ -57,7 +57,7 @@ class Outbox {
   std::deque<std::string> sealed_;
   std::uint64_t lastSealed_ = 0;
   bool promised_ = false;
-  bool senderWaits_ = false;  ///< For frames, with credit to send them.
+  bool senderWaits_ = false;  ///< The sender has credit and no frame, so a new one should wake it.
   bool closed_ = false;
   bool acknowledged_ = false;
   std::optional<std::string> abandoned_;

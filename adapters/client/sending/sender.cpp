@@ -1,3 +1,10 @@
+// Frames are numbered from 1, and three numbers say where the source stands. The monitor has all up to `received_`, so
+// those are dropped. Those up to `sent_` have gone out on this connection. `limit_` is the credit: no later frame is
+// taken from the outbox.
+//
+// When a connection drops, the sender says Hello again with the same session number. The Welcome says what the monitor
+// has, and the rest is sent again.
+
 #include "sending/sender.h"
 
 #include <algorithm>

@@ -51,10 +51,10 @@ class Sender {
   std::uint64_t connections_ = 0;
   wire::Verifier verifier_;
 
-  bool joined_ = false;    ///< Ever.
+  bool joined_ = false;    ///< On any connection so far.
   bool welcomed_ = false;  ///< On this connection.
   bool handshakeFailed_ = false;
-  Clock::time_point deadline_;  ///< For the Welcome.
+  Clock::time_point deadline_;  ///< By when a Welcome must come.
   Clock::time_point nextFlush_;
   Clock::time_point lastStep_ = Clock::now();
 

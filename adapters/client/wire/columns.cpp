@@ -1,3 +1,7 @@
+// Events that have the same kind, name, and names and kinds of fields share one shape, which a message holds once
+// (schemas/events.fbs). An event's slots are appended as its values come, as if its shape were new, and are hashed on
+// the way. If the hash leads to an equal shape, they are taken off again.
+
 #include "wire/columns.h"
 
 #include <algorithm>

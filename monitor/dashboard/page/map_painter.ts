@@ -41,7 +41,7 @@ export class MapPainter {
     Object.assign(pen, { font: `12px ${this.style.fontFamily}`, textAlign: "left", lineJoin: "round" });
   }
 
-  /** Of a label that makes a thicket, only the links of the marked nodes. Says whether it drew all. */
+  /** A label with too many links to make out gets only those of the marked nodes. Says whether it drew all. */
   links(labels: { style: number; links: Link[] }[], anyMarked: boolean): boolean {
     let room = mostDrawnLinks;
     let all = true;

@@ -8,7 +8,7 @@ export type Reason = "done" | "check" | "deadline" | "forbidden" | "change" | "e
 export interface LinkRange {
   label: string;
   metres: number;
-  /** Its links are the pairs in these of a frame's rings, the end left out. */
+  /** Its links are the pairs in a frame's rings from `firstRing` up to, not including, `endRing`. */
   firstRing: number;
   endRing: number;
 }

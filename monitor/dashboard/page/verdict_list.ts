@@ -38,7 +38,7 @@ export class VerdictList {
     this.render();
   }
 
-  /** The id after which to ask for more. From 0, once the program has let go of many that are held here. */
+  /** The id after which to ask for verdicts. It is 0, to start again, once many listed here are no longer kept. */
   after(kept: number): number {
     return this.entries.length > 1.5 * kept ? 0 : (this.entries[this.entries.length - 1]?.id ?? 0);
   }
