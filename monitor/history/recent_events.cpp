@@ -18,7 +18,7 @@ constexpr std::size_t kPieceEvents = 1024;
 std::size_t bytesOf(std::span<const Event> events) {
   std::size_t bytes = events.size_bytes();
   for (const Event& event : events) {
-    bytes += event.fields.size_bytes() + (isStepEvent(event.kind) ? event.id.borrowedSize() : 0);
+    bytes += event.fields.size_bytes() + (event.kind != EventKind::Position ? event.id.borrowedSize() : 0);
     for (const Field& field : event.fields) bytes += field.value.borrowedSize();
   }
   return bytes;
@@ -28,7 +28,7 @@ std::span<const Event> copyInto(Arena& arena, std::span<const Event> events) {
   const std::span<Event> copies = arena.allocate<Event>(events.size());
   std::ranges::copy(events, copies.begin());
   for (Event& event : copies) {
-    if (isStepEvent(event.kind) && event.id.borrows()) event.id = event.id.copyTo(arena);
+    if (event.kind != EventKind::Position && event.id.borrows()) event.id = event.id.copyTo(arena);
     if (event.fields.empty()) continue;
     const std::span<Field> fields = arena.allocate<Field>(event.fields.size());
     std::ranges::transform(event.fields, fields.begin(), [&](const Field& field) {

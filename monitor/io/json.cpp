@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "io/text.h"
 
@@ -43,6 +44,20 @@ void appendPosition(std::string& out, const Position& position) {
   appendNumber(out += ",\"x\":", position.x);
   appendNumber(out += ",\"y\":", position.y);
   if (position.z != 0) appendNumber(out += ",\"z\":", position.z);
+}
+
+void appendFields(std::string& out, const Event& event, const Symbols& symbols) {
+  const bool attributes = event.kind == EventKind::Position || event.kind == EventKind::Node;
+  bool first = true;
+  for (const Field& field : event.fields) {
+    const std::string_view name = symbols.name(field.name);
+    // The engine keeps an updated row's key among its fields, under no name.
+    if (event.kind == EventKind::RowUpdate && name.empty()) continue;
+    out += !std::exchange(first, false) ? "," : attributes ? ",\"attrs\":{" : ",\"fields\":{";
+    appendJsonString(out, name);
+    appendJsonValue(out += ':', field.value);
+  }
+  if (!first) out += '}';
 }
 
 }  // namespace
@@ -91,20 +106,17 @@ void appendJsonValue(std::string& out, Value value) {
 
 void appendJsonEvent(std::string& out, const Event& event, const Symbols& symbols) {
   const bool step = isStepEvent(event.kind);
+  const bool row = changesRow(event.kind) || event.kind == EventKind::RowUpdate;
   appendSeconds(out += "{\"t\":", event.time);
   appendJsonString(out += ",\"event\":", spelling(event.kind));
   if (event.node != NodeId::None) appendJsonValue(out += ",\"node\":", symbols.node(event.node));
   if (event.kind == EventKind::Position) appendPosition(out, event.position);
-  if (step) appendJsonString(out += ",\"name\":", symbols.name(event.name));
+  if (step || row || event.kind == EventKind::Update) appendJsonString(out += ",\"name\":", symbols.name(event.name));
+  if (row) appendJsonValue(out += ",\"key\":", event.id);
   if (step && !event.id.isMissing()) appendJsonValue(out += ",\"id\":", event.id);
   if (event.peer != NodeId::None) appendJsonValue(out += ",\"peer\":", symbols.node(event.peer));
   if (event.kind == EventKind::Link) appendJsonString(out += ",\"label\":", symbols.name(event.name));
-  if (!event.fields.empty()) {
-    appendJsonList(out += step ? ",\"fields\":" : ",\"attrs\":", "{}", event.fields, [&](const Field& field) {
-      appendJsonString(out, symbols.name(field.name));
-      appendJsonValue(out += ':', field.value);
-    });
-  }
+  appendFields(out, event, symbols);
   out += '}';
 }
 

@@ -18,7 +18,7 @@ std::string jsonString(std::string_view text);
 /// A real keeps its point, so that it reads back as one. A duration is its seconds, and a missing value null.
 void appendJsonValue(std::string& out, Value value);
 
-/// The event as a line of a JSON Lines trace has it, without the line end.
+/// The event as a line of a JSON Lines trace has it, without the line end. An update is written in the same way.
 void appendJsonEvent(std::string& out, const Event& event, const Symbols& symbols);
 
 /// Calls `append` for each item, with commas between and the two `brackets` around.

@@ -17,9 +17,9 @@ void Encoder::add(const Event& event) {
   if (event.kind == EventKind::Position) {
     for (const double axis : {event.position.x, event.position.y, event.position.z}) columns_.addReal(axis);
   }
-  const wire::ValueKind id = step ? addValue(event.id) : wire::ValueKind::Missing;
+  const wire::ValueKind id = step || changesRow(event.kind) ? addValue(event.id) : wire::ValueKind::Missing;
   const bool ofNode = event.kind <= EventKind::Node;
-  if (step || ofNode) {
+  if (step || ofNode || event.kind == EventKind::Put) {
     for (const Field& field : event.fields) columns_.addSlot(number(field.name), addValue(field.value));
   }
   const std::uint32_t node = number(event.node);

@@ -35,7 +35,7 @@ class Publisher {
     place(out_.peer, idOf(event.peer));
     out_.name = event.name != NameId::None ? symbols_.name(event.name) : std::string_view();
     out_.fields = {fields_.data(), event.fields.size()};
-    if (isStepEvent(event.kind)) place(out_.id, event.id);
+    if (event.kind != EventKind::Position) place(out_.id, event.id);
     if (event.kind == EventKind::Position) out_.position = {event.position.x, event.position.y, event.position.z};
     client_.publish(out_);
   }

@@ -25,7 +25,7 @@ namespace {
 using wire::ValueKind;
 
 static_assert(std::endian::native == std::endian::little, "columns are read in place");
-static_assert(indexOf(EventKind::Tick) == indexOf(wire::EventKind::Tick));
+static_assert(indexOf(EventKind::Erase) == indexOf(wire::EventKind::MAX));
 
 /// With --max-instant-events, this bounds an instant whose events are few but huge.
 constexpr std::size_t kBytesPerEvent = 256;
@@ -33,6 +33,11 @@ constexpr std::size_t kBytesPerEvent = 256;
 constexpr Event kBlank{.time = 0};
 
 [[noreturn]] void malformed(std::string_view what) { throw BadMessage(fmt::format("malformed events: {}", what)); }
+
+void checkRowChange(std::string_view table, ValueKind key) {
+  if (table == kLinkTable) throw BadMessage("the table \"link\" is built in, and only link and unlink change it");
+  if (key == ValueKind::Missing || key == ValueKind::Set) malformed("a row's key is missing, or a set");
+}
 
 /// The verifier looks neither at the alignment of a vector's elements nor at whether the vector is there.
 template <typename T>
@@ -204,10 +209,13 @@ void Decoder::readShapes(const wire::Events& message) {
     const auto kind = static_cast<EventKind>(given.kind());
     const bool step = isStepEvent(kind);
     const bool link = kind == EventKind::Link || kind == EventKind::Unlink;
-    const bool named = step || kind == EventKind::Link;
-    if ((!step && given.id() != ValueKind::Missing) || (!step && kind > EventKind::Node && given.field_count() > 0)) {
+    const bool row = changesRow(kind);
+    const bool named = step || row || kind == EventKind::Link;
+    const bool mayHaveFields = step || kind <= EventKind::Node || kind == EventKind::Put;
+    if ((!step && !row && given.id() != ValueKind::Missing) || (!mayHaveFields && given.field_count() > 0)) {
       malformed(fmt::format("a {} event with an id or with fields", spelling(kind)));
     }
+    if (row) checkRowChange(symbols_.name(name(given.name())), given.id());
     shapes_.push_back({kind, static_cast<std::uint8_t>(given.id()), step || link, link,
                        named ? name(given.name()) : NameId::None, static_cast<std::uint32_t>(slots_.size()),
                        given.field_count()});

@@ -129,6 +129,7 @@ class JsonLineParser::Implementation {
     if (key == "x") return &entries.x;
     if (key == "y") return &entries.y;
     if (key == "z") return &entries.z;
+    if (key == "key") return &entries.key;
     return key == "label" ? &entries.label : nullptr;
   }
 

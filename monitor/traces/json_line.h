@@ -25,7 +25,7 @@ struct JsonLine {
     std::string_view other;  ///< What stood there instead of an object.
   };
   struct Entries {
-    Entry t, event, node, peer, name, id, label, x, y, z;
+    Entry t, event, node, peer, name, id, key, label, x, y, z;
   };
 
   Entries entries;

@@ -30,11 +30,11 @@ std::string_view digitsOf(const Entry& entry) {
 EventKind kindOf(const Entry& entry) {
   if (entry.value.kind() == Value::Kind::Text) {
 #pragma GCC unroll 16
-    for (std::size_t i = 0; i <= indexOf(EventKind::Tick); ++i) {
+    for (std::size_t i = 0; i <= indexOf(EventKind::Erase); ++i) {
       if (entry.value.asText() == spelling(static_cast<EventKind>(i))) return static_cast<EventKind>(i);
     }
   }
-  refuse("event", entry.text, "position, node, leave, link, unlink, send, receive, action or tick");
+  refuse("event", entry.text, "position, node, leave, link, unlink, send, receive, action, tick, put or erase");
 }
 
 double coordinateOf(std::string_view key, const Entry& entry) {
@@ -77,8 +77,16 @@ class JsonLinesReader final : public LineSource {
       case EventKind::Action:
         readMessage(line, event);
         break;
+      case EventKind::Put:
+        event.fields = fieldsOf("fields", line.fields);
+        [[fallthrough]];
+      case EventKind::Erase:
+        readRow(entries, event);
+        break;
       case EventKind::Leave:
       case EventKind::Tick:
+      case EventKind::Update:
+      case EventKind::RowUpdate:
         break;
     }
     add(event);
@@ -92,6 +100,18 @@ class JsonLinesReader final : public LineSource {
     if (entries.id.value.isMissing() && !entries.id.text.empty()) refuse("id", entries.id.text, "text or a number");
     event.id = entries.id.value.copyTo(arena());
     event.fields = fieldsOf("fields", line.fields);
+  }
+
+  void readRow(const JsonLine::Entries& entries, Event& event) {
+    event.name = nameOf("name", entries.name);
+    if (entries.name.value == Value::text(kLinkTable)) {
+      throw Error("the table \"link\" is built in, and only link and unlink events change it");
+    }
+    const Value key = entries.key.value;
+    if (key.isMissing() || key.kind() == Value::Kind::Set) {
+      refuse("key", entries.key.text, "text, a number, true or false");
+    }
+    event.id = key.copyTo(arena());
   }
 
   Time timeOf(const Entry& entry) {

@@ -34,6 +34,7 @@ std::string spell(Time time) {
 }
 
 bool isLinkChange(EventKind kind) { return kind == EventKind::Link || kind == EventKind::Unlink; }
+bool isRowChange(EventKind kind) { return kind == EventKind::Put || kind == EventKind::Erase; }
 bool isStep(EventKind kind) { return kind >= EventKind::Send && kind <= EventKind::Action; }
 
 }  // namespace
@@ -53,18 +54,19 @@ bool Encoder::add(const Event& event) {
   if (!check(event)) return false;
   latest_ = event.time;
   const bool step = isStep(event.kind);
+  const bool row = isRowChange(event.kind);
   if (event.kind == EventKind::Position) {
     for (const double axis : {event.position.x, event.position.y, event.position.z}) columns_.addReal(axis);
   }
-  const wire::ValueKind id = step ? addValue(event.id) : wire::ValueKind::Missing;
-  if (step || event.kind <= EventKind::Node) {
+  const wire::ValueKind id = step || row ? addValue(event.id) : wire::ValueKind::Missing;
+  if (step || event.kind <= EventKind::Node || event.kind == EventKind::Put) {
     for (const Field& field : event.fields) {
       if (field.value.kind() != Value::Kind::Missing) columns_.addSlot(numberName(field.name), addValue(field.value));
     }
   }
   const std::uint32_t node = event.kind != EventKind::Tick ? numberNode(event.node) : wire::kNone;
   const std::uint32_t peer = step || isLinkChange(event.kind) ? numberNode(event.peer) : wire::kNone;
-  const std::uint32_t name = step || event.kind == EventKind::Link ? numberName(event.name) : wire::kNone;
+  const std::uint32_t name = step || row || event.kind == EventKind::Link ? numberName(event.name) : wire::kNone;
   columns_.addEvent(event.time.count(), static_cast<wire::EventKind>(event.kind), node, peer, name, id);
   return true;
 }
@@ -80,6 +82,14 @@ bool Encoder::check(const Event& event) {
   }
   if (needsPeer && sameNode(event.node, event.peer)) {
     return refuse(event, "node " + spell(event.node) + " cannot be linked to itself");
+  }
+  if (isRowChange(event.kind)) {
+    if (event.name == "link")
+      return refuse(event, "the table \"link\" is built in, and only link and unlink change it");
+    if (event.id.kind() == Value::Kind::Missing || event.id.kind() == Value::Kind::Set) {
+      return refuse(event,
+                    "a key of the table \"" + std::string(event.name) + "\" is no boolean, finite number or text");
+    }
   }
   const Position& at = event.position;
   if (event.kind == EventKind::Position && !(std::isfinite(at.x) && std::isfinite(at.y) && std::isfinite(at.z))) {

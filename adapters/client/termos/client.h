@@ -44,7 +44,7 @@ struct Options {
   static Options fromEnvironment(std::string name, std::vector<std::string> siblings = {});
 };
 
-enum class EventKind : std::uint8_t { Position, Node, Leave, Link, Unlink, Send, Receive, Action, Tick };
+enum class EventKind : std::uint8_t { Position, Node, Leave, Link, Unlink, Send, Receive, Action, Tick, Put, Erase };
 
 /// Any event, for code that passes events on. A simulator uses the Client's function for each kind.
 struct Event {
@@ -53,7 +53,7 @@ struct Event {
   Node node{};
   Node peer{};
   std::string_view name{};
-  Value id{};
+  Value id{};  ///< Or a row's key.
   Fields fields{};
   Position position{};
 };
@@ -110,6 +110,17 @@ class Client {
   }
   void action(Time time, Node node, std::string_view name, Fields fields = {}) {
     if (session_) publish({time, EventKind::Action, node, {}, name, {}, fields});
+  }
+  /// Replaces a whole row of one of the node's tables, and makes the node present. The key is a boolean, a number or
+  /// text. The table "link" is the monitor's own.
+  ///
+  ///     monitor.put(2s, 1, "route", 9, {{"next", 4}, {"metric", 3}});
+  void put(Time time, Node node, std::string_view table, Value key, Fields fields = {}) {
+    if (session_) publish({time, EventKind::Put, node, {}, table, key, fields});
+  }
+  /// Removes the row, if there is one.
+  void erase(Time time, Node node, std::string_view table, Value key) {
+    if (session_) publish({time, EventKind::Erase, node, {}, table, key});
   }
   /// Only moves time. More events may follow at this time.
   void tick(Time time) {

@@ -43,12 +43,34 @@ constexpr std::string_view kEveryKind =
 {"t":1.5,"event":"send","node":"a","name":"req","id":17,"peer":2,"fields":{"seq":4,"members":[2,"a"]}}
 {"t":1.502,"event":"receive","node":2,"name":"req","id":"m\"1","peer":"a"}
 {"t":1.6,"event":"action","node":2,"name":"é","fields":{"view":3.0}}
+{"t":1.7,"event":"put","node":"a","name":"route","key":"d","fields":{"next":2,"via":[2,"b"]}}
+{"t":1.7,"event":"put","node":"a","name":"seen","key":true}
+{"t":1.8,"event":"erase","node":"a","name":"route","key":2.5}
 {"t":2,"event":"unlink","node":"a","peer":2}
 {"t":3,"event":"leave","node":"a"}
 {"t":1700000000.000000001,"event":"tick"}
 )";
 
 TEST_CASE("every kind of event is read and written exactly") { CHECK(reread(kEveryKind) == kEveryKind); }
+
+TEST_CASE("an update is written with its key apart from its fields") {
+  Symbols symbols;
+  const NodeId node = symbols.internNode(Value::integer(1));
+  const NameId name = symbols.internName("route");
+  const std::vector<Field> fields = {{symbols.internName(""), Value::integer(9)},
+                                     {symbols.internName("next"), Value::integer(4)}};
+  const auto written = [&](EventKind kind, std::span<const Field> given) {
+    Event event{.kind = kind, .node = node, .name = name, .fields = given};
+    if (kind == EventKind::RowUpdate) event.id = Value::integer(9);
+    std::string text;
+    appendJsonEvent(text, event, symbols);
+    return text;
+  };
+  const std::string head = R"({"t":0,"event":"update","node":1,"name":"route")";
+  CHECK(written(EventKind::RowUpdate, fields) == head + R"(,"key":9,"fields":{"next":4}})");
+  CHECK(written(EventKind::RowUpdate, std::span(fields).first(1)) == head + R"(,"key":9})");
+  CHECK(written(EventKind::Update, std::span(fields).last(1)) == head + R"(,"fields":{"next":4}})");
+}
 
 TEST_CASE("a byte-order mark and CRLF and blank lines change nothing") {
   std::string saved = "\xef\xbb\xbf\r\n";
@@ -92,6 +114,14 @@ TEST_CASE("a bad line is named with its cause") {
       {R"({"t":1,"event":"send","node":1})", R"("name" is missing)"},
       {R"({"t":1,"event":"send","node":1,"name":"m","id":{}})", R"("id" must be text or a number, not an object)"},
       {R"({"t":1,"event":"send","node":1,"name":"m","fields":[1]})", R"("fields" must be an object, not a list)"},
+      {R"({"t":1,"event":"put","node":1,"key":1})", R"("name" is missing)"},
+      {R"({"t":1,"event":"put","node":1,"name":"r"})", R"("key" is missing)"},
+      {R"({"t":1,"event":"erase","node":1,"name":"r","key":null})", R"("key" is missing)"},
+      {R"({"t":1,"event":"put","node":1,"name":"r","key":[1]})",
+       R"("key" must be text, a number, true or false, not a list)"},
+      {R"({"t":1,"event":"put","node":1,"name":"link","key":2})", R"(the table "link" is built in)"},
+      {R"({"t":1,"event":"erase","node":1,"name":"link","key":2})", R"(the table "link" is built in)"},
+      {R"({"t":1,"event":"update","node":1,"name":"speed"})", R"("event" must be position, node,)"},
       {R"({"t":1,"event":"tick"}{"t":2,"event":"tick"})", "more follows the event"},
       {R"({"t":1,"event":"tick"},)", "a comma follows"},
       {R"({"t":1,"event":"ti)", "the event does not end with its line"},

@@ -4,6 +4,7 @@
 
 # namespace: wire
 
+# Put and Erase came with version 2 of the protocol and of recordings.
 class EventKind(object):
     Position = 0
     Node = 1
@@ -14,3 +15,5 @@ class EventKind(object):
     Receive = 6
     Action = 7
     Tick = 8
+    Put = 9
+    Erase = 10

@@ -170,8 +170,8 @@ class Events(object):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(16))
         return o == 0
 
-    # Event by event: x, y and z of a position, the id, then the fields. A real is its IEEE 754 bits. Text is its
-    # length, and takes that many bytes from `text`. A set is its size, followed by its members.
+    # Event by event: x, y and z of a position, the id or key, then the fields. A real is its IEEE 754 bits. Text is
+    # its length, and takes that many bytes from `text`. A set is its size, followed by its members.
     # Events
     def Values(self, j):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(18))

@@ -20,14 +20,14 @@ class Shape(object):
     def Init(self, buf, pos):
         self._tab = flatbuffers.table.Table(buf, pos)
 
-    # The message, action or link label, as a number in the table of names; 0xFFFFFFFF for other kinds.
+    # The message, action, table or link label, as a number in the table of names; 0xFFFFFFFF for other kinds.
     # Shape
     def Name(self): return self._tab.Get(flatbuffers.number_types.Uint32Flags, self._tab.Pos + flatbuffers.number_types.UOffsetTFlags.py_type(0))
     # Shape
     def FieldCount(self): return self._tab.Get(flatbuffers.number_types.Uint32Flags, self._tab.Pos + flatbuffers.number_types.UOffsetTFlags.py_type(4))
     # Shape
     def Kind(self): return self._tab.Get(flatbuffers.number_types.Uint8Flags, self._tab.Pos + flatbuffers.number_types.UOffsetTFlags.py_type(8))
-    # The kind of the message's id.
+    # The kind of the message's id, or of the row's key.
     # Shape
     def Id(self): return self._tab.Get(flatbuffers.number_types.Uint8Flags, self._tab.Pos + flatbuffers.number_types.UOffsetTFlags.py_type(9))
 
