@@ -71,7 +71,7 @@ std::string listSection(std::string_view title, const Words& items) {
 std::string scenarioSection(const Results& results) {
   std::string rows;
   for (const ScenarioRow& row : results.scenarios) {
-    const std::string_view tone = row.failingRuns > 0                            ? "bad"
+    const std::string_view tone = row.violatingRuns > 0                          ? "bad"
                                   : !row.lacks().empty() || row.counts.error > 0 ? "doubtful"
                                                                                  : "";
     rows += fmt::format("<tr>{}{}{}</tr>\n", tableCell(row.scenario.name), tableCell(row.scenario.kind),

@@ -44,6 +44,7 @@ std::string jsonForm(const Results& results, const Viewpoint& from) {
     total.text("kind", row.scenario.kind)
         .number("runs_with_pass", row.passingRuns)
         .number("runs_with_fail", row.failingRuns)
+        .number("runs_with_violation", row.violatingRuns)
         .list("blind_spots", row.blindSpots, jsonString);
     if (row.isPurpose()) total.flag("covered", !row.gap());
     scenarios.json(row.scenario.name, total.done());

@@ -10,7 +10,7 @@ void addRunSuite(pugi::xml_node suite, const Results& results, const RunRow& row
     const pugi::xml_node test = junit::addCase(suite, name, scenario.name);
     const Mark mark = row.mark(scenario);
     if (mark == Mark::Fail) {
-      junit::addResult(test, "failure", counted(row.counts(scenario).fail, "violation"),
+      junit::addResult(test, "failure", counted(row.counts(scenario).violations(), "violation"),
                        junit::linesOf({reproduction(results, row, scenario, from)}));
     } else if (mark == Mark::Error) {
       junit::addResult(test, "error", "the scenario could not be checked throughout",

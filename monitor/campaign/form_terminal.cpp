@@ -51,7 +51,7 @@ std::string scenarioTable(const Results& results, bool numbered) {
 }
 
 std::string reproductions(const Results& results, const ScenarioRow& total, const Viewpoint& from) {
-  if (total.failingRuns == 0) return {};
+  if (total.violatingRuns == 0) return {};
   std::string text = fmt::format("To reproduce the violations of {}:\n", printable(total.scenario.name));
   std::size_t shown = 0;
   for (const RunRow& row : results.runs) {

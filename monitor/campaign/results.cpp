@@ -18,11 +18,13 @@ ScenarioRow overAllRuns(const PlannedScenario& scenario, const std::vector<RunRo
     const Counts counts = row.counts(scenario);
     total.counts.pass += counts.pass;
     total.counts.fail += counts.fail;
+    total.counts.tolerated += counts.tolerated;
     total.counts.pending += counts.pending;
     total.counts.error += counts.error;
     total.counts.reachedAssert += counts.reachedAssert;
     total.passingRuns += counts.pass > 0 ? 1 : 0;
     total.failingRuns += counts.fail > 0 ? 1 : 0;
+    total.violatingRuns += counts.violations() > 0 ? 1 : 0;
   }
   return total;
 }
@@ -103,7 +105,7 @@ Counts RunRow::counts(const PlannedScenario& scenario) const {
 Mark RunRow::mark(const PlannedScenario& scenario) const {
   if (!result.scenarios.contains(scenario.name)) return Mark::None;
   const Counts own = counts(scenario);
-  if (own.fail > 0) return Mark::Fail;
+  if (own.violations() > 0) return Mark::Fail;
   if (own.error > 0 || own.stopped) return Mark::Error;
   if (scenario.kind == "purpose") return own.pass > 0 ? Mark::Covered : Mark::Uncovered;
   if (!result.doubts.empty()) return Mark::Unsure;
@@ -113,7 +115,8 @@ Mark RunRow::mark(const PlannedScenario& scenario) const {
 
 std::string RunRow::cell(const PlannedScenario& scenario) const {
   const Mark own = mark(scenario);
-  return own == Mark::Fail ? fmt::format("fail ({})", withCommas(counts(scenario).fail)) : std::string(keyOf(own));
+  return own == Mark::Fail ? fmt::format("fail ({})", withCommas(counts(scenario).violations()))
+                           : std::string(keyOf(own));
 }
 
 std::optional<std::string> ScenarioRow::gap() const {
@@ -132,15 +135,17 @@ std::string ScenarioRow::finding(std::size_t runs) const {
   const auto share = [&](std::string_view what, std::size_t some) {
     return fmt::format("{} {} of {}", what, withCommas(some), counted(runs, "run"));
   };
-  if (failingRuns > 0) return share("violated in", failingRuns);
+  if (violatingRuns > 0) return share("violated in", violatingRuns);
   if (counts.error > 0) return counted(counts.error, "error verdict");
   if (scenario.kind == "negative") return blindSpots.empty() ? "not seen" : "not seen, but partly blind";
-  return gap().value_or(share(isPurpose() ? "covered by" : "passes seen in", passingRuns));
+  const std::string tolerated =
+      counts.tolerated > 0 ? fmt::format(", {} tolerated", counted(counts.tolerated, "fail")) : "";
+  return gap().value_or(share(isPurpose() ? "covered by" : "passes seen in", passingRuns) + tolerated);
 }
 
 ExitStatus Results::status() const {
   if (states[static_cast<std::size_t>(RunState::Error)] > 0) return ExitStatus::Refused;
-  if (std::ranges::any_of(scenarios, [](const ScenarioRow& row) { return row.counts.fail > 0; }))
+  if (std::ranges::any_of(scenarios, [](const ScenarioRow& row) { return row.violatingRuns > 0; }))
     return ExitStatus::Violation;
   const bool allClean = states[static_cast<std::size_t>(RunState::Clean)] == runs.size();
   return allClean && doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;

@@ -40,7 +40,8 @@ struct ScenarioRow {
   const PlannedScenario& scenario;
   Counts counts;
   std::size_t passingRuns = 0;  ///< With a `pass` verdict: for a purpose, those that cover it.
-  std::size_t failingRuns = 0;
+  std::size_t failingRuns = 0;  ///< With a `fail` verdict, tolerated or not.
+  std::size_t violatingRuns = 0;
   Words blindSpots;  ///< What it reads and no run showed, and what some run could not evaluate.
 
   bool isPurpose() const { return scenario.kind == "purpose"; }

@@ -33,13 +33,19 @@ Values valuesOf(element json) {
   return values;
 }
 
+Counts countsOf(element row) {
+  Counts counts{row["pass"],  row["fail"],           row["pending"],
+                row["error"], row["reached_assert"], row["stopped"].error() == simdjson::SUCCESS};
+  if (row["tolerated"].error() != simdjson::NO_SUCH_FIELD) counts.tolerated = row["tolerated"];
+  if (counts.tolerated > counts.fail) throw simdjson::simdjson_error(simdjson::NUMBER_OUT_OF_RANGE);
+  return counts;
+}
+
 /// The keys that a result shares with a summary.
 RunResult countsAndDoubts(element json) {
   RunResult result{.events = json["events"], .doubts = wordsOf(json["doubts"]), .warnings = wordsOf(json["warnings"])};
   for (const auto [name, row] : simdjson::dom::object(json["scenarios"])) {
-    result.scenarios[std::string(name)] = {row["pass"],           row["fail"],
-                                           row["pending"],        row["error"],
-                                           row["reached_assert"], row["stopped"].error() == simdjson::SUCCESS};
+    result.scenarios[std::string(name)] = countsOf(row);
   }
   if (json["blind_spots"].error() == simdjson::NO_SUCH_FIELD) return result;
   std::vector<BlindSpot>& spots = result.blindSpots.emplace();
@@ -90,7 +96,7 @@ std::string_view keyOf(RunState state) { return kStateKeys[static_cast<std::size
 
 std::uint64_t RunResult::violations() const {
   std::uint64_t sum = 0;
-  for (const auto& [name, counts] : scenarios) sum += counts.fail;
+  for (const auto& [name, counts] : scenarios) sum += counts.violations();
   return sum;
 }
 
@@ -107,6 +113,7 @@ JsonObject countsJson(const Counts& counts) {
       .number("pending", counts.pending)
       .number("error", counts.error)
       .number("reached_assert", counts.reachedAssert);
+  if (counts.tolerated > 0) json.number("tolerated", counts.tolerated);
   if (counts.stopped) json.flag("stopped", true);
   return json;
 }

@@ -25,6 +25,9 @@ struct Counts {
   std::uint64_t error = 0;
   std::uint64_t reachedAssert = 0;
   bool stopped = false;
+  std::uint64_t tolerated = 0;  ///< Of the fails. Each run's shares are judged on their own.
+
+  std::uint64_t violations() const { return fail - tolerated; }
 };
 
 struct RunResult {

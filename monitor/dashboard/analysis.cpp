@@ -9,6 +9,7 @@
 #include "io/json_object.h"
 #include "io/process.h"
 #include "io/text.h"
+#include "report/alert.h"
 #include "report/result_lines.h"
 
 namespace termos {
@@ -34,6 +35,10 @@ std::string quoteJson(const Quote& quote) {
 
 std::string valueJson(const NamedValue& named) {
   return JsonObject().text("name", named.name).text("value", formatValue(*named.value)).done();
+}
+
+std::string pathJson(const Witness::Path& path) {
+  return JsonObject().text("name", path.text).text("value", describePath(path)).done();
 }
 
 std::string windowJson(const Witness::Window& window) {
@@ -108,6 +113,8 @@ std::string analysisJson(const KeptVerdict& kept, const Excerpt& excerpt, std::s
       .list("windows", witness.windows, windowJson)
       .list("values", witness.values, valueJson)
       .list("parts", witness.parts, valueJson)
+      .list("state", witness.state, valueJson)
+      .list("paths", witness.paths, pathJson)
       .list("awaited", witness.awaited, quoteJson)
       .json("cause", witness.cause ? quoteJson(*witness.cause) : "null")
       .text("detail", witness.detail)

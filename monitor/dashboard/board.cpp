@@ -5,6 +5,7 @@
 #include "dashboard/analysis.h"
 #include "dashboard/frame.h"
 #include "io/json_object.h"
+#include "report/shares.h"
 #include "report/wording.h"
 
 namespace termos {
@@ -36,6 +37,7 @@ std::string scenarioJson(const Scenario& scenario, std::span<const double> rings
       .text("name", scenario.name)
       .text("description", scenario.description)
       .text("kind", spelling(scenario.kind))
+      .flag("tolerates", scenario.tolerance.has_value())
       .text("file", scenario.file->path)
       .number("firstLine", scenario.span.line)
       .text("text", textOf(scenario))
@@ -44,8 +46,26 @@ std::string scenarioJson(const Scenario& scenario, std::span<const double> rings
       .done();
 }
 
-std::string tallyJson(const Tally& tally) {
+std::string shareReportJson(const ShareReport& report) {
+  const auto groupJson = [](const ShareReport::Row& row) {
+    return JsonObject()
+        .text("group", row.group)
+        .text("counts", row.counts)
+        .text("share", row.share)
+        .flag("violated", row.violated)
+        .done();
+  };
+  return JsonObject()
+      .text("headline", report.headline)
+      .list("worst", report.worst, groupJson)
+      .number("leftOut", report.leftOut)
+      .done();
+}
+
+std::string tallyJson(const Scenario& scenario, const Tally& tally) {
   JsonObject out;
+  out.flag("violated", violationsOf(scenario, tally) > 0);
+  out.json("shares", scenario.tolerance ? shareReportJson(ShareReport(scenario, tally)) : "null");
   out.flag("exact", tally.exact).flag("stopped", tally.stopped.has_value());
   out.number("matches", tally.matches).number("runs", tally.runs);
   for (std::size_t i = 0; i < kOutcomeCount; ++i) out.number(spelling(static_cast<Outcome>(i)), tally.outcomes[i]);
@@ -93,7 +113,7 @@ void Board::raise(const Verdict& verdict) {
     incidents_.closeUpTo(verdict.time);
     kept.incident = incidents_.add(verdict).number;
   }
-  if (verdict.outcome == Outcome::Fail) timeline_.add(verdict.time);
+  if (verdict.outcome == Outcome::Fail && !scenarios_[verdict.scenario].tolerance) timeline_.add(verdict.time);
   shelf_.add(verdict, std::move(kept));
 }
 
@@ -143,6 +163,8 @@ std::string Board::stateJson(std::uint64_t after) const {
   const Summary& summary = now->summary;
   const LiveStatus live = liveStatus().value_or(LiveStatus{.started = true});
   const std::optional<std::pair<Time, Time>> frames = span();
+  std::vector<std::string> tallies;
+  for (std::size_t i = 0; i < scenarios_.size(); ++i) tallies.push_back(tallyJson(scenarios_[i], summary.tallies[i]));
   return JsonObject()
       .flag("ended", now->ended)
       .text("waiting", now->ended ? "" : describeWait(live))
@@ -153,7 +175,7 @@ std::string Board::stateJson(std::uint64_t after) const {
       .time("time", summary.progress.time)
       .number("events", summary.progress.events)
       .number("nodes", summary.progress.nodes)
-      .list("tallies", summary.tallies, tallyJson)
+      .list("tallies", tallies, std::identity())
       .list("sources", live.sources, sourceJson)
       .text("error", summary.error.value_or(""))
       .list("doubts", textsOf(summary.doubts), jsonString)

@@ -28,16 +28,22 @@ std::string eventJson(const Event& event, const Symbols& symbols) {
   JsonObject out;
   out.text("kind", spelling(event.kind)).text("node", formatNodeId(symbols.node(event.node)));
   if (event.peer != NodeId::None) out.text("peer", formatNodeId(symbols.node(event.peer)));
-  if (isStepEvent(event.kind) || event.kind == EventKind::Link) out.text("name", symbols.name(event.name));
+  const bool ofRow = changesRow(event.kind) || event.kind == EventKind::RowUpdate;
+  if (isStepEvent(event.kind) || ofRow || event.kind == EventKind::Link || event.kind == EventKind::Update) {
+    out.text("name", symbols.name(event.name));
+  }
+  if (ofRow) out.text("key", shortened(formatValue(event.id), kLongestValue));
   if (isStepEvent(event.kind) && !event.id.isMissing()) out.text("id", formatValue(event.id));
   if (event.kind == EventKind::Position) {
     out.text("position", fmt::format("{}, {}, {}", event.position.x, event.position.y, event.position.z));
   }
-  const auto fieldJson = [&](const Field& field) {
+  std::vector<std::string> fields;
+  for (const Field& field : event.fields) {
+    if (isRepeatedKey(field, event, symbols)) continue;
     const std::string value = shortened(formatValue(field.value), kLongestValue);
-    return JsonObject().text("name", symbols.name(field.name)).text("value", value).done();
-  };
-  return out.list("fields", event.fields, fieldJson).done();
+    fields.push_back(JsonObject().text("name", symbols.name(field.name)).text("value", value).done());
+  }
+  return out.list("fields", fields, std::identity()).done();
 }
 
 /// Collects one verdict's excerpt. The witness's events are recognised by their text, since a file that is read
@@ -51,9 +57,9 @@ class Collector {
     excerpt_.from = std::max({witness.windows.front().from, leadIn, std::min(horizon + 1, verdict.start)});
     for (std::size_t i = 0; i < witness.taken.size(); ++i) {
       const Witness::TakenStep& step = witness.taken[i];
-      if (step.event) witnessed_.push_back({step.time, eventJson(*step.event, symbols), i});
+      if (step.event) expect(*step.event, {step.time, eventJson(*step.event, symbols), i});
     }
-    if (witness.event) witnessed_.push_back({verdict.time, eventJson(*witness.event, symbols), std::nullopt, true});
+    if (witness.event) expect(*witness.event, {verdict.time, eventJson(*witness.event, symbols), std::nullopt, true});
   }
 
   const Verdict& verdict() const { return verdict_; }
@@ -71,6 +77,7 @@ class Collector {
   void offer(const Event& event, const Symbols& symbols) {
     const bool joins = event.kind == EventKind::Link || event.kind == EventKind::Unlink;
     if (event.time < from() || event.time > verdict_.time || (joins && !hasRole(event.peer))) return;
+    keepUpdatesUpTo(isStepEvent(event.kind) ? event.time : justBefore(event.time));
     Excerpt::Row row{event.time, eventJson(event, symbols)};
     if (found_ < witnessed_.size() && witnessed_[found_].time == row.time && witnessed_[found_].event == row.event) {
       kept_.emplace(count_++, witnessed_[found_++]);
@@ -105,6 +112,7 @@ class Collector {
   }
 
   Excerpt finish() && {
+    keepUpdatesUpTo(verdict_.time);
     if (found_ < witnessed_.size()) giveUp("the input, read again, lacks some of the run's events");
     if (!excerpt_.trouble.empty()) {
       excerpt_.rows = std::move(witnessed_);
@@ -116,6 +124,18 @@ class Collector {
   }
 
  private:
+  void expect(const Event& event, Excerpt::Row row) {
+    witnessed_.push_back(std::move(row));
+    isUpdate_.push_back(!isStepEvent(event.kind));
+  }
+
+  /// No input has the witness's updates. They come after their instant's changes, and before its other events.
+  void keepUpdatesUpTo(Time time) {
+    while (found_ < witnessed_.size() && isUpdate_[found_] && witnessed_[found_].time <= time) {
+      kept_.emplace(count_++, witnessed_[found_++]);
+    }
+  }
+
   bool hasRole(NodeId node) const { return std::ranges::count(nodes_, node) > 0; }
 
   const Verdict& verdict_;
@@ -123,6 +143,7 @@ class Collector {
   std::vector<NodeId> nodes_;
   Excerpt excerpt_;
   std::vector<Excerpt::Row> witnessed_;
+  std::vector<bool> isUpdate_;  ///< For each of those.
   std::size_t found_ = 0;
   std::size_t count_ = 0;
   std::map<std::size_t, Excerpt::Row> kept_;

@@ -20,8 +20,12 @@ std::size_t detach(Witness& witness) {
     bytes += sizeof(step) + step.statement.text.size() + detach(step.event);
   for (const Witness::Window& window : witness.windows) bytes += sizeof(window) + window.configuration.size();
   for (const Quote& quote : witness.awaited) bytes += sizeof(quote) + quote.text.size();
-  for (const auto* values : {&witness.values, &witness.parts}) {
+  for (const auto* values : {&witness.values, &witness.parts, &witness.state}) {
     for (const NamedValue& named : *values) bytes += sizeof(named) + named.name.size() + named.value->borrowedSize();
+  }
+  for (const Witness::Path& path : witness.paths) {
+    bytes += sizeof(path) + path.text.size();
+    for (const OwnedValue& node : path.nodes) bytes += sizeof(node) + node->borrowedSize();
   }
   return bytes;
 }

@@ -70,7 +70,10 @@ class RunChartBuilder {
   Row rowOfEvent(const Event& event) const {
     const auto role = static_cast<Role>(std::ranges::find(verdict_.roles, event.node) - verdict_.roles.begin());
     Row row{Row::Kind::Action, std::string(symbols_.name(event.name)), role};
-    if (event.kind != EventKind::Action)
+    if (!isStepEvent(event.kind)) row.text.insert(0, "updates ");
+    if (event.kind == EventKind::RowUpdate)
+      row.text += '[' + shortened(printable(formatValue(event.id)), kLongestId) + ']';
+    if (event.kind == EventKind::Send || event.kind == EventKind::Receive)
       row.kind = event.kind == EventKind::Send ? Row::Kind::Send : Row::Kind::Receive;
     if (event.peer != NodeId::None)
       row.text += (event.kind == EventKind::Receive ? " from " : " to ") + nameOf(event.peer);

@@ -50,11 +50,9 @@ void appendFields(std::string& out, const Event& event, const Symbols& symbols) 
   const bool attributes = event.kind == EventKind::Position || event.kind == EventKind::Node;
   bool first = true;
   for (const Field& field : event.fields) {
-    const std::string_view name = symbols.name(field.name);
-    // The engine keeps an updated row's key among its fields, under no name.
-    if (event.kind == EventKind::RowUpdate && name.empty()) continue;
+    if (isRepeatedKey(field, event, symbols)) continue;
     out += !std::exchange(first, false) ? "," : attributes ? ",\"attrs\":{" : ",\"fields\":{";
-    appendJsonString(out, name);
+    appendJsonString(out, symbols.name(field.name));
     appendJsonValue(out += ':', field.value);
   }
   if (!first) out += '}';

@@ -18,6 +18,11 @@ std::string jsonString(std::string_view text);
 /// A real keeps its point, so that it reads back as one. A duration is its seconds, and a missing value null.
 void appendJsonValue(std::string& out, Value value);
 
+/// The engine keeps an updated row's key among the event's fields too, under no name. No output shows it there.
+inline bool isRepeatedKey(const Field& field, const Event& event, const Symbols& symbols) {
+  return event.kind == EventKind::RowUpdate && symbols.name(field.name).empty();
+}
+
 /// The event as a line of a JSON Lines trace has it, without the line end. An update is written in the same way.
 void appendJsonEvent(std::string& out, const Event& event, const Symbols& symbols);
 

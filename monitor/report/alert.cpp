@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/json.h"
 #include "io/text.h"
 
 namespace termos {
@@ -19,15 +20,18 @@ std::string nodeName(NodeId node, const Symbols& symbols) {
   return node == NodeId::None ? "?" : shortened(formatNodeId(symbols.node(node)), kLongestValue);
 }
 
-/// "a sends req(seq = 4) to b"
+/// "a sends req(seq = 4) to b", "a updates route[7](next = 2)"
 std::string describe(const Event& event, const Symbols& symbols) {
-  constexpr std::array<std::string_view, 3> kVerbs = {"sends", "receives", "does"};
+  constexpr std::array<std::string_view, kAwaitedKinds.size()> kVerbs = {"sends", "receives", "does", "updates",
+                                                                         "updates"};
   std::vector<std::string> fields;
   for (const Field& field : event.fields) {
+    if (isRepeatedKey(field, event, symbols)) continue;
     fields.push_back(fmt::format("{} = {}", symbols.name(field.name), brief(field.value)));
   }
-  std::string text = fmt::format("{} {} {}", nodeName(event.node, symbols),
-                                 kVerbs.at(indexOf(event.kind) - indexOf(EventKind::Send)), symbols.name(event.name));
+  std::string text = fmt::format("{} {} {}", nodeName(event.node, symbols), kVerbs.at(placeAmongAwaited(event.kind)),
+                                 symbols.name(event.name));
+  if (event.kind == EventKind::RowUpdate) text += fmt::format("[{}]", brief(event.id));
   if (!fields.empty()) text += fmt::format("({})", fmt::join(fields, ", "));
   if (event.peer == NodeId::None) return text;
   return text + (event.kind == EventKind::Receive ? " from " : " to ") + nodeName(event.peer, symbols);
@@ -39,6 +43,7 @@ class Explanation {
       : verdict_(verdict), witness_(witness), scenario_(scenario), symbols_(symbols) {
     tellHistory();
     tellEnd();
+    tellEvidence();
     tellExpectation();
   }
 
@@ -102,6 +107,24 @@ class Explanation {
     }
   }
 
+  /// The state as the run ended, in lines that fit a terminal.
+  void tellEvidence() {
+    constexpr std::size_t kWrapAt = 100;
+    std::vector<std::string> lines;
+    for (const NamedValue& named : witness_.state) {
+      const std::string fact = fmt::format("{} is {}", named.name, brief(*named.value));
+      if (lines.empty() || lines.back().size() + fact.size() > kWrapAt) {
+        lines.push_back(fact);
+      } else {
+        lines.back() += ", " + fact;
+      }
+    }
+    for (const Witness::Path& path : witness_.paths) {
+      lines.push_back(fmt::format("{} goes {}", shortened(path.text, kLongestValue), describePath(path)));
+    }
+    for (std::string& line : lines) at(verdict_.time, std::move(line));
+  }
+
   void tellExpectation() {
     if (verdict_.reason == Reason::Check && scenario_.kind == ScenarioKind::Negative) {
       rows_.emplace_back("expected", "that this never happens: " + cause("`assert false`"));
@@ -145,6 +168,20 @@ class Explanation {
 };
 
 }  // namespace
+
+std::string describePath(const Witness::Path& path) {
+  constexpr std::ptrdiff_t kAtEachEnd = 8;
+  constexpr std::size_t kLongestId = 20;
+  std::vector<std::string> nodes;
+  nodes.reserve(path.nodes.size());
+  for (const OwnedValue& node : path.nodes) nodes.push_back(shortened(formatNodeId(*node), kLongestId));
+  if (nodes.size() < 2) return nodes.empty() ? "nowhere" : "nowhere from " + nodes.front();
+  if (const std::ptrdiff_t hidden = std::ssize(nodes) - 2 * kAtEachEnd; hidden > 1) {
+    nodes.erase(nodes.begin() + kAtEachEnd + 1, nodes.end() - kAtEachEnd);
+    nodes[kAtEachEnd] = fmt::format("({} more)", hidden);
+  }
+  return fmt::to_string(fmt::join(nodes, " → "));
+}
 
 std::string alertTitle(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols) {
   std::vector<std::string> roles;

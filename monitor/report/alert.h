@@ -15,6 +15,9 @@ struct Alert {
   std::vector<std::string> details;  ///< What happened, and what was expected.
 };
 
+/// "1 → 6 → 1", with the middle of a long path left out.
+std::string describePath(const Witness::Path& path);
+
 std::string alertTitle(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols);
 Alert explain(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols);
 

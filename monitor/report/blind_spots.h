@@ -16,7 +16,7 @@ struct ShownNames;
 /// A reason why a scenario's silence proves nothing.
 struct BlindSpot {
   std::string scenario;
-  std::string name;  ///< "attribute speed", "field req.seq of send", "label safe", "links", "positions", "expression …"
+  std::string name;  ///< "attribute speed", "field req.seq of send", "table route", "links", "expression …", …
   std::string text;
 };
 

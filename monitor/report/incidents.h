@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
-#include <list>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,6 +26,9 @@ struct Incident {
 /// - it has the same nodes, in whatever roles; or
 /// - it has the same values, and a node or a message in common, counting the peers of the events that it took or that
 ///   ended it: a packet that goes round a loop.
+///
+/// A verdict whose path ends in a cycle goes by that cycle and its values instead. Its incident stays open for as long
+/// again as its run took, since the runs that the loop started meanwhile have yet to end.
 class Incidents {
  public:
   static constexpr Duration kQuietTime = 5 * kSecond;
@@ -38,13 +41,18 @@ class Incidents {
   std::vector<Incident> closeUpTo(Time now);
 
  private:
+  /// The incidents' numbers, by the last time at which they can be repeated.
+  using Closings = std::multimap<Time, std::uint64_t>;
+
   struct Open {
     Incident incident;
+    Closings::iterator closing;
     std::vector<std::string> keys;
   };
 
-  std::list<Open> open_;  ///< The one with the oldest last verdict first.
-  absl::flat_hash_map<std::string, std::list<Open>::iterator> byKey_;
+  std::map<std::uint64_t, Open> open_;  ///< By number.
+  Closings closings_;
+  absl::flat_hash_map<std::string, std::uint64_t> byKey_;
   std::uint64_t count_ = 0;
 };
 

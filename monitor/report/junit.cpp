@@ -5,6 +5,7 @@
 #include "io/text.h"
 #include "report/alert.h"
 #include "report/junit_xml.h"
+#include "report/shares.h"
 #include "report/wording.h"
 
 namespace termos {
@@ -16,10 +17,14 @@ void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& ta
   const pugi::xml_node test = addCase(suite, fmt::format("termos.{}", spelling(scenario.kind)), scenario.name);
   if (scenario.file) set(test, "file", scenario.file->path);
   set(test, "line", std::to_string(scenario.span.line));
-  const std::uint64_t fails = tally.outcomes[indexOf(Outcome::Fail)];
+  const std::uint64_t violations = violationsOf(scenario, tally);
   const std::uint64_t errors = tally.outcomes[indexOf(Outcome::Error)];
-  if (fails > 0) {
-    addResult(test, "failure", counted(fails, "violation"), alerts);
+  if (violations > 0 && scenario.tolerance) {
+    const ShareReport shares(scenario, tally);
+    addResult(test, "failure", shares.headline,
+              linesOf(shares.lines()) + "The first fails, tolerated or not:\n" + alerts);
+  } else if (violations > 0) {
+    addResult(test, "failure", counted(violations, "violation"), alerts);
   } else if (errors > 0 || tally.stopped) {
     addResult(test, "error", worded(tally.stopped ? Finding(*tally.stopped) : remark::RunsInError{errors}).text,
               alerts);
@@ -60,7 +65,7 @@ std::string JunitReport::xml(const Summary& summary) const {
   addCounts(suites, "termos");
   addCounts(suite, "termos");
   set(suite, "skipped", std::to_string(suite.select_nodes("testcase/skipped").size()));
-  suite.append_child("system-out").text() = linesOf(summaryTable(summary)).c_str();
+  suite.append_child("system-out").text() = (linesOf(summaryTable(summary)) + linesOf(shareLines(summary))).c_str();
   if (!summary.warnings.empty()) suite.append_child("system-err").text() = linesOf(textsOf(summary.warnings)).c_str();
   return textOf(document);
 }

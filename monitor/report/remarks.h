@@ -64,10 +64,24 @@ struct UnseenDatum {
   bool guarded = false;       ///< With `has`; it only looks misspelt.
   bool onOtherEvent = false;  ///< Such as on the send, where the scenario reads the receive.
   std::vector<std::string> shown;
+  bool inWrittenTable = false;  ///< So it is the `on` rules that lack the field, and not the input.
+};
+struct UnseenTable {
+  std::string name;
+  std::vector<std::string> shown;
+};
+/// No event came for any `on` rule that writes it.
+struct NeverWritten {
+  StateName written;
+};
+/// The input has an attribute or table that the file cannot read, because it writes one of that name.
+struct HiddenInput {
+  StateName written;
 };
 struct UnseenLabel {
   std::string label;
   std::vector<std::string> shown;
+  bool fromRanges = false;  ///< The labels are those of the file's ranges.
 };
 struct NoLinks {
   bool positionsShown = false;
@@ -88,7 +102,8 @@ struct UnequalKinds {
 using Finding = std::variant<LimitReached, remark::Idle, remark::CoverageGap, remark::NeverMatched, remark::Unevaluated,
                              remark::RunsInError, remark::RunsPending, remark::RunsLeftInAssert, remark::UnseenMessage,
                              remark::MisspeltForbidden, remark::UnseenEventKind, remark::UnseenDatum,
-                             remark::UnseenLabel, remark::NoLinks, remark::NoPositions, remark::UnequalKinds>;
+                             remark::UnseenTable, remark::NeverWritten, remark::HiddenInput, remark::UnseenLabel,
+                             remark::NoLinks, remark::NoPositions, remark::UnequalKinds>;
 
 struct ScenarioRemark {
   std::string scenario;

@@ -43,17 +43,30 @@ void appendHistory(std::string& out, const Witness& witness, const Symbols& symb
   });
 }
 
+void appendParts(std::string& out, const std::vector<NamedValue>& parts) {
+  appendJsonList(out, "[]", parts, [&](const NamedValue& part) {
+    appendJsonString(out += "{\"text\":", part.name);
+    appendJsonValue(out += ",\"value\":", *part.value);
+    out += '}';
+  });
+}
+
+void appendPaths(std::string& out, const std::vector<Witness::Path>& paths) {
+  appendJsonList(out, "[]", paths, [&](const Witness::Path& path) {
+    appendJsonString(out += "{\"text\":", path.text);
+    appendJsonList(out += ",\"nodes\":", "[]", path.nodes,
+                   [&](const OwnedValue& node) { appendJsonString(out, formatNodeId(*node)); });
+    out += '}';
+  });
+}
+
 void appendWitness(std::string& out, const Witness& witness, const Symbols& symbols) {
   appendHistory(out += '{', witness, symbols);
   appendJsonList(out += ",\"awaited\":", "[]", witness.awaited, [&](const Quote& quote) { appendQuote(out, quote); });
   if (witness.cause) appendQuote(out += ",\"cause\":", *witness.cause);
-  if (!witness.parts.empty()) {
-    appendJsonList(out += ",\"parts\":", "[]", witness.parts, [&](const NamedValue& part) {
-      appendJsonString(out += "{\"text\":", part.name);
-      appendJsonValue(out += ",\"value\":", *part.value);
-      out += '}';
-    });
-  }
+  if (!witness.parts.empty()) appendParts(out += ",\"parts\":", witness.parts);
+  if (!witness.state.empty()) appendParts(out += ",\"state\":", witness.state);
+  if (!witness.paths.empty()) appendPaths(out += ",\"paths\":", witness.paths);
   if (!witness.detail.empty()) appendJsonString(out += ",\"detail\":", witness.detail);
   if (witness.event) appendJsonEvent(out += ",\"event\":", *witness.event, symbols);
   out += '}';

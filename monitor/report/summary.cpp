@@ -8,6 +8,7 @@
 #include "io/json_object.h"
 #include "io/text.h"
 #include "report/blind_spots.h"
+#include "report/shares.h"
 #include "report/unseen_names.h"
 #include "report/wording.h"
 
@@ -33,7 +34,7 @@ std::optional<remark::Idle> idleness(const Scenario& scenario, const Tally& tall
 bool heldByNotHappening(const Scenario& scenario, const Tally& tally) {
   if (scenario.kind != ScenarioKind::Negative) return false;
   const bool settingCame = scenario.configurations.front().name.empty() || tally.matches > 0 || !tally.exact;
-  return (settingCame || !scenario.startedByEvents) && !NeededNames(scenario).awaitsEvents();
+  return (settingCame || !scenario.startedByEvents) && !NeededNames(scenario).awaitsEvents;
 }
 
 void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vector<Finding>& misfits,
@@ -43,7 +44,7 @@ void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vect
   };
   for (const Finding& misfit : misfits) add(requireCoverage && blinds(misfit), misfit);
   for (const HiddenError& error : tally.hiddenErrors) {
-    add(requireCoverage || error.effect == HiddenError::Effect::NoRun,
+    add(requireCoverage || error.effect != HiddenError::Effect::NoMatch,
         remark::Unevaluated{error, formatNodeId(symbols.node(error.node))});
   }
   if (tally.stopped) add(true, *tally.stopped);
@@ -70,7 +71,13 @@ std::string rowJson(const Scenario& scenario, const Tally& tally) {
       .number("pending", count(tally, Outcome::Pending))
       .number("error", count(tally, Outcome::Error))
       .number("reached_assert", tally.reachedAssert)
-      .number("left_in_assert", tally.leftInAssert);
+      .number("left_in_assert", tally.leftInAssert)
+      .flag("violated", violationsOf(scenario, tally) > 0);
+  if (scenario.tolerance) {
+    row.json("tolerate", fmt::format("{}", scenario.tolerance->share))
+        .number("tolerated", toleratedFails(scenario, tally))
+        .json("shares", sharesJson(scenario, tally));
+  }
   if (tally.stopped) row.text("stopped", worded(*tally.stopped).text);
   return row.done();
 }
@@ -101,9 +108,15 @@ std::uint64_t Summary::total(Outcome outcome) const {
   return sum;
 }
 
+std::uint64_t Summary::violations() const {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < tallies.size(); ++i) sum += violationsOf(scenarios[i], tallies[i]);
+  return sum;
+}
+
 ExitStatus Summary::status() const {
   if (error) return ExitStatus::Refused;
-  if (total(Outcome::Fail) > 0) return ExitStatus::Violation;
+  if (violations() > 0) return ExitStatus::Violation;
   return doubts.empty() ? ExitStatus::Clean : ExitStatus::Untrusted;
 }
 
@@ -189,6 +202,19 @@ std::vector<std::string> summaryTable(const Summary& summary) {
   return lines;
 }
 
+std::vector<std::string> shareLines(const Summary& summary) {
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < summary.scenarios.size(); ++i) {
+    const Scenario& scenario = summary.scenarios[i];
+    if (!scenario.tolerance) continue;
+    const ShareReport report(scenario, summary.tallies[i]);
+    const bool violated = violationsOf(scenario, summary.tallies[i]) > 0;
+    lines.push_back(fmt::format("{}{}: {}", printable(scenario.name), violated ? " is violated" : "", report.headline));
+    for (const std::string& line : report.lines()) lines.push_back("  " + line);
+  }
+  return lines;
+}
+
 std::string describe(const Slowness& slowness, const Summary& summary) {
   std::vector<std::string> names;
   for (const std::size_t scenario : slowness.scenarios) names.push_back(summary.scenarios[scenario].name);
@@ -198,10 +224,12 @@ std::string describe(const Slowness& slowness, const Summary& summary) {
 }
 
 std::string conclusion(const Summary& summary) {
-  const std::uint64_t fails = summary.total(Outcome::Fail);
-  std::string text = fmt::format("{} in {}", fails == 0 ? "No violation" : counted(fails, "violation"),
+  const std::uint64_t violations = summary.violations();
+  const std::uint64_t tolerated = summary.total(Outcome::Fail) - violations;
+  std::string text = fmt::format("{} in {}", violations == 0 ? "No violation" : counted(violations, "violation"),
                                  counted(summary.progress.events, "event"));
   if (summary.progress.time) text += fmt::format(", up to t={}", formatSeconds(*summary.progress.time));
+  if (tolerated > 0) text += fmt::format(" ({} tolerated)", counted(tolerated, violations == 0 ? "fail" : "more fail"));
   if (summary.error) return text + ", but an error broke the run off.";
   return text + (summary.status() == ExitStatus::Untrusted ? ", but don't trust that: see above." : ".");
 }

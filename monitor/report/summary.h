@@ -32,6 +32,8 @@ struct Summary : Remarks {
   std::optional<Slowness> slowness;
 
   std::uint64_t total(Outcome outcome) const;
+  /// The fails that are not tolerated.
+  std::uint64_t violations() const;
   ExitStatus status() const;
 };
 
@@ -54,6 +56,9 @@ std::string summaryJson(const Summary& summary);
 
 /// The papers' Table I, in lines for a terminal.
 std::vector<std::string> summaryTable(const Summary& summary);
+
+/// For each scenario with `tolerate`, a line on its share and a few on its worst groups.
+std::vector<std::string> shareLines(const Summary& summary);
 
 /// A line that names the scenarios, for a summary that has this slowness.
 std::string describe(const Slowness& slowness, const Summary& summary);

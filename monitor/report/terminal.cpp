@@ -31,11 +31,13 @@ Terminal::Terminal(std::span<const Scenario> scenarios, const Symbols& symbols, 
       alerts_(scenarios.size()) {}
 
 void Terminal::raise(const Verdict& verdict) {
+  const Scenario& scenario = scenarios_[verdict.scenario];
+  if (scenario.tolerance && verdict.outcome == Outcome::Fail) return;
+  alerted_ = true;
   closeIncidents(verdict.time);
   const Incident& incident = incidents_.add(verdict);
   if (incident.repeats > 0) return;
 
-  const Scenario& scenario = scenarios_[verdict.scenario];
   const std::uint64_t count = ++alerts_[verdict.scenario];
   if (count == kFullAlerts + 1) {
     text_ += fmt::format("From here on {} gets one line for each incident; --verdicts has the details.\n",
@@ -64,9 +66,12 @@ void Terminal::checkReader() const {
 
 void Terminal::conclude(const Summary& summary) {
   closeIncidents(kAfterAll);
-  if (summary.total(Outcome::Fail) + summary.total(Outcome::Error) > 0) text_ += '\n';
+  if (alerted_) text_ += '\n';
   for (const std::string& line : summaryTable(summary)) text_.append(line).append("\n");
   text_ += '\n';
+  const std::vector<std::string> shares = shareLines(summary);
+  for (const std::string& line : shares) text_.append(line).append("\n");
+  if (!shares.empty()) text_ += '\n';
   print();
 
   if (summary.slowness) logWarning(printable(describe(*summary.slowness, summary)));

@@ -17,7 +17,7 @@ class Terminal {
  public:
   Terminal(std::span<const Scenario> scenarios, const Symbols& symbols, Stream stream);
 
-  /// A fail or an error.
+  /// A fail or an error. The fails of a scenario with `tolerate` only show in its shares, at the end.
   void raise(const Verdict& verdict);
   void markEarlyEnd(const EarlyEnd& end);
   /// Prints what has been raised, time having been handled up to `now`.
@@ -40,6 +40,7 @@ class Terminal {
   std::vector<std::uint64_t> alerts_;  ///< By scenario.
   std::string mark_;
   std::string text_;
+  bool alerted_ = false;
   int error_ = 0;
 };
 

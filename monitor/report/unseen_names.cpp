@@ -17,12 +17,38 @@ auto keysIn(const Map& map) {
   return keys;
 }
 
+/// The names as a file with these rules sees them: what it writes takes the place of the input's.
+ShownNames withWrites(ShownNames shown, std::span<const StateRule> rules) {
+  for (const StateRule& rule : rules) {
+    if (rule.key) shown.tables[rule.key->name].clear();
+  }
+  for (const StateRule& rule : rules) {
+    ShownNames::Data& data = rule.key ? shown.tables[rule.key->name] : shown.attributes;
+    for (const Pattern& value : rule.values)
+      data[value.name] = rule.write == StateRule::Write::Add ? kNumberKind : kDataKinds;
+  }
+  return shown;
+}
+
+void addHiddenInputs(std::span<const StateRule> rules, const ShownNames& shown, std::vector<Finding>& misfits) {
+  std::set<StateName> told;
+  for (const StateRule& rule : rules) {
+    for (const StateName& name : namesWrittenBy(rule)) {
+      if (shown.has(name) && told.insert(name).second) misfits.emplace_back(remark::HiddenInput{name});
+    }
+  }
+}
+
 class MisfitFinder {
  public:
   /// `unclaimed` are the input's messages that no scenario names.
   MisfitFinder(const Scenario& scenario, const NeededNames& needs, const ShownNames& shown, const NameList& unclaimed)
-      : scenario_(scenario), needs_(needs), shown_(shown) {
+      : scenario_(scenario), needs_(needs), shown_(shown), written_(writtenNamesIn(needs)) {
     for (const auto& [name, message] : needs.messages) compareMessage(name, message, unclaimed);
+    for (const StateName& name : written_) compareWritten(name);
+    for (const std::string& table : needs.tables) {
+      if (!shown.tables.contains(table)) misfits.emplace_back(remark::UnseenTable{table, keysIn(shown.tables)});
+    }
     for (const DatumName& datum : needs.data) compareDatum(datum);
     compareLinks();
     comparePositions();
@@ -56,6 +82,11 @@ class MisfitFinder {
     if (!lacking.empty()) misfits.emplace_back(remark::UnseenEventKind{name, lacking, keysIn(found->second)});
   }
 
+  void compareWritten(const StateName& name) {
+    const bool guarded = !name.isTable && needs_.isGuarded({name.name});
+    if (!guarded && !shown_.feeds(needs_.rules, name)) misfits.emplace_back(remark::NeverWritten{name});
+  }
+
   /// None if it was never shown.
   Kinds kindsShown(const DatumName& datum) const {
     const ShownNames::Data* data = shown_.beside(datum);
@@ -68,16 +99,21 @@ class MisfitFinder {
     const NameList others = keysIn(*data);
     const bool guarded = needs_.isGuarded(datum);
     if (guarded && !differsByASlip(datum.name, others)) return;
-    const auto shownOn = [&](EventKind kind) { return kindsShown({datum.name, datum.message, kind}) != 0; };
+    const auto shownOn = [&](EventKind kind) { return kindsShown({datum.name, datum.owner, kind}) != 0; };
     const bool onOtherEvent =
+        !datum.isInRow() &&
         std::ranges::any_of(std::array{EventKind::Send, EventKind::Receive, EventKind::Action}, shownOn);
-    misfits.emplace_back(remark::UnseenDatum{datum, guarded, onOtherEvent, others});
+    const bool inWrittenTable = datum.isInRow() && written_.contains({*datum.owner, true});
+    misfits.emplace_back(remark::UnseenDatum{datum, guarded, onOtherEvent, others, inWrittenTable});
   }
 
   void compareLinks() {
+    const bool fromRanges = !scenario_.ranges.empty();
+    NameList labels;
+    for (const LinkRange& range : scenario_.ranges) labels.push_back(range.label);
+    if (!fromRanges) labels.assign(shown_.linkLabels.begin(), shown_.linkLabels.end());
     for (const std::string& label : needs_.linkLabels) {
-      if (shown_.linkLabels.contains(label)) continue;
-      misfits.emplace_back(remark::UnseenLabel{label, {shown_.linkLabels.begin(), shown_.linkLabels.end()}});
+      if (std::ranges::count(labels, label) == 0) misfits.emplace_back(remark::UnseenLabel{label, labels, fromRanges});
     }
     if (needs_.links && shown_.linkLabels.empty()) misfits.emplace_back(remark::NoLinks{shown_.positions});
   }
@@ -98,6 +134,7 @@ class MisfitFinder {
   const Scenario& scenario_;
   const NeededNames& needs_;
   const ShownNames& shown_;
+  std::set<StateName> written_;
 };
 
 }  // namespace
@@ -116,20 +153,53 @@ ShownNames::ShownNames(const SeenNames& seen, const Symbols& symbols) : position
   for (const SeenNames::Message& message : seen.messages) {
     messages[std::string(symbols.name(message.name))][message.kind] = spelt(message.fields);
   }
+  for (const SeenNames::Message& table : seen.tables)
+    tables[std::string(symbols.name(table.name))] = spelt(table.fields);
   attributes = spelt(seen.attributes);
   for (const NameId label : seen.linkLabels) linkLabels.emplace(symbols.name(label));
 }
 
 const ShownNames::Data* ShownNames::beside(const DatumName& datum) const {
-  if (!datum.message) return &attributes;
-  const auto message = messages.find(*datum.message);
+  if (!datum.owner) return &attributes;
+  if (datum.isInRow()) {
+    static const Data kLinkFields = {{"label", kNodeKinds}};
+    if (*datum.owner == kLinkTable) return &kLinkFields;
+    const auto table = tables.find(*datum.owner);
+    return table == tables.end() ? nullptr : &table->second;
+  }
+  const auto message = messages.find(*datum.owner);
   if (message == messages.end() || !message->second.contains(datum.kind)) return nullptr;
   return &message->second.at(datum.kind);
 }
 
+bool ShownNames::has(const StateName& name) const {
+  return name.isTable ? tables.contains(name.name) : attributes.contains(name.name);
+}
+
+bool ShownNames::feeds(std::span<const StateRule* const> rules, const StateName& written) const {
+  return std::ranges::any_of(rules, [&](const StateRule* rule) {
+    if (rule->write == StateRule::Write::Erase || std::ranges::count(namesWrittenBy(*rule), written) == 0) return false;
+    // What is updated has a finding of its own if it never came.
+    if (rule->event.kind == EventForm::Kind::Update) return true;
+    const auto message = messages.find(rule->event.name);
+    return message != messages.end() && message->second.contains(firstEventOf(rule->event));
+  });
+}
+
+std::set<StateName> writtenNamesIn(const NeededNames& needs) {
+  std::set<StateName> names;
+  for (const StateRule* rule : needs.rules) {
+    for (const StateName& name : namesWrittenBy(*rule)) {
+      if (needs.reads(name)) names.insert(name);
+    }
+  }
+  return names;
+}
+
 bool blinds(const Finding& misfit) {
   if (const auto* unseen = std::get_if<remark::UnseenDatum>(&misfit)) return !unseen->guarded;
-  return std::holds_alternative<remark::UnseenLabel>(misfit) || std::holds_alternative<remark::NoLinks>(misfit) ||
+  return std::holds_alternative<remark::UnseenTable>(misfit) || std::holds_alternative<remark::NeverWritten>(misfit) ||
+         std::holds_alternative<remark::UnseenLabel>(misfit) || std::holds_alternative<remark::NoLinks>(misfit) ||
          std::holds_alternative<remark::NoPositions>(misfit);
 }
 
@@ -140,8 +210,13 @@ std::vector<std::vector<Finding>> findMisfits(std::span<const Scenario> scenario
     std::erase_if(unclaimed, [&](const std::string& name) { return each.messages.contains(name); });
   }
   std::vector<std::vector<Finding>> misfits;
+  std::map<const std::vector<StateRule>*, ShownNames> shownByFile;
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
-    misfits.push_back(MisfitFinder(scenarios[i], needs[i], shown, unclaimed).misfits);
+    const Scenario& scenario = scenarios[i];
+    const auto [file, isFirst] = shownByFile.try_emplace(scenario.rules.get());
+    if (isFirst) file->second = withWrites(shown, rulesOf(scenario));
+    misfits.push_back(MisfitFinder(scenario, needs[i], file->second, unclaimed).misfits);
+    if (isFirst) addHiddenInputs(rulesOf(scenario), shown, misfits.back());
   }
   return misfits;
 }

@@ -13,11 +13,13 @@ namespace termos {
 namespace {
 
 /// The nearest of the names that were shown or, if none is near, the first few.
-std::string instead(const std::string& name, const std::vector<std::string>& shown) {
+std::string instead(const std::string& name, const std::vector<std::string>& shown,
+                    std::string_view itShowed = "it showed") {
   constexpr std::size_t kListed = 6;
   if (shown.empty()) return ", nor any other";
   if (const auto meant = likelyMeant(name, shown)) return fmt::format("; did you mean `{}`?", *meant);
-  return fmt::format("; it showed `{}`{}", fmt::join(std::span(shown).first(std::min(shown.size(), kListed)), "`, `"),
+  return fmt::format("; {} `{}`{}", itShowed,
+                     fmt::join(std::span(shown).first(std::min(shown.size(), kListed)), "`, `"),
                      shown.size() > kListed ? fmt::format(" and {} more", shown.size() - kListed) : "");
 }
 
@@ -40,7 +42,11 @@ struct FindingWording {
     return gap.isPurpose ? Worded{"not covered: " + why, "not_covered"} : Worded{"not tested: " + why, "not_tested"};
   }
   Worded operator()(remark::NeverMatched /*unused*/) const { return {"never matched", "idle"}; }
-  Worded operator()(const remark::Unevaluated& unevaluated) const { return {describe(unevaluated), "unevaluated"}; }
+  Worded operator()(const remark::Unevaluated& unevaluated) const {
+    if (unevaluated.error.effect == HiddenError::Effect::NoWrite)
+      return {describeSkippedWrite(unevaluated), "no_write"};
+    return {describe(unevaluated), "unevaluated"};
+  }
   Worded operator()(remark::RunsInError runs) const {
     return {counted(runs.count, "run") + " ended in an error", "error_verdicts"};
   }
@@ -68,11 +74,33 @@ struct FindingWording {
   }
   Worded operator()(const remark::UnseenDatum& read) const {
     const DatumName& datum = read.datum;
+    if (read.inWrittenTable) {
+      return {"no `on` rule writes a " + describe(datum) + instead(datum.name, read.shown, "they write"),
+              "unseen_name"};
+    }
     const std::string hint =
         read.onOtherEvent ? " on " + describeEvents({datum.kind}, "") : instead(datum.name, read.shown);
-    return unseen((datum.message ? "a " : "an ") + describe(datum) + hint, "unseen_name");
+    return unseen((datum.owner ? "a " : "an ") + describe(datum) + hint, "unseen_name");
+  }
+  Worded operator()(const remark::UnseenTable& table) const {
+    return unseen(fmt::format("a table `{}`{}", table.name, instead(table.name, table.shown)), "unseen_name");
+  }
+  Worded operator()(const remark::NeverWritten& never) const {
+    return {fmt::format("the {} `{}` was never written: no event came for an `on` rule that writes it",
+                        never.written.noun(), never.written.name),
+            "never_written"};
+  }
+  Worded operator()(const remark::HiddenInput& hidden) const {
+    return {fmt::format("its file writes the {0} `{1}`, which hides the input's {0} of that name; to read both, rename "
+                        "the written one",
+                        hidden.written.noun(), hidden.written.name),
+            "hidden_name"};
   }
   Worded operator()(const remark::UnseenLabel& link) const {
+    if (link.fromRanges) {
+      return {fmt::format("no range has the label `{}`{}", link.label, instead(link.label, link.shown, "there are")),
+              "unseen_name"};
+    }
     return unseen(fmt::format("a link label `{}`{}", link.label, instead(link.label, link.shown)), "unseen_name");
   }
   Worded operator()(remark::NoLinks none) const {
@@ -96,8 +124,15 @@ struct FindingWording {
   static Worded unseen(const std::string& what, const char* kind) { return {"the input never showed " + what, kind}; }
 
   static std::string describe(const DatumName& datum) {
-    return datum.message ? fmt::format("field `{}` of `{}`", datum.name, *datum.message)
-                         : fmt::format("attribute `{}`", datum.name);
+    if (!datum.owner) return fmt::format("attribute `{}`", datum.name);
+    return fmt::format("field `{}` of {}`{}`", datum.name, datum.isInRow() ? "the table " : "", *datum.owner);
+  }
+
+  static std::string describeSkippedWrite(const remark::Unevaluated& unevaluated) {
+    const HiddenError& error = unevaluated.error;
+    return fmt::format("an `on` rule skipped its write {}, first for `{}` at node {} at t={}: in `{}` (line {}), {}",
+                       counted(error.count, "time"), error.event, unevaluated.node, formatSeconds(error.time),
+                       error.expression.text, error.expression.line, error.detail);
   }
 
   static std::string describe(const remark::Idle& idle) {

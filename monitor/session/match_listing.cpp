@@ -35,7 +35,8 @@ Remarks MatchListing::run(EventSource& source, const Interrupted& interrupted) {
     if (const auto& limit = tallies[i].stopped) remarks.doubts.emplace_back(ScenarioRemark{name, *limit});
     for (const HiddenError& error : tallies[i].hiddenErrors) {
       const remark::Unevaluated unevaluated{error, formatNodeId(symbols_.node(error.node))};
-      remarks.warnings.emplace_back(ScenarioRemark{name, unevaluated});
+      const bool isDoubt = error.effect == HiddenError::Effect::NoWrite;
+      (isDoubt ? remarks.doubts : remarks.warnings).emplace_back(ScenarioRemark{name, unevaluated});
     }
     if (tallies[i].matches == 0) remarks.warnings.emplace_back(ScenarioRemark{name, remark::NeverMatched()});
   }

@@ -243,6 +243,55 @@ async function showsEachFilesLinks(t: TestContext, browser: Browser): Promise<vo
   await shows(page, "#topology .caption", ["t = 1 · 200 nodes · 397 links"]);
 }
 
+async function showsSharesAndEvidence(t: TestContext, browser: Browser): Promise<void> {
+  const route = (time: number, node: string, next: string): object => ({
+    t: time,
+    event: "put",
+    node,
+    name: "route",
+    key: "z",
+    fields: { next },
+  });
+  const tries = (node: string, results: number[]): object[] => results.map((ok) => does(3, node, "try", { ok }));
+  const folder = folderWith(t, {
+    "rules.termos": `define path(a, d) = closure x from a : if has(x.route[d]) then x.route[d].next else []
+      scenario loop { roles a  config Loop { a(speed = 3)  a.route[$d]  where path(a, $d) includes a }  a updates route[$d]  assert false }
+      scenario overall { roles a  tolerate 0.5  m = a does try  assert m.ok = 1 }
+      scenario each { roles a  tolerate 0.5 per a  m = a does try  assert m.ok = 1 }`,
+    "run.jsonl": jsonLines([
+      { t: 0, event: "node", node: "p", attrs: { speed: 3 } },
+      route(1, "q", "p"),
+      route(2, "p", "q"),
+      does(2, "p", "honk"),
+      ...tries("p", [1, 1, 0]),
+      ...tries("<b>", [0]),
+    ]),
+  });
+  assert.equal(await new Termos(t, folder, ["report", "rules.termos", "--trace", "run.jsonl"]).status, 1);
+  const page = await visit(t, browser, pathToFileURL(join(folder, "report.html")).href);
+  await shows(page, "#shares tr", [
+    "overall 2 of 4 failed (50%), within the tolerated 50%",
+    "each ✕ violated more than the tolerated 50% failed in 1 of 2 groups",
+    "a = <b> 1 of 1 failed 100% too many",
+    "a = p 1 of 3 failed 33.3%",
+  ]);
+  await shows(page, "#list .name", ["each", "each", "loop"]);
+  await shows(page, "#list-note", /Not listed: 2 tolerated fails/);
+  await page.locator("#tallies .count.fail.tolerated").click();
+  await shows(page, "#list .name", ["overall", "overall"]);
+
+  await page.locator("#filter-scenario").selectOption({ label: "loop" });
+  await page.locator("#list .entry").click();
+  await shows(page, "#story .paths", ["path(a, $d) p → q → p"]);
+  await shows(page, "#story .state", /a.speed 3/);
+  await shows(page, "#trace .line .clip", [
+    'p puts route["z"] next = "q"',
+    'p updates route["z"] next = "q"',
+    "p does honk",
+  ]);
+  assert.match((await page.locator("#sequence").textContent()) ?? "", /updates route\["z"\]/);
+}
+
 test("the dashboard", async (t) => {
   const browser = await launch();
   t.after(() => browser.close());
@@ -252,5 +301,6 @@ test("the dashboard", async (t) => {
     listsAnalysedVerdictsFirst(inner, browser),
   );
   await t.test("shows the links of each scenario file", (inner) => showsEachFilesLinks(inner, browser));
+  await t.test("shows shares and evidence", (inner) => showsSharesAndEvidence(inner, browser));
   await t.test("travels in a recording", (inner) => travelsInARecording(inner, browser));
 });

@@ -64,6 +64,25 @@ TEST_CASE("a run that did not earn its result keeps the campaign from being gree
   }
 }
 
+TEST_CASE("each run of a campaign is judged by its own share") {
+  const Study study;
+  std::string rule(kReplyScenario);
+  study.folder.write("reply.termos", rule.insert(rule.find("  a -> b"), "  tolerate SHARE\n") + "param SHARE = 0\n");
+  study.define(R"(["answered", "late"])", "[1]", R"(set.SHARE = "0.5")");
+  const Finished within = study.campaign();
+  CHECK_MESSAGE(within.status == 0, within.err);
+  CHECK_CONTAINS(within.out, "passes seen in 2 of 2 runs, 1 fail tolerated");
+  CHECK(study.results()["runs"][1]["scenarios"]["reply"]["result"] == "pass");
+  CHECK(study.inJunit("//failure") == 0);
+  CHECK(study.campaign({"study.campaign"}).status == 0);
+
+  // Over both runs, only one in three fails.
+  const Finished beyond = study.campaign({"study.toml", "--recheck", "reply.termos", "--set", "SHARE=0.4"});
+  CHECK(beyond.status == 1);
+  CHECK(study.states("study.campaign/rechecks/reply") == "clean violation");
+  CHECK(study.results("study.campaign/rechecks/reply")["scenarios"]["reply"]["runs_with_violation"] == 1);
+}
+
 TEST_CASE("a run that hangs is timed out") {
   const Study study;
   study.define(R"("hang")", "[1]", "timeout = 0.3");

@@ -17,6 +17,8 @@ export interface Scenario {
   name: string;
   description: string;
   kind: "positive" | "negative" | "purpose";
+  /** With `tolerate`, it is the share of its fails that may violate it. */
+  tolerates: boolean;
   file: string;
   firstLine: number;
   text: string;
@@ -43,7 +45,15 @@ export interface Entry {
   nodes: (string | null)[];
 }
 
+export interface Shares {
+  headline: string;
+  worst: { group: string; counts: string; share: string; violated: boolean }[];
+  leftOut: number;
+}
+
 export interface Tally extends Record<Outcome, number> {
+  violated: boolean;
+  shares: Shares | null;
   exact: boolean;
   stopped: boolean;
   matches: number;
@@ -104,6 +114,7 @@ export interface TraceEvent {
   peer?: string;
   name?: string;
   id?: string;
+  key?: string;
   position?: string;
   fields: Named[];
 }
@@ -142,6 +153,9 @@ export interface Analysis {
   windows: { config: string; from: Seconds; to: Seconds | null }[];
   values: Named[];
   parts: Named[];
+  /** What the configuration read, and the way that each closure went, when the run ended. */
+  state: Named[];
+  paths: Named[];
   awaited: Quote[];
   cause: Quote | null;
   detail: string;

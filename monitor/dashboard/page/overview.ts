@@ -1,5 +1,6 @@
 import { button, type Child, element, part, setText, tableRow, updateChildren } from "./dom";
 import { type Outcome, outcomes, type Setup, type Source, type State, type Tally } from "./model";
+import { showShares } from "./shares";
 import { count, counted } from "./words";
 
 const phases = ["✓ No violation", "✕ Violations", "! Broken off", "! Not to be trusted"];
@@ -78,6 +79,7 @@ export class Overview {
         setText(runs, count(tally.runs) + atLeast);
         for (const { outcome, cell } of buttons) {
           setText(cell, count(tally[outcome]) + (outcome === "inconclusive" ? atLeast : ""));
+          if (outcome === "fail") cell.classList.toggle("tolerated", !tally.violated);
           cell.disabled = tally[outcome] === 0;
           cell.title = `List the ${outcome} verdicts of ${scenario.name}`;
         }
@@ -88,6 +90,7 @@ export class Overview {
   update(state: State): void {
     showHeader(state);
     state.tallies.forEach((tally, place) => this.rows[place]?.(tally));
+    showShares(this.setup.scenarios, state);
     showSources(this.setup, state);
     showWarnings(state);
   }

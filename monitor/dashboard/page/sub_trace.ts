@@ -2,6 +2,8 @@ import { type Child, definitions, element, tableRow } from "./dom";
 import type { Analysis, Hop, Row, Scenario, Seconds } from "./model";
 import { describe, ending, outcomeBadge } from "./words";
 
+const changes = ["link", "unlink", "leave", "put", "erase"];
+
 /** A line of the sub-trace: an event, a transition, or an event with the transition that it caused. */
 export interface Line {
   t: Seconds;
@@ -17,9 +19,9 @@ export function linesOf({ rows, path }: Analysis): Line[] {
     for (let row = rows[next]; row?.taken === null && goOn(row); row = rows[++next]) lines.push({ t: row.t, row });
   };
   for (const hop of path) {
-    // Links change first in an instant, and may be what the transition answers.
+    // Links and rows change first in an instant, and may be what the transition answers.
     const comesFirst = (row: Row): boolean =>
-      Number(row.t) < Number(hop.t) || (row.t === hop.t && ["link", "unlink", "leave"].includes(row.event.kind));
+      Number(row.t) < Number(hop.t) || (row.t === hop.t && changes.includes(row.event.kind));
     passWhile((row) => hop.hasEvent || comesFirst(row));
     lines.push({ t: hop.t, hop, row: hop.hasEvent ? rows[next++] : undefined });
   }

@@ -4,6 +4,8 @@ import { count, counted, outcomeBadge, rolesOf } from "./words";
 
 const pageLength = 100;
 
+const total = (numbers: number[]): number => numbers.reduce((sum, number) => sum + number, 0);
+
 interface Item {
   row: HTMLElement;
   opener: HTMLElement;
@@ -17,7 +19,9 @@ export class VerdictList {
   private readonly unfolded = new Set<number>();
   private shown = pageLength;
   private chosen = 0;
-  private alerts = 0;
+  private failsAndErrors = 0;
+  /** By scenario: its fails, if they are all within its share. */
+  private tolerated: number[] = [];
   private readonly scenario = byId("filter-scenario", HTMLSelectElement);
   private readonly outcome = byId("filter-outcome", HTMLSelectElement);
 
@@ -44,10 +48,14 @@ export class VerdictList {
   }
 
   update(state: State, after: number): void {
-    const alerts = state.tallies.reduce((sum, tally) => sum + tally.fail + tally.error, 0);
-    if (state.verdicts.length === 0 && alerts === this.alerts) return;
-    if (alerts !== this.alerts) setText(part("announcer"), counted(alerts, "alert"));
-    this.alerts = alerts;
+    const failsAndErrors = total(state.tallies.map((tally) => tally.fail + tally.error));
+    const tolerated = state.tallies.map((tally) => (tally.violated ? 0 : tally.fail));
+    const same = failsAndErrors === this.failsAndErrors && String(tolerated) === String(this.tolerated);
+    if (state.verdicts.length === 0 && same) return;
+    const alerts = total(state.tallies.map((tally) => (tally.shares ? 0 : tally.fail) + tally.error));
+    if (alerts > 0) setText(part("announcer"), counted(alerts, "alert"));
+    this.failsAndErrors = failsAndErrors;
+    this.tolerated = tolerated;
     this.entries = after === 0 ? state.verdicts : this.entries.concat(state.verdicts);
     this.render();
   }
@@ -67,6 +75,11 @@ export class VerdictList {
     return this.entries.find((entry) => entry.outcome === "fail" && entry.t === time);
   }
 
+  /** Tolerated fails would bury the violations, so they are listed only when asked for. */
+  private hidesTolerated(): boolean {
+    return this.scenario.value === "" && this.outcome.selectedIndex === 0;
+  }
+
   private matching(): Entry[] {
     const typed = (id: string): string => byId(id, HTMLInputElement).value.trim();
     const bound = (id: string): number => parseFloat(typed(id).replace(",", "."));
@@ -74,8 +87,10 @@ export class VerdictList {
     const wanted = this.outcome.value.split(" ");
     // A whole id means that node alone: "7" is not also "17".
     const exact = this.entries.some((entry) => entry.nodes.includes(node));
+    const tolerated = this.hidesTolerated() ? this.tolerated : [];
     return this.entries.filter(
       (entry) =>
+        !(entry.outcome === "fail" && (tolerated[entry.scenario] ?? 0) > 0) &&
         wanted.includes(entry.outcome) &&
         (this.scenario.value === "" || entry.scenario === Number(this.scenario.value)) &&
         (node === "" || entry.nodes.some((id) => (exact ? id === node : id?.includes(node)))) &&
@@ -159,10 +174,18 @@ export class VerdictList {
 
   private note(matching: number): string {
     const kept = this.entries.filter((entry) => entry.incident !== 0).length;
-    if (kept < this.alerts)
-      return `Of ${count(this.alerts)} fails and errors, the first and the latest are kept. --ui-memory keeps more.`;
-    if (matching > 0) return "";
-    return this.alerts === 0 && this.outcome.selectedIndex === 0
+    const tolerated = this.hidesTolerated() ? total(this.tolerated) : 0;
+    const all = count(this.failsAndErrors);
+    const notes = [
+      ...(tolerated > 0
+        ? [`Not listed: ${counted(tolerated, "tolerated fail")}. Choose “Fails” to see those too.`]
+        : []),
+      ...(kept < this.failsAndErrors
+        ? [`Of ${all} fails and errors, the first and the latest are kept. --ui-memory keeps more.`]
+        : []),
+    ];
+    if (notes.length > 0 || matching > 0) return notes.join(" ");
+    return this.failsAndErrors === 0 && this.outcome.selectedIndex === 0
       ? "No fails or errors."
       : "No verdict fits the filters.";
   }

@@ -1,12 +1,16 @@
 import { arrowKeys, definitions, element, onActivate, part, picture, reveal, setText, tableRow } from "./dom";
 import { MapView } from "./map_view";
-import type { Analysis, Scenario } from "./model";
+import type { Analysis, Named, Scenario } from "./model";
 import { roleStates } from "./role_states";
 import { detailsOf, endElement, type Line, lineElement, linesOf } from "./sub_trace";
 import { counted, ending, outcomeBadge, rolesByNode, rolesOf } from "./words";
 
+function evidence(className: string, items: Named[]): HTMLElement {
+  return element("dl", className, ...definitions(items.map(({ name, value }) => [name, value])));
+}
+
 function showStory(analysis: Analysis, scenario: Scenario): void {
-  const { entry, windows, values, parts, endedSource } = analysis;
+  const { entry, windows, values, parts, state, paths, endedSource } = analysis;
   const facts: [string, string][] = [
     ["run", entry.start === entry.t ? `at ${entry.t} s` : `${entry.start} to ${entry.t} s`],
     ...windows
@@ -16,6 +20,7 @@ function showStory(analysis: Analysis, scenario: Scenario): void {
   ];
   const notes = [
     ...(entry.outcome === "inconclusive" ? ["Nothing was required of it."] : []),
+    ...(entry.outcome === "fail" && scenario.tolerates ? ["It counts towards the tolerated share."] : []),
     ...(endedSource === "" ? [] : [`Source ${endedSource} had already ended.`]),
   ];
   part("story").replaceChildren(
@@ -28,7 +33,9 @@ function showStory(analysis: Analysis, scenario: Scenario): void {
     ),
     element("p", "muted", scenario.description),
     element("p", "why", ...ending(analysis, scenario), " ", notes.join(" ")),
-    element("dl", "parts", ...definitions(parts.map(({ name, value }) => [name, value]))),
+    evidence("parts", parts),
+    evidence("parts state", state),
+    evidence("parts paths", paths),
     element("dl", "facts", ...definitions(facts)),
   );
 }

@@ -19,7 +19,8 @@ export function rolesByNode(entry: Entry, scenario: Scenario): Map<string, strin
   return new Map(entry.nodes.flatMap((node, place) => (node === null ? [] : [[node, scenario.roles[place] ?? ""]])));
 }
 
-export function describe({ kind, node, name = "", peer }: TraceEvent): string {
+export function describe({ kind, node, name = "", peer, key }: TraceEvent): string {
+  const place = key === undefined ? name : `${name}[${key}]`;
   const withPeer = (word: string): string => (peer === undefined ? "" : ` ${word} ${peer}`);
   const phrases: Record<string, string> = {
     send: `sends ${name}${withPeer("to")}`,
@@ -28,6 +29,9 @@ export function describe({ kind, node, name = "", peer }: TraceEvent): string {
     link: `links${withPeer("to")} (${name})`,
     unlink: `loses its link${withPeer("to")}`,
     leave: "leaves",
+    put: `puts ${place}`,
+    erase: `erases ${place}`,
+    update: `updates ${place}`,
   };
   return `${node} ${phrases[kind] ?? kind}`;
 }

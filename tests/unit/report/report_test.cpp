@@ -1,8 +1,12 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <numeric>
+
+#include "report/alert.h"
 #include "report/incidents.h"
 #include "report/junit.h"
+#include "report/shares.h"
 #include "report/unseen_names.h"
 #include "report/wording.h"
 #include "support/files.h"
@@ -16,6 +20,20 @@ Verdict failure(int seconds, std::initializer_list<std::uint32_t> nodes, std::op
       .outcome = Outcome::Fail, .reason = Reason::Deadline, .time = seconds * kSecond, .witness = Witness()};
   for (const std::uint32_t node : nodes) verdict.roles.push_back(NodeId{node});
   if (value) verdict.witness->values.push_back({"n", OwnedValue(Value::integer(*value))});
+  return verdict;
+}
+
+Witness::Path pathThrough(const std::vector<int>& nodes) {
+  Witness::Path path;
+  for (const int node : nodes) path.nodes.emplace_back(Value::integer(node));
+  return path;
+}
+
+/// The path's first node fails after a run of 20 s.
+Verdict loopFailure(int seconds, const std::vector<int>& nodes, int destination) {
+  Verdict verdict = failure(seconds, {static_cast<std::uint32_t>(nodes.front())}, destination);
+  verdict.start = verdict.time - 20 * kSecond;
+  verdict.witness->paths.push_back(pathThrough(nodes));
   return verdict;
 }
 
@@ -48,6 +66,49 @@ TEST_CASE("equal values join incidents only through a common node and another re
   Verdict other = failure(0, {1, 2}, 7);
   other.reason = Reason::Change;
   CHECK(incidents.add(other).number == 4);
+}
+
+TEST_CASE("all who lead into one cycle are one incident and other loops stay apart") {
+  Incidents incidents;
+  const auto numberOf = [&](int seconds, const std::vector<int>& nodes, int destination) {
+    incidents.closeUpTo(seconds * kSecond);
+    return incidents.add(loopFailure(seconds, nodes, destination)).number;
+  };
+  CHECK(numberOf(20, {1, 6, 3, 1}, 9) == 1);
+  CHECK(numberOf(20, {6, 3, 1, 6}, 9) == 1);
+  CHECK(numberOf(20, {1, 6, 3, 1}, 8) == 2);
+  CHECK(numberOf(20, {1, 3, 6, 1}, 9) == 3);
+  CHECK(numberOf(21, {1, 2, 1}, 9) == 4);
+  CHECK(numberOf(21, {7, 6, 3}, 9) == 5);
+  CHECK(numberOf(39, {5, 4, 3, 1, 6, 3}, 9) == 1);
+  CHECK(numberOf(65, {1, 6, 3, 1}, 9) == 6);
+}
+
+TEST_CASE("a long path keeps its two ends") {
+  std::vector<int> nodes(100);
+  std::iota(nodes.begin(), nodes.end(), 0);
+  CHECK(describePath(pathThrough(nodes)) ==
+        "0 → 1 → 2 → 3 → 4 → 5 → 6 → 7 → (84 more) → 92 → 93 → 94 → 95 → 96 → 97 → 98 → 99");
+  CHECK(describePath(pathThrough({4})) == "nowhere from 4");
+}
+
+TEST_CASE("a share is compared with the shortest decimal and not with its double") {
+  const auto exceeds = [](double share, std::uint64_t fail, std::uint64_t all) {
+    return ToleratedShare(share).isExceededBy({.pass = all - fail, .fail = fail});
+  };
+  // In doubles, 0.29 * 100 is below 29, and 0.3 itself is below 3 in 10.
+  for (std::uint64_t percent = 0; percent < 100; ++percent) {
+    const double share = static_cast<double>(percent) / 100;
+    for (const std::uint64_t scale : {1ULL, 7ULL, 100'000'000'000'000'000ULL}) {
+      CHECK_FALSE(exceeds(share, percent * scale, 100 * scale));
+      CHECK(exceeds(share, percent * scale + 1, 100 * scale));
+    }
+  }
+  CHECK(exceeds(1.0 / 3, 1, 3));
+  CHECK_FALSE(exceeds(1e-9, 1, 1'000'000'000));
+  CHECK(exceeds(1e-9, 1, 999'999'999));
+  CHECK(exceeds(5e-324, 1, UINT64_MAX));
+  CHECK(exceeds(-0.0, 1, 10));
 }
 
 TEST_CASE("names are sought wherever a scenario can use them") {
