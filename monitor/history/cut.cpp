@@ -42,24 +42,51 @@ std::vector<OwnedValue> withMentioned(std::vector<OwnedValue> nodes, const Witne
   };
   for (const NamedValue& value : witness.values) mention(*value.value);
   for (const NamedValue& part : witness.parts) mention(*part.value);
+  for (const NamedValue& read : witness.state) mention(*read.value);
+  for (const Witness::Path& path : witness.paths) nodes.insert(nodes.end(), path.nodes.begin(), path.nodes.end());
   return nodes;
 }
 
+/// The longest constant `for` of the scenario's `on` rules, if any has one.
+std::optional<Duration> longestLifetime(const Scenario& scenario) {
+  std::optional<Duration> longest;
+  if (!scenario.rules) return longest;
+  for (const StateRule& rule : *scenario.rules) {
+    if (!rule.lifetime || rule.lifetime->kind != Expression::Kind::Constant) continue;
+    longest = std::max({longest.value_or(0), rule.lifetime->constant->asDuration(), Duration{0}});
+  }
+  return longest;
+}
+
+/// A time whose writes are all gone just before `time`, though they take effect 1 ns late. So are those that a cut
+/// causes by opening there, where everything appears at once.
+Time beforeWritesAliveAt(Time time, Duration lifetime) {
+  return time <= kBeforeAll + lifetime + 2 ? kBeforeAll : time - lifetime - 2;
+}
+
 /// The cuts to try, smallest first: more and more nodes, and for each set of nodes a longer stretch of time.
-std::vector<CutPlan> candidatesFor(const Verdict& verdict, const Witness& witness, const Symbols& symbols,
-                                   Time raisedBy) {
+std::vector<CutPlan> candidatesFor(const Scenario& scenario, const Verdict& verdict, const Witness& witness,
+                                   const Symbols& symbols, Time raisedBy) {
   std::vector<OwnedValue> roles;
   for (const NodeId node : verdict.roles) {
     if (node != NodeId::None) roles.emplace_back(symbols.node(node));
   }
   const Time opening = witness.windows.front().from;
+  // With `on` rules an input ends 1 ns after its last instant, and so will the cut.
+  const Time last = scenario.rules && verdict.reason == Reason::End ? justBefore(verdict.time) : verdict.time;
+  // An error or an inconclusive run may end before its match is complete, and its verdict then comes later.
+  const bool waits = verdict.outcome == Outcome::Error || verdict.outcome == Outcome::Inconclusive;
+  const Time end = waits && verdict.reason != Reason::End ? raisedBy : last;
+  const std::optional<Duration> lifetime = longestLifetime(scenario);
   std::vector<CutPlan> plans;
   for (const std::vector<OwnedValue>& nodes : {roles, withMentioned(roles, witness), {}}) {
-    plans.push_back({nodes, opening, verdict.start, verdict.time});
-    // An error or an inconclusive run may end before its match is complete, and its verdict then comes later.
-    const bool waits = verdict.outcome == Outcome::Error || verdict.outcome == Outcome::Inconclusive;
-    const Time end = waits ? raisedBy : verdict.time;
-    if (waits) plans.push_back({nodes, opening, verdict.start, end});
+    plans.push_back({nodes, opening, verdict.start, last});
+    if (end != last) plans.push_back({nodes, opening, verdict.start, end});
+    if (lifetime) {
+      const Time from = beforeWritesAliveAt(opening, *lifetime);
+      plans.push_back({nodes, from, beforeWritesAliveAt(verdict.start, *lifetime), end});
+      if (opening != verdict.start) plans.push_back({nodes, from, from, end});
+    }
     plans.push_back({nodes, kBeforeAll, kBeforeAll, end});
   }
   return plans;
@@ -130,7 +157,7 @@ std::optional<CutPlan> planCut(const Reopen& reopen, const Scenario& scenario, E
   const std::string line = lineOf(verdict, scenario, symbols);
   options.raised.reset().set(indexOf(verdict.outcome));
   options.sampledWitnesses = 0;
-  for (const CutPlan& plan : candidatesFor(verdict, *verdict.witness, symbols, raisedBy)) {
+  for (const CutPlan& plan : candidatesFor(scenario, verdict, *verdict.witness, symbols, raisedBy)) {
     Cut cut(reopen, plan);
     Lookout lookout(scenario, cut.symbols(), verdict.time, line);
     Engine engine({&scenario, 1}, cut.symbols(), options, lookout);

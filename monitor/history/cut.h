@@ -3,7 +3,8 @@
 // A verdict's sub-trace, as a trace of its own.
 //
 // Most verdicts depend only on the nodes in their roles, from the opening of their match. Some depend on more: on
-// neighbours, on what `once per` remembers, on a match that completes later. So the smallest cut is tried first, by
+// neighbours, on the nodes along a path, on what `once per` remembers, on a match that completes later. What `on` rules
+// wrote is in no snapshot, so a cut that needs it keeps the events that caused it. The smallest cut is tried first, by
 // checking it with the engine, and widened until it gives the same verdict line.
 
 #include <optional>

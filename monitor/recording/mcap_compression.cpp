@@ -8,6 +8,21 @@
 
 namespace termos::mcap {
 
+// RFC 8878, section 3.1.1.
+std::string plainZstdFrame(std::string_view bytes) {
+  constexpr std::uint8_t kOneSegmentWithSize = 0xA0;
+  std::string frame;
+  putFields(frame, std::uint32_t{ZSTD_MAGICNUMBER}, kOneSegmentWithSize, static_cast<std::uint32_t>(bytes.size()));
+  do {
+    const std::string_view block = bytes.substr(0, ZSTD_BLOCKSIZE_MAX);
+    bytes.remove_prefix(block.size());
+    // Three bytes: whether it is the last block, its type (0, raw) and its size.
+    const std::size_t header = (bytes.empty() ? 1 : 0) | block.size() << 3;
+    putFields(frame, static_cast<std::uint8_t>(header), static_cast<std::uint16_t>(header >> 8), Raw{block});
+  } while (!bytes.empty());
+  return frame;
+}
+
 std::string_view Decompressor::unpack(std::string_view compression, std::string_view packed, std::size_t size) {
   if (compression.empty()) {
     if (packed.size() != size) damaged("a chunk's size is wrong");

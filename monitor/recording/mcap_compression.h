@@ -9,6 +9,10 @@
 
 namespace termos::mcap {
 
+/// A zstd frame that holds the bytes as they are, so that its size depends only on theirs. The library cannot be told
+/// to write one, and the first versions of termos read no chunk that is not zstd.
+std::string plainZstdFrame(std::string_view bytes);
+
 /// Unpacks chunks in each compression that MCAP names: zstd, lz4 and none.
 class Decompressor {
  public:

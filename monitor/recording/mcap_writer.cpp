@@ -13,6 +13,7 @@
 
 #include "core/error.h"
 #include "io/output_file.h"
+#include "recording/mcap_compression.h"
 #include "recording/reader.h"
 
 namespace termos::mcap {
@@ -49,6 +50,23 @@ std::string channelRecords() {
   return out;
 }
 
+void putChunk(std::string& out, std::uint64_t start, std::uint64_t end, std::string_view contents,
+              std::string_view stored) {
+  putRecord(out, Op::Chunk, start, end, std::uint64_t{contents.size()}, crc(0, contents), kZstd,
+            std::uint64_t{stored.size()}, Raw{stored});
+}
+
+std::uint32_t crcWithZerosAfter(std::string_view bytes, std::uint64_t zeros) {
+  const std::string block(64 << 10, '\0');
+  std::uint32_t sum = crc(0, bytes);
+  while (zeros > 0) {
+    const std::string_view part = std::string_view(block).substr(0, zeros);
+    sum = crc(sum, part);
+    zeros -= part.size();
+  }
+  return sum;
+}
+
 }  // namespace
 
 Writer::Descriptor::~Descriptor() {
@@ -83,7 +101,27 @@ void Writer::add(Channel channel, Time time, std::string_view message) {
   if (chunk_.size() >= kChunkBytes) flush();
 }
 
+void Writer::replaceFirstMessage(std::string_view message) {
+  const auto firstRecord = [&] {
+    std::string record;
+    putChunk(record, first_.time, first_.time, first_.contents, plainZstdFrame(first_.contents));
+    return record;
+  };
+  const std::string before = firstRecord();
+  first_.contents.replace(first_.contents.size() - message.size(), message.size(), message);
+  const std::string after = firstRecord();
+  errno = EIO;  // Of a write that falls short.
+  if (pwrite(file_.number, after.data(), after.size(), static_cast<off_t>(first_.offset)) != std::ssize(after)) {
+    if (errno == ESPIPE) return;
+    fail();
+  }
+  // A CRC is linear: that of the file changes as it would if only zeros followed the chunk.
+  const std::uint64_t following = offset_ - first_.offset - after.size();
+  crc_ ^= crcWithZerosAfter(before, following) ^ crcWithZerosAfter(after, following);
+}
+
 std::string_view Writer::compressChunk() {
+  if (chunks_ == 0) return compressed_ = plainZstdFrame(chunk_);
   compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(chunk_.size())));
   const std::size_t size = ZSTD_compressCCtx(compressor_.get(), compressed_.data(), compressed_.size(), chunk_.data(),
                                              chunk_.size(), kCompressionLevel);
@@ -94,11 +132,12 @@ std::string_view Writer::compressChunk() {
 
 void Writer::flush() {
   if (chunk_.empty()) return;
+  if (chunks_ == 0) first_ = {offset_, time_, chunk_};
   const std::string_view compressed = compressChunk();
   const std::uint64_t size = chunk_.size();
   const std::uint64_t compressedSize = compressed.size();
   records_.clear();
-  putRecord(records_, Op::Chunk, chunkStart_, time_, size, crc(0, chunk_), kZstd, compressedSize, Raw{compressed});
+  putChunk(records_, chunkStart_, time_, chunk_, compressed);
   const std::uint64_t length = records_.size();
   std::string indexOffsets;
   for (const auto& [channel, index] : messageIndexes_) {

@@ -20,6 +20,8 @@ class Writer {
 
   /// MCAP's times have no sign, so earlier ones are written as 0.
   void add(Channel channel, Time time, std::string_view message);
+  /// Overwrites the first message, which was flushed alone, with one of the same size. A pipe is left as it is.
+  void replaceFirstMessage(std::string_view message);
   /// Ends the chunk, and gives it to the operating system.
   void flush();
   /// Adds the summary, and waits until all is on the disk.
@@ -48,6 +50,14 @@ class Writer {
   std::map<Channel, std::string> messageIndexes_;
   std::uint64_t chunkStart_ = 0;
   std::uint64_t time_ = 0;
+
+  /// It is a plainZstdFrame, so that its size stays the same when its message is replaced.
+  struct FirstChunk {
+    std::uint64_t offset = 0;
+    std::uint64_t time = 0;
+    std::string contents;
+  };
+  FirstChunk first_;
 
   std::string chunkIndexes_;
   std::uint32_t chunks_ = 0;

@@ -98,9 +98,9 @@ class RecordingReader::Implementation {
     file.readHeader();
     if (messages_.next(message_) && message_.channel == Channel::Run) first = decodeRunMessage(message_.bytes);
     if (!first.setup) mcap::damaged("it has no setup");
-    if (first.formatVersion != kFormatVersion) {
-      throw Error(fmt::format("{}: the recording has format {}, from {}; this termos reads format {}", file.name(),
-                              first.formatVersion, first.writer, kFormatVersion));
+    if (first.formatVersion < kFirstFormat || first.formatVersion > kLatestFormat) {
+      throw Error(fmt::format("{}: the recording has format {}, from {}; this termos reads formats up to {}",
+                              file.name(), first.formatVersion, first.writer, kLatestFormat));
     }
     sources = first.setup->sources = first.sources;
   }

@@ -46,8 +46,8 @@ class RecordingReader final : public EventSource {
   const std::optional<RunResult>& result() const;
 
   /// Goes forwards or backwards: next() continues with the first instant after `time`. Returns the topology at `time`,
-  /// as one instant at that time of `position`, `node` and `link` events (a node that has left has a `node` and a
-  /// `leave`). Links that a scenario derives from ranges are not among them.
+  /// as one instant at that time of `position`, `node`, `link` and `put` events (a node that has left has a `node` and
+  /// a `leave`). Links that a scenario derives from ranges are not among them.
   Batch seek(Time time);
 
  private:

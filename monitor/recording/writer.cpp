@@ -34,8 +34,12 @@ constexpr std::chrono::milliseconds kFlushInterval{400};
 class Layout {
  public:
   Layout(const std::filesystem::path& path, const RunSetup& setup, const Symbols& symbols, const WriterOptions& options)
-      : symbols_(symbols), snapshotEvents_(options.snapshotEvents), file_(path, options.overwrite), encoder_(symbols) {
-    addRun({.setup = setup, .sources = setup.sources});
+      : symbols_(symbols),
+        snapshotEvents_(options.snapshotEvents),
+        file_(path, options.overwrite),
+        encoder_(symbols),
+        first_{.setup = setup, .sources = setup.sources} {
+    addRun(first_);
   }
 
   void add(const Batch& batch) {
@@ -45,6 +49,7 @@ class Layout {
     }
     for (const Event& event : batch.events) {
       if (encoder_.bytes() >= kUsualMessageBytes) makeRoomFor(event);
+      if (changesRow(event.kind) && first_.formatVersion < kFormatWithTables) raiseFormat(kFormatWithTables);
       encoder_.add(event);
       latest_ = event.time;
     }
@@ -74,6 +79,13 @@ class Layout {
   }
 
  private:
+  /// Nobody knows at the start what a live run will hold, so the format is put right when the need arises. An older
+  /// termos then refuses the file by its format. In a pipe it stays, and that termos stops at the event, with a doubt.
+  void raiseFormat(std::uint32_t format) {
+    first_.formatVersion = format;
+    file_.replaceFirstMessage(encodeRunMessage(first_));
+  }
+
   void promise(Time time) {
     if (time <= promised_) return;
     promised_ = time;
@@ -109,6 +121,7 @@ class Layout {
   std::size_t snapshotEvents_;
   mcap::Writer file_;
   Encoder encoder_;
+  RunMessage first_;
   FullState state_;
   Time latest_ = kBeforeAll;
   Time promised_ = kBeforeAll;

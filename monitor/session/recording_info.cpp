@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "io/text.h"
@@ -16,13 +17,15 @@ struct Contents {
   std::size_t nodes = 0;
   std::optional<Time> first;
   Time last = 0;
+  std::map<NameId, std::uint64_t> rowChanges;  ///< By table.
 
   void add(const Batch& batch) {
     if (!first && !batch.events.empty()) first = batch.events.front().time;
     last = batch.promise;
     events += batch.events.size();
-    // Nodes are numbered from 0 as they come.
     for (const Event& event : batch.events) {
+      if (changesRow(event.kind)) ++rowChanges[event.name];
+      // Nodes are numbered from 0 as they come.
       for (const NodeId node : {event.node, event.peer}) {
         if (node != NodeId::None) nodes = std::max(nodes, indexOf(node) + 1);
       }
@@ -88,6 +91,9 @@ RecordingInfo inspectRecording(const std::string& path, const StreamLimits& limi
   addRow(out, "events", fmt::format("{}, at {}", withCommas(contents.events), counted(contents.nodes, "node")));
   if (contents.first) {
     addRow(out, "time", fmt::format("{} s to {} s", formatSeconds(*contents.first), formatSeconds(contents.last)));
+  }
+  for (const auto& [table, count] : contents.rowChanges) {
+    addRow(out, "table", fmt::format("{}, in {}", symbols.name(table), counted(count, "event")));
   }
   addSetup(out, recording.setup());
   addResult(out, recording.result());

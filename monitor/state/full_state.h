@@ -21,8 +21,8 @@ class FullState {
   const Nodes& nodes() const { return state_.nodes(); }
   /// The links that `link` events gave. Ranges belong to scenarios, and are not known here.
   const Links& links() const { return *links_; }
-  /// The number of links, and of nodes that are or were present.
-  std::size_t size() const { return nodes().count() + linkCount_; }
+  /// The number of links, of rows, and of nodes that are or were present.
+  std::size_t size() const;
 
   /// The `position` or `node` event that gives a node all that it has. Its fields are copied to `arena`.
   Event describe(Node node, Time time, Arena& arena) const;
@@ -31,6 +31,8 @@ class FullState {
   Batch snapshot(Time time) const;
 
  private:
+  void appendRows(Time time, Arena& arena, std::vector<Event>& events) const;
+
   State state_;
   const Links* links_;
   std::size_t linkCount_ = 0;

@@ -205,7 +205,8 @@ void Decoder::readShapes(const wire::Events& message) {
   shapes_.clear();
   slots_.clear();
   for (const wire::Shape& given : column(message.shapes())) {
-    if (given.kind() > wire::EventKind::MAX || given.id() > ValueKind::MAX) malformed("an unknown kind");
+    if (given.kind() > wire::EventKind::MAX) throw BadMessage("an event is of a kind that this termos does not know");
+    if (given.id() > ValueKind::MAX) malformed("an unknown kind");
     const auto kind = static_cast<EventKind>(given.kind());
     const bool step = isStepEvent(kind);
     const bool link = kind == EventKind::Link || kind == EventKind::Unlink;

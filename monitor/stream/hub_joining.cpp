@@ -106,8 +106,8 @@ void Hub::welcome(const std::string& connection, Source& source) {
   source.awaited = source.told = now_;
   connections_[connection] = &source;
   out_.Clear();
-  send_(connection, wire::finishFrame(
-                        out_, wire::CreateWelcome(out_, source.received, source.limit, options_.limits.messageBytes)));
+  send_(connection, wire::finishFrame(out_, wire::CreateWelcome(out_, source.received, source.limit,
+                                                                options_.limits.messageBytes, wire::kEventKinds)));
 }
 
 std::size_t Hub::missing() const {

@@ -24,7 +24,7 @@ def random_event(rng: random.Random, t: float) -> dict[str, Any]:
     def value() -> object:
         return rng.choice([*SCALARS, None, {"a": 1}, [], [1, None], [1, [2]], rng.sample(SCALARS, 1)])
 
-    kind = rng.choice(["position", "node", "leave", "link", "unlink", "send", "receive", "action"])
+    kind = rng.choice(["position", "node", "leave", "link", "unlink", "send", "receive", "action", "put", "erase"])
     node, peer = rng.sample(NODES, 2)
     fields = {name: value() for name in rng.sample(["seq", "é", "name", "a b"], rng.randrange(4))}
     message = {"name": rng.choice(["m", "é"]), "id": rng.choice([None, *SCALARS]), "peer": rng.choice([None, peer]),
@@ -35,6 +35,8 @@ def random_event(rng: random.Random, t: float) -> dict[str, Any]:
         "leave": {},
         "link": {"peer": peer, "label": rng.choice(["link", "sûr"])},
         "unlink": {"peer": peer},
+        "put": {"name": "route", "key": rng.choice(SCALARS), "fields": fields},
+        "erase": {"name": "é", "key": rng.choice(SCALARS)},
     }
     return {"event": kind, "t": t, "node": node, **rest.get(kind, message)}
 
@@ -105,6 +107,9 @@ def test_times_are_exact_to_the_nanosecond(watch: Watch) -> None:
     (lambda client: client.action(3, "a", "m", {"payload": b"\x01"}), "not bytes"),
     (lambda client: client.action(3, "a", "m", {1: 2}), "a name is text, not 1"),
     (lambda client: client.action(3, "a", "m", {"text": "\ud800"}), "surrogates"),
+    (lambda client: client.put(3, "a", "link", "b"), "is built in"),
+    (lambda client: client.put(3, "a", "route", float("nan")), "a row's key is a boolean, a finite number or text"),
+    (lambda client: client.erase(3, "a", "route", ("b", 1)), "a row's key is a boolean, a finite number or text"),
 ])
 def test_a_bad_call_raises_and_the_run_is_not_clean_even_if_that_is_caught(
         watch: Watch, mistake: Callable[[termos.Client], None], message: str) -> None:

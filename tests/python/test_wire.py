@@ -3,17 +3,31 @@
 import json
 import random
 import re
+import subprocess
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import pytest
 import zmq
 
-from support import PATIENCE, ROOT, Monitor, Watch, run
+from support import PATIENCE, ROOT, Monitor, Watch, python, run
 
 SCHEMA = ROOT / "schemas/wire.fbs"
 SECOND = 10**9
 NONE = 0xFFFFFFFF
+
+
+def encode(kind: str, **body: object) -> bytes:
+    Path("out.json").write_text(json.dumps({"body_type": kind, "body": body}))
+    run("flatc", "--binary", SCHEMA, "out.json", check=True)
+    return Path("out.bin").read_bytes()
+
+
+def decode(message: bytes) -> tuple[str, dict[str, Any]]:
+    Path("in.bin").write_bytes(message)
+    run("flatc", "--json", "--strict-json", "--defaults-json", SCHEMA, "--", "in.bin", check=True)
+    frame = json.loads(Path("in.json").read_text())
+    return frame["body_type"], frame["body"]
 
 
 class Source:
@@ -23,18 +37,14 @@ class Source:
         self.sent = 0
 
     def send(self, kind: str, **body: object) -> None:
-        Path("out.json").write_text(json.dumps({"body_type": kind, "body": body}))
-        run("flatc", "--binary", SCHEMA, "out.json", check=True)
-        self.socket.send(Path("out.bin").read_bytes())
+        self.socket.send(encode(kind, **body))
 
     def receive(self) -> tuple[str, dict[str, Any]]:
         """The next frame that says more than that the monitor is still there."""
         while True:
-            Path("in.bin").write_bytes(self.socket.recv())
-            run("flatc", "--json", "--strict-json", "--defaults-json", SCHEMA, "--", "in.bin", check=True)
-            frame = json.loads(Path("in.json").read_text())
-            if frame["body_type"] != "Credit":
-                return frame["body_type"], frame["body"]
+            kind, body = decode(self.socket.recv())
+            if kind != "Credit":
+                return kind, body
 
     def hello(self, name: str, version: int = 1) -> None:
         self.send("Hello", version=version, name=name, session=self.session)
@@ -91,9 +101,8 @@ def test_the_manual_is_enough_for_a_clean_run(watch: Watch, connect: Connect) ->
         {"t": 1.5, "event": "send", "node": "a", "name": "req", "id": 17, "fields": {"topic": "ice"}}]
 
 
-@pytest.mark.parametrize("started, status", [(False, 0), (True, 3)])
-def test_another_version_is_refused_and_the_others_go_on(watch: Watch, connect: Connect, started: bool,
-                                                         status: int) -> None:
+@pytest.mark.parametrize("started", [False, True])
+def test_another_version_is_refused_and_the_others_go_on(watch: Watch, connect: Connect, started: bool) -> None:
     monitor = watch("--sources", 1 if started else 2)
     sources = [connect(monitor).join("sim")]
     future = connect(monitor)
@@ -103,7 +112,7 @@ def test_another_version_is_refused_and_the_others_go_on(watch: Watch, connect: 
         sources.append(connect(monitor).join("future"))
     for source in sources:
         source.data(manuals_events(), end=True)
-    assert monitor.status() == status
+    assert monitor.status() == 3
     assert "refused source future" in monitor.log()
     assert len(monitor.events()) == len(sources)
 
@@ -148,3 +157,27 @@ def test_a_silent_source_is_named_in_the_status_and_waited_for(watch: Watch, con
     slow.data(manuals_events(), end=True)
     assert monitor.status() == 0
     assert len(monitor.events()) == 2
+
+
+@pytest.mark.parametrize("kind", ["action", "put"])
+@pytest.mark.parametrize("client", ["C++", "Python"])
+def test_a_monitor_from_before_tables_gets_every_source_but_one_with_tables(client: str, kind: str) -> None:
+    event = {"t": 1, "node": "a", "name": "route", **({"key": "b"} if kind == "put" else {})}
+    Path("one.jsonl").write_text(json.dumps({"event": kind, **event}))
+    command = {"C++": ["termos", "publish", "one.jsonl", "--to", "ipc://old"],
+               "Python": python(f"with termos.Client('sim', endpoint='ipc://old') as c: c.{kind}(**{event})")}[client]
+    with zmq.Context() as context, context.socket(zmq.ROUTER) as socket:
+        socket.rcvtimeo, socket.linger = PATIENCE * 1000, 0
+        socket.bind("ipc://old")
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as source:
+            peer, hello = socket.recv_multipart()
+            assert decode(hello)[1]["version"] == 1
+            socket.send_multipart([peer, encode("Welcome", received=0, limit=32, max_message_size=1 << 20)])
+            while (frame := decode(socket.recv_multipart()[1]))[0] == "Data" and not frame[1]["end"]:
+                pass
+            if frame[0] == "Data":
+                socket.send_multipart([peer, encode("Credit", received=frame[1]["sequence"], limit=32)])
+            complaint = source.communicate(timeout=PATIENCE)[1]
+    assert (source.returncode == 0) == (kind == "action"), complaint
+    if kind == "put":
+        assert "too old for tables" in frame[1]["reason"] and "too old for tables" in complaint

@@ -85,17 +85,18 @@ class SampleStream {
   }
 
   Event event(Time time) {
-    Event event{.time = time, .kind = static_cast<EventKind>(below(9))};
+    Event event{.time = time, .kind = static_cast<EventKind>(below(11))};
     if (event.kind == EventKind::Tick) return event;
     const std::int64_t number = below(8);
     event.node = node(number);
     const bool link = event.kind == EventKind::Link || event.kind == EventKind::Unlink;
     const bool message = event.kind == EventKind::Send || event.kind == EventKind::Receive;
     if (link || (message && below(2) == 0)) event.peer = node((number + 1 + below(7)) % 8);
-    if (isStepEvent(event.kind) || event.kind == EventKind::Link) event.name = name(below(3));
+    if (isStepEvent(event.kind) || event.kind == EventKind::Link || changesRow(event.kind)) event.name = name(below(3));
     if (message && below(2) == 0) event.id = value();
+    if (changesRow(event.kind)) event.id = value(4);
     if (event.kind == EventKind::Position) event.position = {static_cast<double>(below(100)) / 3, -1e300, 0};
-    if (!isStepEvent(event.kind) && event.kind > EventKind::Node) return event;
+    if (!isStepEvent(event.kind) && event.kind > EventKind::Node && event.kind != EventKind::Put) return event;
     const std::span<Field> fields = arena_.allocate<Field>(below(4));
     std::int64_t next = below(2);
     for (Field& field : fields) field = {name(next++), value()};

@@ -15,8 +15,10 @@
 extern "C" {
 std::uint32_t libdeflate_crc32(std::uint32_t /*before*/, const void* /*bytes*/, std::size_t /*size*/) { return 1; }
 std::size_t ZSTD_decompressDCtx(void* /*context*/, void* to, std::size_t room, const void* from, std::size_t size) {
-  std::memcpy(to, from, std::min(room, size));
-  return size;
+  // The last bytes, because the first chunk has a frame's header before them.
+  const std::size_t count = std::min(room, size);
+  std::memcpy(to, static_cast<const char*>(from) + (size - count), count);
+  return count;
 }
 std::size_t ZSTD_compressCCtx(void* context, void* to, std::size_t room, const void* from, std::size_t size,
                               int /*level*/) {

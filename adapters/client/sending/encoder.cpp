@@ -55,6 +55,7 @@ bool Encoder::add(const Event& event) {
   latest_ = event.time;
   const bool step = isStep(event.kind);
   const bool row = isRowChange(event.kind);
+  if (row) usesTables_ = true;
   if (event.kind == EventKind::Position) {
     for (const double axis : {event.position.x, event.position.y, event.position.z}) columns_.addReal(axis);
   }

@@ -22,6 +22,8 @@ class Encoder {
   bool promise(Time time);
   const std::string& problem() const { return problem_; }
 
+  /// Whether it was ever given a put or an erase.
+  bool usesTables() const { return usesTables_; }
   bool empty() const { return columns_.empty(); }
   std::size_t bytes() const { return columns_.bytes(); }
   /// The frame with all that was added since the last one. It lives until the next call.
@@ -56,6 +58,7 @@ class Encoder {
   Numbers names_;
   Time latest_ = Time::min();
   Time promised_ = Time::min();
+  bool usesTables_ = false;
   std::string problem_;
 };
 

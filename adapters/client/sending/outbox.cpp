@@ -75,7 +75,7 @@ Outbox::Progress Outbox::take(std::deque<std::string>& frames, std::uint64_t lim
   }
   changed_.notify_one();
   senderWaits_ = lastSealed_ < limit;
-  return {closed_ && sealed_.empty(), abandoned_};
+  return {closed_ && sealed_.empty(), abandoned_, encoder_.usesTables()};
 }
 
 void Outbox::acknowledgeEnd() {

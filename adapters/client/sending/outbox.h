@@ -20,6 +20,7 @@ class Outbox {
   struct Progress {
     bool last = false;                     ///< Every frame that there will be has been taken.
     std::optional<std::string> abandoned;  ///< Why the source does not end cleanly.
+    bool usesTables = false;
   };
 
   explicit Outbox(const Options& options) : options_(options) {}

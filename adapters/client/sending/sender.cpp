@@ -125,6 +125,10 @@ bool Sender::step() {
       sayStop(*progress.abandoned);
       return false;
     }
+    // The monitor would refuse them too, but could only call them malformed.
+    if (progress.usesTables && !monitorKnowsTables_) {
+      giveUp("the monitor is too old for tables (put and erase); use a newer termos, or send no tables");
+    }
     send();
     return true;
   }
@@ -177,6 +181,7 @@ void Sender::handle(const wire::Frame& frame) {
     acknowledge(welcome->received(), welcome->limit());
     sent_ = received_;
     maxMessageSize_ = welcome->max_message_size();
+    monitorKnowsTables_ = welcome->event_kinds() > static_cast<std::uint8_t>(wire::EventKind::Erase);
     joined_ = welcomed_ = true;
   }
 }
@@ -192,10 +197,8 @@ void Sender::send() {
     const std::string& frame = frames_[sent_ - received_];
     // ZeroMQ would drop the connection without a word.
     if (frame.size() > maxMessageSize_) {
-      const std::string reason = "a message of " + std::to_string(frame.size()) + " bytes is over the limit of " +
-                                 std::to_string(maxMessageSize_) + " (the monitor's --max-message-size)";
-      sayStop(reason);
-      throw Error(reason);
+      giveUp("a message of " + std::to_string(frame.size()) + " bytes is over the limit of " +
+             std::to_string(maxMessageSize_) + " (the monitor's --max-message-size)");
     }
     if (!socket_.send(zmq::buffer(frame), zmq::send_flags::dontwait)) return;
   }
@@ -204,6 +207,11 @@ void Sender::send() {
 void Sender::sayStop(const std::string& reason) {
   socket_.set(zmq::sockopt::linger, static_cast<int>(kPartingTime.count()));
   socket_.send(zmq::buffer(wire::stopFrame(reason)), zmq::send_flags::dontwait);
+}
+
+void Sender::giveUp(const std::string& reason) {
+  sayStop(reason);
+  throw Error(reason);
 }
 
 void Sender::timeOut() const {

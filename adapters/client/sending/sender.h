@@ -37,6 +37,7 @@ class Sender {
   void acknowledge(std::uint64_t received, std::uint64_t limit);
   void send();
   void sayStop(const std::string& reason);
+  [[noreturn]] void giveUp(const std::string& reason);
   [[noreturn]] void timeOut() const;
 
   const Options& options_;
@@ -63,6 +64,7 @@ class Sender {
   std::uint64_t sent_ = 0;
   std::uint64_t limit_ = 0;
   std::uint64_t maxMessageSize_ = 0;
+  bool monitorKnowsTables_ = false;
 };
 
 }  // namespace termos::client

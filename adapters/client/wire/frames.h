@@ -10,8 +10,10 @@
 
 namespace termos::wire {
 
-/// Rises only with a change that the other side cannot ignore.
+/// Rises only with a change that the other side can neither ignore nor refuse by itself.
 inline constexpr std::uint32_t kProtocolVersion = 1;
+/// For Welcome::event_kinds.
+inline constexpr std::uint8_t kEventKinds = static_cast<std::uint8_t>(EventKind::MAX) + 1;
 
 /// The bytes of a frame around `body`, which live in `out`.
 template <typename Table>

@@ -8,7 +8,7 @@ from types import TracebackType
 from typing import Iterable, Literal, SupportsFloat
 
 from ._error import Error
-from ._events import Event, Fields, Node, Seconds, Value, nanoseconds
+from ._events import Event, Fields, Key, Node, Seconds, Value, nanoseconds
 from ._fork_guard import MISUSE, ForkGuard
 from ._outbox import Outbox
 from ._sender import Sender
@@ -98,6 +98,14 @@ class Client:
     def action(self, t: Seconds, node: Node, name: str, fields: Fields | None = None, *, id: Value = None,
                peer: Node | None = None) -> None:
         self._publish(t, EventKind.Action, node, peer, name, id, fields)
+
+    def put(self, t: Seconds, node: Node, name: str, key: Key, fields: Fields | None = None) -> None:
+        """Replaces a whole row of the node's table `name`, and makes the node present."""
+        self._publish(t, EventKind.Put, node, None, name, key, fields)
+
+    def erase(self, t: Seconds, node: Node, name: str, key: Key) -> None:
+        """Removes the row, if there is one."""
+        self._publish(t, EventKind.Erase, node, None, name, key)
 
     def tick(self, t: Seconds) -> None:
         """Only moves time. More events may follow at this time."""

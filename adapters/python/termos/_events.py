@@ -17,8 +17,10 @@ from .wire.ValueKind import ValueKind
 Seconds = Union[SupportsFloat, timedelta]
 Node = Union[str, SupportsIndex]
 Value = Union[None, str, SupportsFloat, Collection[Union[str, SupportsFloat]]]
+Key = Union[str, SupportsFloat]
 Fields = Mapping[str, Value]
 
+ROW_KINDS: Final = (EventKind.Put, EventKind.Erase)
 NEVER: Final = -2**63
 NANOSECONDS: Final = 10**9
 # Up to here, the error in a float's product with NANOSECONDS is well under one.
@@ -27,7 +29,7 @@ LONGEST_PLAIN_TIME: Final = 1e6
 pack_integer = struct.Struct("<q").pack
 pack_real = struct.Struct("<d").pack
 
-# The event's kind, its name, its id's kind, and each field's name and kind.
+# The event's kind, its name, the kind of its id or key, and each field's name and kind.
 Shape = tuple[int, Optional[bytes], int, tuple[tuple[bytes, int], ...]]
 
 
@@ -66,6 +68,15 @@ def encode_name(name: str) -> bytes:
     return name.encode()
 
 
+def check_row(table: str | None, key: Value, key_kind: int) -> None:
+    if table is None:
+        raise TypeError("a table's name is text, not None")
+    if table == "link":
+        raise ValueError('the table "link" is built in, and only link and unlink change it')
+    if key_kind in (ValueKind.Missing, ValueKind.Set):
+        raise ValueError(f"a row's key is a boolean, a finite number or text, not {key!r}")
+
+
 def plain(value: object) -> object:
     """NumPy's numbers and arrays, and the other kinds of number, as Python's own."""
     if hasattr(value, "tolist"):
@@ -94,6 +105,8 @@ class Event:
                 raise ValueError(f"the position of node {node} is not finite")
             self.values += pack_real(axis)
         id_kind = self._add(id)
+        if kind in ROW_KINDS:
+            check_row(name, id, id_kind)
         slots = []
         names_size = 0
         for field, value in () if fields is None else fields.items():

@@ -12,6 +12,7 @@ from flatbuffers import Builder  # type: ignore[import]
 from ._columns import EVENT, INSTANT, SHAPE, SLOT, Columns
 from .wire import Credit, Data, Events, Frame, Hello, Stop, Welcome
 from .wire.Body import Body
+from .wire.EventKind import EventKind
 
 VERSION: Final = 1
 IDENTIFIER: Final = b"TMOS"
@@ -28,6 +29,7 @@ class Credited:
 @dataclass(frozen=True)
 class Welcomed(Credited):
     max_message_size: int
+    knows_tables: bool
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,8 @@ def read(message: bytes) -> Reply | None:
         if kind == Body.Welcome:
             welcome = Welcome.Welcome()
             welcome.Init(body.Bytes, body.Pos)
-            return Welcomed(welcome.Received(), welcome.Limit(), welcome.MaxMessageSize())
+            return Welcomed(welcome.Received(), welcome.Limit(), welcome.MaxMessageSize(),
+                            knows_tables=welcome.EventKinds() > EventKind.Erase)
         if kind == Body.Stop:
             refusal = Stop.Stop()
             refusal.Init(body.Bytes, body.Pos)

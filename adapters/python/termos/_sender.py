@@ -6,12 +6,13 @@ import math
 import secrets
 import time
 from collections import deque
-from typing import Final
+from typing import Final, NoReturn
 
 from . import _frames
 from ._columns import Encoder
 from ._connection import Connection
 from ._error import Error
+from ._events import ROW_KINDS
 from ._outbox import Outbox
 from ._settings import Settings
 
@@ -37,6 +38,7 @@ class Sender:
         self._received = 0
         self._limit = 0
         self._max_message_size = 0
+        self._monitor_knows_tables = False
         self._joined = False  # on any connection
         self._welcomed = False  # on this one
         self._handshake_failed = False
@@ -94,6 +96,7 @@ class Sender:
         if isinstance(reply, _frames.Welcomed):
             self._joined = self._welcomed = True
             self._max_message_size = reply.max_message_size
+            self._monitor_knows_tables = reply.knows_tables
             for frame in self._unreceived:
                 self._connection.send(frame)
 
@@ -112,16 +115,22 @@ class Sender:
             parcel = self._outbox.take(room)
             if parcel is None:
                 return
+            # The monitor would refuse them too, but could only call them malformed.
+            if not self._monitor_knows_tables and any(event.shape[0] in ROW_KINDS for event in parcel.events):
+                self._give_up("the monitor is too old for tables (put and erase); "
+                              "use a newer termos, or send no tables")
             frame = _frames.data(sequence, self._encoder.columns(parcel.events), parcel.promise, parcel.end)
             if len(frame) > self._max_message_size:
                 # ZeroMQ might drop the connection without a word.
-                reason = (f"a message of {len(frame)} bytes is over the limit of {self._max_message_size} "
-                          "(the monitor's --max-message-size)")
-                self._connection.say_stop(reason)
-                raise Error(reason)
+                self._give_up(f"a message of {len(frame)} bytes is over the limit of {self._max_message_size} "
+                              "(the monitor's --max-message-size)")
             self._unreceived.append(frame)
             self._end_sent = parcel.end
             self._connection.send(frame)
+
+    def _give_up(self, reason: str) -> NoReturn:
+        self._connection.say_stop(reason)
+        raise Error(reason)
 
     def _part(self, why: str) -> bool:
         """Says Stop once the monitor has the events so far, which may show the cause, or when time is up."""

@@ -42,7 +42,7 @@ Drained replay(std::string_view bytes, const StreamLimits& limits = {}) {
   return drain(reader, symbols);
 }
 
-/// The topology by the book: what each node, each of its values and each link is.
+/// The topology by the book: what each node, each of its values and rows, and each link is.
 std::map<std::string, std::string> topologyOf(std::span<const Event> events, const Symbols& symbols, Time until) {
   std::vector<Event> ordered(events.begin(), std::ranges::upper_bound(events, until, {}, &Event::time));
   std::ranges::stable_sort(ordered, {},
@@ -56,6 +56,17 @@ std::map<std::string, std::string> topologyOf(std::span<const Event> events, con
       facts.emplace(node, "present");
     } else if (event.kind == EventKind::Leave) {
       if (std::erase_if(facts, [&](const auto& fact) { return contains(fact.first, node); }) > 0) facts[node] = "left";
+    } else if (changesRow(event.kind)) {
+      // As a real, so that 1 and 1.0 are one key. The sample's great integers differ only in their last bits.
+      const bool small = event.id.isNumber() && event.id.asReal() >= 0;
+      const std::string row = node + std::string(symbols.name(event.name)) + " row " +
+                              formatValue(small ? Value::real(event.id.asReal()) : event.id);
+      facts.erase(row);
+      if (event.kind == EventKind::Erase) continue;
+      facts[node] = "present";
+      std::string& fields = facts[row];
+      for (const Field& field : event.fields)
+        fields += std::string(symbols.name(field.name)) + formatValue(field.value);
     } else if (event.peer != NodeId::None) {
       const std::string pair = std::min(node, key(event.peer)) + std::max(node, key(event.peer));
       facts.erase(pair);
@@ -194,8 +205,27 @@ TEST_CASE_FIXTURE(RecordingTest, "a later format is refused by name") {
   CHECK_THROWS_WITH_AS(replay(readFile(path)), doctest::Contains("format 99, from termos 9"), Error);
 }
 
+TEST_CASE_FIXTURE(RecordingTest, "the format is 2 only once a row has come, however late") {
+  setup.scenarios.push_back({"long.termos", std::string(300'000, '#')});  // More than one block of zstd.
+  SampleStream sample(symbols, 7, 20'000);
+  const Event row = *std::ranges::find(sample.events, EventKind::Erase, &Event::kind);
+  std::erase_if(sample.events, [](const Event& event) { return changesRow(event.kind); });
+  record(sample.events);
+  CHECK(RecordingReader(path, symbols).formatVersion() == 1);
+
+  sample.events.emplace_back(row).time = kSecond * 1000;
+  record(sample.events, {.overwrite = true});
+  RecordingReader reader(path, symbols);
+  CHECK(reader.formatVersion() == 2);
+  CHECK(reader.setup().scenarios == setup.scenarios);
+  const Drained back = drain(reader, symbols);
+  CHECK(back.lines == linesOf(sample.events, symbols));
+  CHECK(back.ending.doubts.empty());
+  CHECK(worded(back.ending).warnings == result.ending.warnings);  // A wrong CRC of the file would add one.
+}
+
 TEST_CASE("the recording of each format version still reads") {
-  for (std::uint32_t version = 1; version <= kFormatVersion; ++version) {
+  for (std::uint32_t version = 1; version <= kLatestFormat; ++version) {
     const std::string folder = sourcePath("tests/unit/recording/format" + std::to_string(version));
     Symbols symbols;
     RecordingReader reader(folder + "/run.mcap", symbols);

@@ -60,7 +60,7 @@ std::string broken(const Facts& before, const Facts& now) {
 
 TEST_CASE("the schemas have only grown since each format version") {
   const std::string now = sourcePath("schemas");
-  for (std::uint32_t version = 1; version <= kFormatVersion; ++version) {
+  for (std::uint32_t version = 1; version <= kLatestFormat; ++version) {
     const std::string then = sourcePath(fmt::format("tests/unit/recording/format{}", version));
     for (const char* name : {"/events.fbs", "/wire.fbs", "/recording.fbs"}) {
       CHECK(broken(layoutOf(readFile(then + name), then), layoutOf(readFile(now + name), now)) == "");

@@ -34,6 +34,35 @@ TEST_CASE("a snapshot has every attribute's last value, the links that are left,
   CHECK(state.size() == 5);
 }
 
+TEST_CASE("a snapshot has the rows that are left, each as it was last put") {
+  Symbols symbols;
+  const std::vector<Field> first = {{symbols.internName("next"), Value::text("b")}};
+  const std::vector<Field> second = {{symbols.internName("metric"), Value::integer(2)}};
+  const auto row = [&](Time time, EventKind kind, std::string_view node, std::string_view key,
+                       std::span<const Field> fields = {}) {
+    return Event{.time = time,
+                 .kind = kind,
+                 .node = symbols.internNode(Value::text(node)),
+                 .name = symbols.internName("route"),
+                 .fields = fields,
+                 .id = Value::text(key)};
+  };
+  const std::vector<Event> events = {row(1, EventKind::Put, "a", "kept", first),
+                                     row(1, EventKind::Put, "a", "erased", first),
+                                     row(1, EventKind::Put, "b", "dropped", first),
+                                     row(2, EventKind::Put, "a", "kept", second),
+                                     row(2, EventKind::Erase, "a", "erased"),
+                                     row(2, EventKind::Erase, "stranger", "kept"),
+                                     {2, EventKind::Leave, symbols.internNode(Value::text("b"))}};
+  FullState state;
+  state.apply(events);
+  CHECK(testing::linesOf(state.snapshot(0).events, symbols) ==
+        testing::Lines{R"({"t":0,"event":"node","node":"a"})", R"({"t":0,"event":"node","node":"b"})",
+                       R"({"t":0,"event":"leave","node":"b"})",
+                       R"({"t":0,"event":"put","node":"a","name":"route","key":"kept","fields":{"metric":2}})"});
+  CHECK(state.size() == 3);
+}
+
 TEST_CASE("a state built from a snapshot goes on as the original does") {
   Symbols symbols;
   const testing::SampleStream sample(symbols, 1, 3000);

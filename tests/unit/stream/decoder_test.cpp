@@ -57,6 +57,7 @@ bool isProper(const Event& event) {
   return std::ranges::all_of(event.fields, isNewAndProper) &&
          (event.node == NodeId::None) == (event.kind == EventKind::Tick) &&
          (event.kind != EventKind::Link || (event.peer != NodeId::None && event.peer != event.node)) &&
+         (!changesRow(event.kind) || (isProper(event.id) && event.id.kind() != Value::Kind::Set)) &&
          (event.kind != EventKind::Position || std::isfinite(event.position.x));
 }
 
@@ -97,6 +98,22 @@ TEST_CASE("what no event may hold is refused") {
           }
         }) == "a text value is not UTF-8");
   CHECK_CONTAINS(decoded([](wire::Columns& columns) { columns.addNode("caf\xE9"); }), "not UTF-8");
+}
+
+TEST_CASE("a row has a key that is no set, and is not in the table of links") {
+  const auto row = [](Kind kind, std::string_view table, ValueKind key) {
+    return decoded([=](wire::Columns& columns) {
+      if (key != ValueKind::Missing) columns.addInteger(0);
+      columns.addEvent(0, kind, 0, kNone, columns.addName(table), key);
+    });
+  };
+  for (const Kind kind : {Kind::Put, Kind::Erase}) {
+    CHECK_CONTAINS(row(kind, "route", ValueKind::Boolean), R"("name":"route","key":false})");
+    CHECK_CONTAINS(row(kind, "route", ValueKind::Missing), "key is missing");
+    CHECK_CONTAINS(row(kind, "route", ValueKind::Set), "or a set");
+    CHECK_CONTAINS(row(kind, "link", ValueKind::Integer), R"(the table "link" is built in)");
+  }
+  CHECK_CONTAINS(row(static_cast<Kind>(indexOf(EventKind::Update)), "route", ValueKind::Missing), "does not know");
 }
 
 TEST_CASE("time going back and an oversized instant are refused") {

@@ -88,6 +88,8 @@ TEST_CASE("each of the client's calls arrives as its event") {
   client.send(1500ms, "a", "req", 17, 7, {{"members", std::vector<std::string>{"b", "7"}}, {"ok", true}});
   client.receive(client::seconds(1.502), 7, "req", UINT64_MAX);
   client.action(1'700'000'000'000'000'001ns, 7, "install", {{"view", client::Value::set({2, "x"})}});
+  client.put(1'800'000'000s, "a", "route", 7, {{"next", "b"}, {"unknown", NAN}});
+  client.erase(1'800'000'000s, "a", "seen", false);
   client.unlink(1'800'000'000s, "a", 7);
   client.leave(1'800'000'000s, "a");
   client.tick(1'800'000'001s);
@@ -101,11 +103,24 @@ TEST_CASE("each of the client's calls arrives as its event") {
       R"({"t":1.5,"event":"send","node":"a","name":"req","id":17,"peer":7,"fields":{"members":[7,"b"],"ok":true}})",
       R"({"t":1.502,"event":"receive","node":7,"name":"req","id":"18446744073709551615"})",
       R"({"t":1700000000.000000001,"event":"action","node":7,"name":"install","fields":{"view":[2,"x"]}})",
+      R"({"t":1800000000,"event":"put","node":"a","name":"route","key":7,"fields":{"next":"b"}})",
+      R"({"t":1800000000,"event":"erase","node":"a","name":"seen","key":false})",
       R"({"t":1800000000,"event":"unlink","node":"a","peer":7})",
       R"({"t":1800000000,"event":"leave","node":"a"})",
       R"({"t":1800000001,"event":"tick"})"};
   for (std::size_t i = 0; i < expected.size(); ++i) CHECK(result.lines.at(i) == expected[i]);
   CHECK(result.ending.doubts.empty());
+}
+
+TEST_CASE("the client refuses a row that no table may hold") {
+  const auto refusalOf = [](std::string_view table, const client::Value& key) {
+    const Monitor monitor;
+    return failureOf(monitor.source("sim"), [&](Client& client) { client.put(1s, "a", table, key); });
+  };
+  CHECK(refusalOf("route", "") == "");
+  CHECK_CONTAINS(refusalOf("link", "b"), R"(at 1 s: the table "link" is built in)");
+  CHECK_CONTAINS(refusalOf("route", NAN), R"(a key of the table "route" is no)");
+  CHECK_CONTAINS(refusalOf("route", std::vector{1, 2}), R"(a key of the table "route" is no)");
 }
 
 TEST_CASE("without an endpoint the client does nothing, whatever it is given") {

@@ -4,7 +4,7 @@
 
 # namespace: wire
 
-# Put and Erase came with version 2 of the protocol and of recordings.
+# Put and Erase need a Welcome that counts them, or a recording of format 2.
 class EventKind(object):
     Position = 0
     Node = 1

@@ -54,7 +54,15 @@ class Welcome(object):
             return self._tab.Get(flatbuffers.number_types.Uint64Flags, o + self._tab.Pos)
         return 0
 
-def WelcomeStart(builder): builder.StartObject(3)
+    # How many values of EventKind the monitor knows. One that does not say knows those up to Tick.
+    # Welcome
+    def EventKinds(self):
+        o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(10))
+        if o != 0:
+            return self._tab.Get(flatbuffers.number_types.Uint8Flags, o + self._tab.Pos)
+        return 9
+
+def WelcomeStart(builder): builder.StartObject(4)
 def Start(builder):
     return WelcomeStart(builder)
 def WelcomeAddReceived(builder, received): builder.PrependUint64Slot(0, received, 0)
@@ -66,6 +74,9 @@ def AddLimit(builder, limit):
 def WelcomeAddMaxMessageSize(builder, maxMessageSize): builder.PrependUint64Slot(2, maxMessageSize, 0)
 def AddMaxMessageSize(builder, maxMessageSize):
     return WelcomeAddMaxMessageSize(builder, maxMessageSize)
+def WelcomeAddEventKinds(builder, eventKinds): builder.PrependUint8Slot(3, eventKinds, 9)
+def AddEventKinds(builder, eventKinds):
+    return WelcomeAddEventKinds(builder, eventKinds)
 def WelcomeEnd(builder): return builder.EndObject()
 def End(builder):
     return WelcomeEnd(builder)
