@@ -1,17 +1,26 @@
 // The scenario language. docs/language.md gives its meaning.
 //
-// No word is reserved, so `name` takes the keywords too. Two or three tokens settle every decision, and SLL
-// prediction is enough.
+// No word is reserved, so `name` takes the keywords too. Where a text has two readings, the earlier alternative
+// holds; so `updates`, `tolerate`, `if`, `select`, `sum` and `closure` come after the reading of those words as names.
+// A few tokens settle nearly every decision, and SLL prediction is enough for all but `if` (see parse.cpp).
 grammar Termos;
 
 file        : declaration* EOF ;
-declaration : PARAM name EQUAL expression | LINK word AT_MOST expression | scenario ;
+declaration : PARAM name EQUAL expression | LINK word AT_MOST expression | USE STRING | function | zone | stateRule | scenario ;
 // What `--set` gives a param.
 value       : expression EOF ;
 
-scenario      : SCENARIO name STRING? LBRACE ROLES names configuration* oncePer? statement* RBRACE ;
+function  : DEFINE name LPAREN names RPAREN EQUAL expression ;
+zone      : ZONE name EQUAL corner (COMMA corner)* ;
+corner    : LPAREN expression COMMA expression RPAREN ;
+stateRule : ON form (verb=(PUT | ADD) (name patterns | row patterns?) (FOR expression)? | verb=ERASE row) ;
+row       : name DOT word LBRACKET expression RBRACKET ;
+
+scenario      : SCENARIO name STRING? LBRACE ROLES names configuration* oncePer? tolerance?? statement* RBRACE ;
 configuration : CONFIG name LBRACE constraint* RBRACE ;
 oncePer       : ONCE PER VARIABLE (COMMA VARIABLE)* (FOR expression)? ;
+tolerance     : TOLERATE expression (PER group (COMMA group)*)? ;
+group         : name | VARIABLE ;
 
 // The link is two tokens, so that `1--1` stays a subtraction.
 constraint
@@ -20,6 +29,7 @@ constraint
   | name MINUS MINUS name (COLON (word (BAR word)* | VARIABLE))?
   | name NO_LINK name
   | name patterns
+  | row patterns?
   ;
 
 statement
@@ -34,17 +44,21 @@ statement
   | keyword=OPT guard over? block
   | keyword=EITHER block (OR block)+
   | keyword=CONSIDER word (COMMA word)* over? block
-  | keyword=WITHOUT event (COMMA event)* block
+  | keyword=WITHOUT form (COMMA form)* block
   | keyword=(WITHIN | REPEAT) expression block
   | keyword=ASSERT (WITHIN expression)? (UNLESS CHANGE)? block
   | keyword=ASSERT expression
   // Read only to say what to write instead.
   | keyword=UML_FRAGMENT (guard | word (COMMA word)* | INTEGER | LPAREN INTEGER COMMA (INTEGER | TIMES) RPAREN)?
     over? block ((AND | OR | ELSE) block)*
+  | update
   ;
 
 // The name `any` stands for a peer that is no role.
-event    : (label=name EQUAL)? role=name (ARROW names COLON | DOES) word patterns? (WHERE expression)? ;
+event    : (label=name EQUAL)? role=name (ARROW names COLON | DOES) word patterns? (WHERE where=expression)? ;
+update   : (label=name EQUAL)? role=name UPDATES word (LBRACKET key=expression RBRACKET)? patterns?
+           (WHERE where=expression)? ;
+form     : event | update ;
 patterns : LPAREN word EQUAL expression (COMMA word EQUAL expression)* RPAREN ;
 guard    : LPAREN expression RPAREN ;
 over     : OVER names ;
@@ -62,14 +76,16 @@ expression
   | expression op=AND expression
   | expression op=(OR | XOR) expression
   | <assoc=right> expression op=IMPLIES expression
-  | op=(FORALL | EXISTS) name IN expression COLON expression
+  | op=(FORALL | EXISTS | SELECT | SUM) name IN expression COLON expression
+  | op=CLOSURE name FROM expression COLON expression
+  | op=IF expression THEN expression ELSE expression
   ;
 
 operand
   : literal=(INTEGER | REAL | DURATION | STRING | BOOLEAN)
   | VARIABLE
-  | name DOT word
-  | NAME LPAREN (expression (COMMA expression)*)? RPAREN
+  | name DOT word (LBRACKET expression RBRACKET (DOT word)?)?
+  | callee=valueName LPAREN (expression (COMMA expression)*)? RPAREN
   | valueName
   | LBRACKET (expression (COMMA expression)*)? RBRACKET
   | LPAREN expression RPAREN
@@ -81,6 +97,7 @@ valueName
   : NAME | PARAM | LINK | SCENARIO | ROLES | CONFIG | ABSENT | WHERE | ONCE | PER | FOR | DOES | RECEIVES | GAP | OVER
   | ELSE | UNLESS | FORALL | EXISTS | IN | AND | OR | XOR | IMPLIES | MOD | SET_COMPARISON | UML_FRAGMENT
   | CHANGE | CHECK | AWAIT | WAIT | LET | PAR | ALT | OPT | EITHER | CONSIDER | WITHOUT | WITHIN | REPEAT | ASSERT
+  | USE | DEFINE | ZONE | ON | PUT | ADD | ERASE | TOLERATE | UPDATES | IF | THEN | SELECT | SUM | CLOSURE | FROM
   ;
 
 // monitor/language/tokens.h tests for ranges of these, so their order matters.
@@ -126,12 +143,27 @@ MOD      : 'mod' ;
 BOOLEAN        : 'true' | 'false' ;
 SET_COMPARISON : ('in' | 'ex') 'cludes' 'All'? ;
 UML_FRAGMENT   : 'loop' | 'neg' | 'strict' | 'ignore' | 'break' | 'critical' | 'seq' ;
+USE            : 'use' ;
+DEFINE         : 'define' ;
+ZONE           : 'zone' ;
+ON             : 'on' ;
+PUT            : 'put' ;
+ADD            : 'add' ;
+ERASE          : 'erase' ;
+TOLERATE       : 'tolerate' ;
+UPDATES        : 'updates' ;
+IF             : 'if' ;
+THEN           : 'then' ;
+SELECT         : 'select' ;
+SUM            : 'sum' ;
+CLOSURE        : 'closure' ;
+FROM           : 'from' ;
 NAME           : Letter NamePart* ;
 
 VARIABLE : '$' NamePart+ ;
 INTEGER  : Digits ;
 REAL     : Number ;
-DURATION : Number ('ns' | 'us' | 'ms' | 's' | 'min') ;
+DURATION : Number ('ns' | 'us' | 'ms' | 's' | 'min' | 'h') ;
 STRING   : '"' (~["\\\r\n] | '\\' ~[\r\n])* '"' ;
 
 ARROW      : '->' ;

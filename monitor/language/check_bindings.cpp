@@ -67,18 +67,18 @@ class BindingCheck {
   std::string nameOf(Variable variable) const { return "$" + scenario_.variables[variable]; }
 
   void findBinders() {
-    const auto note = [&](const Pattern& pattern) {
-      if (pattern.value.kind == Expression::Kind::Variable) everBound_.set(pattern.value.index);
+    const auto note = [&](const Pattern* pattern) {
+      if (pattern->value.kind == Expression::Kind::Variable) everBound_.set(pattern->value.index);
     };
     for (const Configuration& configuration : scenario_.configurations) {
       for (const Constraint& constraint : configuration.constraints) {
-        note(constraint.pattern);
+        std::ranges::for_each(patternsOf(constraint), note);
         if (constraint.labelVariable) everBound_.set(*constraint.labelVariable);
       }
     }
     forEachStatement(scenario_.body, [&](const Statement& statement) {
       if (statement.kind == StatementKind::Let) everBound_.set(statement.index);
-      for (const EventForm& event : statement.events) std::ranges::for_each(event.patterns, note);
+      for (const EventForm& event : statement.events) std::ranges::for_each(patternsOf(event), note);
     });
   }
 
@@ -94,14 +94,24 @@ class BindingCheck {
       if (checked[number]) continue;
       checked[number] = true;
       for (const Constraint& constraint : scenario_.configurations[number].constraints) {
-        const Expression& value = constraint.pattern.value;
         if (constraint.labelVariable) bind(*constraint.labelVariable, stage);
-        if (value.kind == Expression::Kind::Variable) bind(value.index, stage);
-        checkReads(value, past);
+        if (constraint.kind == Constraint::Kind::Row && stage > 0) checkLaterKey(constraint.key.value, past);
+        for (const Pattern* pattern : patternsOf(constraint)) {
+          if (pattern->value.kind == Expression::Kind::Variable) bind(pattern->value.index, stage);
+          checkReads(pattern->value, past);
+        }
         checkReads(constraint.condition, past);
       }
     }
     inSteps_ = true;
+  }
+
+  void checkLaterKey(const Expression& key, const Past& past) {
+    if (key.kind != Expression::Kind::Variable || past.variables[key.index]) return;
+    reporter_.error(key.span,
+                    fmt::format("the first use of {} is a key, outside the first configuration", nameOf(key.index)),
+                    "each key makes a match of its own, and matches begin in the first: bind it there, or write "
+                    "'where exists k in keys(a.table) : ...'");
   }
 
   void enterStage(std::size_t stage) {
@@ -151,8 +161,8 @@ class BindingCheck {
   void checkEvent(const Statement& statement) {
     const EventForm& event = statement.events[0];
     Past past = meet(placeOf(event.role, statement));
-    for (const Pattern& pattern : event.patterns) {
-      if (pattern.value.kind == Expression::Kind::Variable) noteBinding(pattern.value, past);
+    for (const Pattern* pattern : patternsOf(event)) {
+      if (pattern->value.kind == Expression::Kind::Variable) noteBinding(pattern->value, past);
     }
     checkFilters(event, past);
     if (!past.event && scenario_.startedByEvents) checkOncePer(event, past);
@@ -174,9 +184,9 @@ class BindingCheck {
   /// Adds what they bind to `past`.
   void checkFilters(const EventForm& event, Past& past) {
     if (event.label) past.labels.set(*event.label);
-    for (const Pattern& pattern : event.patterns) {
-      if (pattern.value.kind == Expression::Kind::Variable) past.variables.set(pattern.value.index);
-      checkReads(pattern.value, past);
+    for (const Pattern* pattern : patternsOf(event)) {
+      if (pattern->value.kind == Expression::Kind::Variable) past.variables.set(pattern->value.index);
+      checkReads(pattern->value, past);
     }
     if (event.where) checkReads(*event.where, past);
   }
@@ -209,9 +219,10 @@ class BindingCheck {
     const std::string& label = scenario_.labels[statement.index];
     const EventForm::Kind kind = send->second.event->kind;
     if (kind != EventForm::Kind::Message && kind != EventForm::Kind::Send) {
+      const char* what = kind == EventForm::Kind::Update ? "an update" : "a receive";
       reporter_.error(
           statement.span,
-          fmt::format("'{}' labels {}, not a send", label, kind == EventForm::Kind::Action ? "an action" : "a receive"),
+          fmt::format("'{}' labels {}, not a send", label, kind == EventForm::Kind::Action ? "an action" : what),
           fmt::format("only a send can be received: {} = a -> any : {}", label, send->second.event->name));
     } else if (!possible_.labels[statement.index]) {
       reporter_.error(statement.span, fmt::format("label '{}' is bound in another operand of the 'par'", label),
@@ -231,8 +242,17 @@ class BindingCheck {
                            (statement.kind != StatementKind::Within || !isConstant(statement.expressions[0]));
     if (evaluates && !past.event && scenario_.startedByEvents) reportBeforeAnyEvent(statement);
     if (statement.kind == StatementKind::Let) checkLet(statement, past);
+    if (statement.kind == StatementKind::Assert && scenario_.tolerance) checkGroups(past);
     assign(statement.roles, past);
     if (statement.kind == StatementKind::Change) enterStage(statement.index);
+  }
+
+  void checkGroups(const Past& past) {
+    for (const Expression& group : scenario_.tolerance->per) {
+      if (group.kind != Expression::Kind::Variable || past.variables[group.index]) continue;
+      reporter_.error(group.span, fmt::format("{} may be unbound when the 'assert' is entered", nameOf(group.index)),
+                      "it decides which group a run counts in: bind it on every path before the 'assert'");
+    }
   }
 
   void reportBeforeAnyEvent(const Statement& statement) {

@@ -18,13 +18,13 @@ void checkConstraints(const Scenario& scenario, const Configuration& configurati
     // The patterns of one role are several constraints, but one place in the text.
     const bool seen = std::exchange(lastBegin, constraint.span.begin) == constraint.span.begin;
     if (seen || constraint.kind == ConstraintKind::Where || constraint.kind == ConstraintKind::Absent) continue;
-    const bool onPair = constraint.kind != ConstraintKind::Attribute;
+    const bool onPair = constraint.kind == ConstraintKind::Link || constraint.kind == ConstraintKind::NoLink;
     const Role suspect = onPair && picture.isAbsent(constraint.other) ? constraint.other : constraint.role;
     if (picture.isAbsent(suspect)) {
       reporter.error(
           constraint.span,
           fmt::format("a constraint on '{}', which is absent in '{}'", scenario.roles[suspect], configuration.name),
-          "remove it: an absent node has no links and no attributes");
+          "remove it: an absent node has no links, attributes or tables");
     } else if (onPair && constraint.role == constraint.other && constraint.role != kUnresolved) {
       reporter.error(constraint.span, "a link constraint needs two different roles",
                      "a node is never linked to itself");

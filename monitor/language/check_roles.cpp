@@ -5,6 +5,7 @@
 #include "language/checks.h"
 #include "language/picture.h"
 #include "language/scope.h"
+#include "language/walk.h"
 
 namespace termos {
 namespace {
@@ -30,7 +31,7 @@ class RoleCheck {
     if (entered_[current_]) return;
     entered_[current_] = true;
     for (const Constraint& constraint : scenario_.configurations[current_].constraints) {
-      checkExpression(constraint.pattern.value);
+      for (const Pattern* pattern : patternsOf(constraint)) checkExpression(pattern->value);
       checkExpression(constraint.condition);
     }
   }
@@ -76,7 +77,7 @@ class RoleCheck {
                       "'sent = {} -> any : {}' and then 'any -> {} : {}' or '{} receives sent'",
                       from, event.name, to, event.name, to));
     }
-    for (const Pattern& pattern : event.patterns) checkExpression(pattern.value);
+    for (const Pattern* pattern : patternsOf(event)) checkExpression(pattern->value);
     if (event.where) checkExpression(*event.where);
   }
 
@@ -87,21 +88,24 @@ class RoleCheck {
         "move it to a configuration in which the role is present; a message to it that is lost goes to 'any'");
   }
 
-  void checkExpression(const Expression& expression) {
+  /// `call` is that of the define in whose body it stands.
+  void checkExpression(const Expression& expression, std::optional<Span> call = std::nullopt) {
     using Kind = Expression::Kind;
+    if (!call) call = expression.call;
     if (expression.kind == Kind::RoleId && (everPresent_ & only(expression.index)) == 0) {
       reporter_.error(expression.span,
                       fmt::format("'{}' is named before it has ever been present", scenario_.roles[expression.index]),
                       "its node is not known yet: bind a variable here, and compare it after the 'change'");
     }
     const bool readsNodes = expression.kind == Kind::Attribute || expression.kind == Kind::HasAttribute ||
-                            expression.kind == Kind::Distance;
+                            expression.kind == Kind::Distance || expression.kind == Kind::Bearing ||
+                            expression.kind == Kind::Inside;
     for (const Expression& operand : expression.operands) {
       if (!readsNodes || operand.kind != Kind::RoleId || !picture().isAbsent(operand.index)) {
-        checkExpression(operand);
+        checkExpression(operand, call);
         continue;
       }
-      reporter_.error(expression.span,
+      reporter_.error(call.value_or(expression.span),
                       fmt::format("'{}' is absent in '{}', so it has no attributes or position",
                                   scenario_.roles[operand.index], configurationName()),
                       "keep the value in a variable while the role is present");

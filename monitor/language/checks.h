@@ -19,6 +19,9 @@ void checkRoles(const Scenario& scenario, Reporter& reporter);
 /// That labels and variables are bound before they are read, and that nothing is evaluated before a run starts.
 void checkBindings(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter);
 
+/// That a file's `on` rules read only what their events bind, and that their writes fit together.
+void checkRules(const std::vector<syntax::StateRule>& written, const std::vector<StateRule>& rules, Reporter& reporter);
+
 /// What is allowed but seldom meant. These three take only scenarios without errors.
 void warnOfConfigurations(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter);
 void warnOfCost(const syntax::Scenario& written, const Scenario& scenario, Reporter& reporter);

@@ -10,7 +10,7 @@
 
 namespace termos {
 
-/// Whether it reads nothing of a run, a match or one of the `depth` quantifiers around it. It may still fail.
+/// Whether it reads nothing of a run, a match or one of the `depth` members around it. It may still fail.
 bool isConstant(const Expression& expression, std::uint32_t depth = 0);
 
 /// Whether a part of it has been refused. Such a part is a missing Constant.
@@ -28,9 +28,12 @@ class ConstantFolder {
 
  private:
   Value evaluate(const Expression& expression);
+  Value evaluateByKind(const Expression& expression);
   Value evaluateOperands(const Expression& expression);
   Value evaluateConnective(const Expression& expression);
   Value evaluateQuantifier(const Expression& expression);
+  /// The body of a quantifier, builder or Bind, for one value of its member.
+  Value evaluateBody(const Expression& expression, Value member);
   Value evaluateCondition(const Expression& expression);
 
   Reporter& reporter_;

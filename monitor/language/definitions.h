@@ -8,13 +8,16 @@
 
 namespace termos {
 
-/// The values of a file's params, which may use each other in any order. A refused one has a missing value. What is
-/// wrong with an override goes to `diagnostics`.
-ParamValues resolveParams(const syntax::File& file, const Overrides& overrides, Reporter& reporter,
-                          std::vector<Diagnostic>& diagnostics);
+/// That of the links which `--range` makes. A `link` event without a label has it too.
+inline constexpr std::string_view kRangeLabel = "link";
+
+/// A file's params, defines and zones, which may use each other in any order. What is wrong with the syntax of an
+/// override goes to `diagnostics`.
+FileNames resolveNames(const syntax::File& file, const Overrides& overrides, std::size_t nesting,
+                       ConstantFolder& folder, Reporter& reporter, std::vector<Diagnostic>& diagnostics);
 
 /// Shortest first.
-std::vector<LinkRange> resolveRanges(const syntax::File& file, const ParamValues& params, ConstantFolder& folder,
+std::vector<LinkRange> resolveRanges(const syntax::File& file, FileNames& names, ConstantFolder& folder,
                                      Reporter& reporter);
 
 }  // namespace termos

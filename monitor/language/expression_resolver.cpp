@@ -5,45 +5,23 @@
 #include <algorithm>
 #include <array>
 
+#include "language/walk.h"
+
 namespace termos {
 namespace {
 
 using ExpressionKind = Expression::Kind;
 using WrittenExpression = syntax::Expression::Kind;
 
-struct Function {
-  std::string_view name;
-  std::size_t arguments;
-  std::string_view form;
-};
-
-constexpr std::array<Function, 12> kFunctions = {{
-    {"size", 1, "size(set)"},
-    {"union", 2, "union(set, set)"},
-    {"intersection", 2, "intersection(set, set)"},
-    {"difference", 2, "difference(set, set)"},
-    {"abs", 1, "abs(x)"},
-    {"min", 2, "min(x, y)"},
-    {"max", 2, "max(x, y)"},
-    {"has", 1, "has(label.field) or has(role.attribute)"},
-    {"time", 1, "time(label)"},
-    {"peer", 1, "peer(label)"},
-    {"distance", 2, "distance(node, node)"},
-    {"neighbours", 1, "neighbours(node)"},
-}};
-
-Operation operationSpelt(std::string_view text, std::size_t operands) {
-  if (text == "<>") return Operation::NotEqual;
-  auto operation = operands == 1 ? Operation::Not : Operation::Xor;
-  while (spelling(operation) != text) operation = static_cast<Operation>(static_cast<int>(operation) + 1);
-  return operation;
-}
+constexpr std::string_view kWhatADefineSees =
+    "a define sees its parameters and the file's params, not a scenario's roles or labels: pass it in the call";
 
 std::string_view adviceOnOperation(Operation operation) {
   if (operation == Operation::Not || operation == Operation::Xor) return "it takes conditions, such as x > 1";
   if (operation == Operation::Includes || operation == Operation::Excludes) return "write the set first, then a member";
   const bool onSets = operation == Operation::Size || operation == Operation::IncludesAll ||
                       operation == Operation::ExcludesAll || operation >= Operation::Union;
+  if (operation >= Operation::Sqrt && operation <= Operation::Cos) return "it takes a plain number";
   if (onSets) return "it takes sets, such as [a, b] or neighbours(a)";
   return "order and arithmetic need numbers or durations, and two durations do not multiply";
 }
@@ -52,23 +30,64 @@ std::string adviceOnWanted(Kinds wanted, Kinds found, const std::string& text) {
   if (wanted == kBooleanKind) return fmt::format("compare it with something: {} = ...", text);
   if (wanted == kSetKind) return "write a list such as [a, b], a field, or neighbours(a)";
   if (wanted == kNodeKinds) return "write a role, or an expression that gives a node's id";
+  if (wanted == (kNodeKinds | kSetKind)) return "write a role, or a set of nodes such as neighbours(a)";
   if (wanted == kMemberKinds) return "a set holds booleans, numbers and text; union(s, t) joins two sets";
+  if (wanted == kNumberKind && found == kBooleanKind) return "turn the condition into one: if ... then 1 else 0";
   if (wanted == kNumberKind) return "write a plain number, with no unit";
   const std::string advice = adviceOnKinds(found, wanted);
   return advice.empty() ? "write it with a unit, as in 2s or 50ms" : advice;
 }
 
-bool isSimple(const syntax::Pattern& pattern) {
-  const WrittenExpression kind = pattern.value.kind;
+bool isSimple(const syntax::Expression& value) {
+  const WrittenExpression kind = value.kind;
   return kind == WrittenExpression::Literal || kind == WrittenExpression::Name || kind == WrittenExpression::Variable;
 }
 
+/// A quantifier or a builder.
+struct Binder {
+  WrittenExpression written;
+  ExpressionKind kind;
+  std::string_view keyword;
+  Kinds source;
+  Kinds body;
+  Kinds result;
+};
+
+constexpr std::array<Binder, 5> kBinders = {{
+    {WrittenExpression::ForAll, ExpressionKind::ForAll, "'forall'", kSetKind, kBooleanKind, kBooleanKind},
+    {WrittenExpression::Exists, ExpressionKind::Exists, "'exists'", kSetKind, kBooleanKind, kBooleanKind},
+    {WrittenExpression::Select, ExpressionKind::Select, "'select'", kSetKind, kBooleanKind, kSetKind},
+    {WrittenExpression::Sum, ExpressionKind::Sum, "'sum'", kSetKind, kNumberKind, kNumberKind},
+    {WrittenExpression::Closure, ExpressionKind::Closure, "'closure'", kNodeKinds | kSetKind, kDataKinds, kSetKind},
+}};
+
 }  // namespace
 
+std::set<std::string> freeNames(const syntax::Expression& expression) {
+  std::set<std::string> names;
+  const WrittenExpression kind = expression.kind;
+  if (kind == WrittenExpression::Name || kind == WrittenExpression::Access || kind == WrittenExpression::Row ||
+      kind == WrittenExpression::RowField) {
+    names.insert(expression.name.text);
+  }
+  const bool binds = std::ranges::count(kBinders, kind, &Binder::written) > 0;
+  for (const syntax::Expression& operand : expression.operands) {
+    std::set<std::string> inner = freeNames(operand);
+    if (binds && &operand == &expression.operands.back()) inner.erase(expression.name.text);
+    names.merge(inner);
+  }
+  return names;
+}
+
 KindedExpression ExpressionResolver::resolve(const syntax::Expression& written) {
+  ++level_;
+  if (call_ != nullptr) checkExpansionDepth(*call_->written);
   KindedExpression result = resolveUnfolded(written);
-  result.expression.span = written.span;
-  folder_.fold(result.expression, static_cast<std::uint32_t>(members_.size()));
+  --level_;
+  // The body of a define, and an argument that stands in for a parameter, have their places already.
+  if (result.expression.span.line == 0) result.expression.span = written.span;
+  folder_.fold(result.expression, depth_);
+  if (call_ != nullptr) countExpansion(result.expression);
   return result;
 }
 
@@ -80,7 +99,7 @@ Expression ExpressionResolver::resolveAs(Kinds wanted, const syntax::Expression&
       wanted == kMemberKinds || wanted == kDataKinds
           ? fmt::format("{} cannot hold {}", wanted == kDataKinds ? user : "a set", describeKinds(result.kinds))
           : fmt::format("{} needs {}, but '{}' is {}", user, describeKinds(wanted), text, describeKinds(result.kinds));
-  reporter_.error(written.span, message, adviceOnWanted(wanted, result.kinds, text));
+  refuse(written.span, message, adviceOnWanted(wanted, result.kinds, text));
   return {.span = written.span};
 }
 
@@ -97,7 +116,7 @@ std::vector<Pattern> ExpressionResolver::resolvePatterns(const std::vector<synta
   std::vector<Pattern> patterns;
   for (const bool simple : {true, false}) {
     for (const syntax::Pattern& pattern : written) {
-      if (isSimple(pattern) != simple) continue;
+      if (isSimple(pattern.value) != simple) continue;
       Expression value = resolveAs(kDataKinds, pattern.value, "a pattern");
       if (value.kind == ExpressionKind::Variable) bind(value.index, kDataKinds, value.span);
       patterns.push_back({pattern.name.text, std::move(value), simple});
@@ -106,13 +125,49 @@ std::vector<Pattern> ExpressionResolver::resolvePatterns(const std::vector<synta
   return patterns;
 }
 
+Pattern ExpressionResolver::resolveKeyPattern(std::string table, const syntax::Expression& written) {
+  Expression key = resolveKey(written);
+  if (key.kind == ExpressionKind::Variable) bind(key.index, kDataKinds, key.span);
+  return {std::move(table), std::move(key), isSimple(written)};
+}
+
+Expression ExpressionResolver::resolveKey(const syntax::Expression& written) {
+  KindedExpression key = resolve(written);
+  if ((key.kinds & kMemberKinds) != 0) return std::move(key.expression);
+  refuse(written.span, fmt::format("a key cannot be {}", describeKinds(key.kinds)),
+         "a key is one number, text or boolean; a quantifier can try each member of a set");
+  return {.span = written.span};
+}
+
+EventForm ExpressionResolver::resolveEvent(const syntax::Event& written) {
+  // The two trees list the kinds in the same order.
+  EventForm form{.kind = static_cast<EventForm::Kind>(written.kind),
+                 .role = scope_.role(written.role),
+                 .name = written.name.text,
+                 .span = written.span};
+  for (const syntax::Name& receiver : written.receivers) form.receivers.push_back(scope_.role(receiver));
+  if (written.label) form.label = scope_.defineLabel(*written.label);
+  if (written.key) {
+    form.key = resolveKeyPattern("", *written.key);
+  } else if (form.kind == EventForm::Kind::Update && form.name == "link") {
+    reporter_.error(written.name.span, "'updates link' needs a key",
+                    "'link' is the table of a node's links: write link[b] for one peer, or link[$peer] for any");
+  }
+  form.patterns = resolvePatterns(written.patterns);
+  if (written.where) form.where = resolveAs(kBooleanKind, *written.where, "'where'");
+  return form;
+}
+
 Value ExpressionResolver::constantOf(const Expression& expression, std::string_view user) {
   if (expression.kind == ExpressionKind::Constant || isRefused(expression)) return *expression.constant;
   if (isConstant(expression)) {
-    reporter_.error(expression.span, fmt::format("{} has no value: {}", user, folder_.whyNoValue(expression)),
+    reporter_.error(writtenAt(expression), fmt::format("{} has no value: {}", user, folder_.whyNoValue(expression)),
                     "it is computed before running; check the params that it uses");
   } else {
-    reporter_.error(expression.span, fmt::format("{} must be constant", user), "use only literals and params");
+    const bool calls = anyPart(expression, [](const Expression& part) { return part.call && !isConstant(part); });
+    reporter_.error(writtenAt(expression), fmt::format("{} must be constant", user),
+                    calls ? "use only literals, params and defines that read nothing of the network or the run"
+                          : "use only literals and params");
   }
   return {};
 }
@@ -142,6 +197,11 @@ KindedExpression ExpressionResolver::resolveUnfolded(const syntax::Expression& w
     case WrittenExpression::Name:
       return resolveName(written.name);
     case WrittenExpression::Variable: {
+      if (inDefine_) {
+        refuse(written.span, fmt::format("a define cannot read ${}", written.name.text),
+               "it belongs to its file, not to a scenario: give it a parameter, and pass the variable in the call");
+        return {};
+      }
       const Variable variable = scope_.variable(written.name);
       const Kinds kinds = scope_.kindsOf(variable);
       return {{.kind = ExpressionKind::Variable, .index = variable}, kinds != 0 ? kinds : kAllKinds};
@@ -155,17 +215,24 @@ KindedExpression ExpressionResolver::resolveUnfolded(const syntax::Expression& w
     case WrittenExpression::Unary:
     case WrittenExpression::Binary:
       return resolveOperator(written);
+    case WrittenExpression::If:
+      return resolveIf(written);
+    case WrittenExpression::RowField:
+      return resolveRow(written, ExpressionKind::RowField, kDataKinds);
+    case WrittenExpression::Row:
+      refuse(written.span, "a whole row is no value",
+             fmt::format("read one field, {0}.field, or ask whether the row is there, has({0})",
+                         reporter_.brief(written.span)));
+      return {};
     default:
       return resolveQuantifier(written);
   }
 }
 
 KindedExpression ExpressionResolver::resolveName(const syntax::Name& name) {
-  if (const auto depth = findMember(name.text)) {
-    return {{.kind = ExpressionKind::Member, .index = *depth, .name = name.text, .span = name.span}, kMemberKinds};
-  }
+  if (const Local* local = findLocal(name.text)) return local->value;
   if (const auto role = scope_.findRole(name.text)) {
-    return {{.kind = ExpressionKind::RoleId, .index = *role, .span = name.span}, kNodeKinds};
+    return {{.kind = ExpressionKind::RoleId, .index = *role}, kNodeKinds};
   }
   if (const OwnedValue* value = scope_.findParam(name.text)) return {{.constant = *value}, kindsOf(**value)};
   if (scope_.hasLabel(name.text)) {
@@ -173,14 +240,23 @@ KindedExpression ExpressionResolver::resolveName(const syntax::Name& name) {
                     fmt::format("write {0}.field, time({0}) or peer({0})", name.text));
     return {};
   }
-  std::vector<std::string> candidates = scope_.paramNames();
+  if (const bool isZone = scope_.file().zones.contains(name.text);
+      isZone || scope_.file().defines.contains(name.text)) {
+    reporter_.error(
+        name.span, fmt::format("{} '{}' is no value", isZone ? "zone" : "define", name.text),
+        isZone ? fmt::format("write inside(a, {})", name.text) : fmt::format("call it: {}(...)", name.text));
+    return {};
+  }
+  std::vector<std::string> candidates = namesIn(scope_.file().params);
   candidates.insert(candidates.end(), scope_.roles().begin(), scope_.roles().end());
-  candidates.insert(candidates.end(), members_.begin(), members_.end());
+  for (const Local& local : locals_) candidates.push_back(local.name);
   candidates.insert(candidates.end(), {"true", "false"});
   for (const std::string& variable : scope_.variables()) candidates.push_back("$" + variable);
   const bool lacksDollar = std::ranges::find(scope_.variables(), name.text) != scope_.variables().end();
   const std::string otherwise =
-      fmt::format("declare it with 'param {0} = ...'; text is written \"{0}\", and a field label.{0}", name.text);
+      inDefine_
+          ? std::string(kWhatADefineSees)
+          : fmt::format("declare it with 'param {0} = ...'; text is written \"{0}\", and a field label.{0}", name.text);
   reporter_.error(
       name.span, fmt::format("unknown {} '{}'", scope_.roles().empty() ? "param" : "role or param", name.text),
       lacksDollar ? fmt::format("did you mean '${}'?", name.text) : didYouMean(name.text, candidates, otherwise));
@@ -189,74 +265,49 @@ KindedExpression ExpressionResolver::resolveName(const syntax::Name& name) {
 
 KindedExpression ExpressionResolver::resolveAccess(const syntax::Expression& written) {
   const syntax::Name& owner = written.name;
-  const bool isMember = findMember(owner.text).has_value();
+  const bool isLocal = findLocal(owner.text) != nullptr;
   const bool isRole = scope_.findRole(owner.text).has_value();
-  if (!isMember && isRole && scope_.findLabel(owner.text)) {
+  if (!isLocal && isRole && scope_.findLabel(owner.text)) {
     reporter_.error(owner.span, fmt::format("'{}' is both a role and a label", owner.text), "rename the label");
-  } else if (isMember || isRole) {
-    return {
-        {.kind = ExpressionKind::Attribute, .name = written.member.text, .operands = {resolveName(owner).expression}},
-        kDataKinds};
-  } else if (!scope_.hasLabel(owner.text)) {
-    std::vector<std::string> candidates = scope_.visibleLabels();
-    candidates.insert(candidates.end(), scope_.roles().begin(), scope_.roles().end());
-    candidates.insert(candidates.end(), members_.begin(), members_.end());
-    reporter_.error(owner.span, fmt::format("unknown label or role '{}'", owner.text),
-                    didYouMean(owner.text, candidates,
-                               fmt::format("name an earlier event ({} = ...), or add it to 'roles'", owner.text)));
+  } else if (isLocal || isRole || !scope_.hasLabel(owner.text)) {
+    if (std::optional<Expression> node = resolveOwner(owner)) {
+      return {{.kind = ExpressionKind::Attribute, .name = written.member.text, .operands = {std::move(*node)}},
+              kDataKinds};
+    }
   } else if (const Label label = scope_.label(owner); label != kUnresolved) {
     return {{.kind = ExpressionKind::Field, .index = label, .name = written.member.text}, kDataKinds};
   }
   return {};
 }
 
-KindedExpression ExpressionResolver::resolveCall(const syntax::Expression& written) {
-  const std::string& name = written.name.text;
-  const auto* function = std::ranges::find(kFunctions, name, &Function::name);
-  if (function == kFunctions.end()) {
-    std::vector<std::string> names;
-    for (const Function& known : kFunctions) names.emplace_back(known.name);
-    reporter_.error(written.name.span, fmt::format("unknown function '{}'", name),
-                    didYouMean(name, names, "the functions are " + listOf(names, "and")));
-    return {};
+std::optional<Expression> ExpressionResolver::resolveOwner(const syntax::Name& owner) {
+  if (findLocal(owner.text) != nullptr || scope_.findRole(owner.text)) {
+    return resolveAs(kNodeKinds, {.kind = WrittenExpression::Name, .name = owner, .span = owner.span}, "'.'");
   }
-  if (written.operands.size() != function->arguments) {
-    reporter_.error(written.span,
-                    fmt::format("'{}' takes {}, not {}", name,
-                                function->arguments == 1 ? "one argument" : "two arguments", written.operands.size()),
-                    fmt::format("write {}", function->form));
-    return {};
+  if (scope_.hasLabel(owner.text)) {
+    reporter_.error(owner.span, fmt::format("label '{}' has fields, but no tables", owner.text),
+                    "a table belongs to a node: write a role before the dot");
+    return std::nullopt;
   }
-  if (name == "has") return resolveHas(written.operands[0]);
-  if (name == "time" || name == "peer") return resolveLabelCall(written);
-  if (name == "distance") return resolveOperandsAs(kNodeKinds, written, ExpressionKind::Distance, kNumberKind);
-  if (name == "neighbours") return resolveOperandsAs(kNodeKinds, written, ExpressionKind::Neighbours, kSetKind);
-  return resolveApply(operationSpelt(name, function->arguments), written);
+  std::vector<std::string> candidates = scope_.visibleLabels();
+  candidates.insert(candidates.end(), scope_.roles().begin(), scope_.roles().end());
+  for (const Local& local : locals_) candidates.push_back(local.name);
+  const std::string otherwise = inDefine_
+                                    ? std::string(kWhatADefineSees)
+                                    : fmt::format("name an earlier event ({} = ...), or add it to 'roles'", owner.text);
+  reporter_.error(owner.span, fmt::format("unknown {} '{}'", inDefine_ ? "parameter" : "label or role", owner.text),
+                  didYouMean(owner.text, candidates, otherwise));
+  return std::nullopt;
 }
 
-KindedExpression ExpressionResolver::resolveHas(const syntax::Expression& argument) {
-  if (argument.kind != WrittenExpression::Access) {
-    reporter_.error(argument.span, "'has' needs a field or an attribute",
-                    "write has(label.field) or has(role.attribute)");
-    return {};
-  }
-  Expression test = resolveAccess(argument).expression;
-  if (test.kind == ExpressionKind::Constant) return {};
-  test.kind = test.kind == ExpressionKind::Field ? ExpressionKind::HasField : ExpressionKind::HasAttribute;
-  return {std::move(test), kBooleanKind};
-}
-
-KindedExpression ExpressionResolver::resolveLabelCall(const syntax::Expression& written) {
-  const syntax::Expression& argument = written.operands[0];
-  if (argument.kind != WrittenExpression::Name) {
-    reporter_.error(argument.span, fmt::format("'{}' needs a label", written.name.text),
-                    fmt::format("name an event (m = ...), and write {}(m)", written.name.text));
-    return {};
-  }
-  const Label label = scope_.label(argument.name);
-  if (label == kUnresolved) return {};
-  if (written.name.text == "time") return {{.kind = ExpressionKind::TimeOf, .index = label}, kDurationKind};
-  return {{.kind = ExpressionKind::PeerOf, .index = label}, kNodeKinds};
+KindedExpression ExpressionResolver::resolveRow(const syntax::Expression& written, ExpressionKind kind, Kinds result) {
+  std::optional<Expression> node = resolveOwner(written.name);
+  Expression key = resolveKey(written.operands[0]);
+  if (!node) return {};
+  Expression row{.kind = kind, .name = written.field.text, .table = written.member.text};
+  row.operands.push_back(std::move(*node));
+  row.operands.push_back(std::move(key));
+  return {std::move(row), result};
 }
 
 KindedExpression ExpressionResolver::resolveOperator(const syntax::Expression& written) {
@@ -280,8 +331,8 @@ KindedExpression ExpressionResolver::resolveApply(Operation operation, const syn
   std::string operands = describeKinds(kinds.front());
   if (kinds.size() > 1) operands += " and " + describeKinds(kinds.back());
   const std::string advice = adviceOnKinds(kinds.front(), kinds.back());
-  reporter_.error(written.name.span, fmt::format("'{}' cannot take {}", written.name.text, operands),
-                  advice.empty() ? std::string(adviceOnOperation(operation)) : advice);
+  refuse(written.name.span, fmt::format("'{}' cannot take {}", written.name.text, operands),
+         advice.empty() ? std::string(adviceOnOperation(operation)) : advice);
   return {};
 }
 
@@ -294,23 +345,44 @@ KindedExpression ExpressionResolver::resolveOperandsAs(Kinds wanted, const synta
   return {std::move(expression), result};
 }
 
-KindedExpression ExpressionResolver::resolveQuantifier(const syntax::Expression& written) {
-  const bool forAll = written.kind == WrittenExpression::ForAll;
-  Expression quantifier{.kind = forAll ? ExpressionKind::ForAll : ExpressionKind::Exists,
-                        .index = static_cast<std::uint32_t>(members_.size()),
-                        .name = written.name.text};
-  const std::string_view user = forAll ? "'forall'" : "'exists'";
-  quantifier.operands.push_back(resolveAs(kSetKind, written.operands[0], user));
-  members_.push_back(written.name.text);
-  quantifier.operands.push_back(resolveAs(kBooleanKind, written.operands[1], user));
-  members_.pop_back();
-  return {std::move(quantifier), kBooleanKind};
+KindedExpression ExpressionResolver::resolveIf(const syntax::Expression& written) {
+  Expression choice{.kind = ExpressionKind::If};
+  choice.operands.push_back(resolveAs(kBooleanKind, written.operands[0], "'if'"));
+  KindedExpression first = resolve(written.operands[1]);
+  KindedExpression second = resolve(written.operands[2]);
+  const Kinds durations = first.kinds & second.kinds & kDurationKind;
+  const bool mayBeData = (first.kinds & kDataKinds) != 0 && (second.kinds & kDataKinds) != 0;
+  const Kinds kinds = durations | (mayBeData ? (first.kinds | second.kinds) & kDataKinds : 0);
+  if (kinds == 0) {
+    refuse(written.name.span,
+           fmt::format("the branches of 'if' are {} and {}", describeKinds(first.kinds), describeKinds(second.kinds)),
+           "make both durations, or neither: write 0s, not 0");
+    return {};
+  }
+  choice.operands.push_back(std::move(first.expression));
+  choice.operands.push_back(std::move(second.expression));
+  return {std::move(choice), kinds};
 }
 
-std::optional<std::uint32_t> ExpressionResolver::findMember(const std::string& name) const {
-  const auto innermost = std::find(members_.rbegin(), members_.rend(), name);
-  if (innermost == members_.rend()) return std::nullopt;
-  return static_cast<std::uint32_t>(members_.rend() - innermost - 1);
+KindedExpression ExpressionResolver::resolveQuantifier(const syntax::Expression& written) {
+  const Binder& binder = *std::ranges::find(kBinders, written.kind, &Binder::written);
+  Expression quantifier{.kind = binder.kind, .index = depth_, .name = written.name.text};
+  quantifier.operands.push_back(resolveAs(binder.source, written.operands[0], binder.keyword));
+  locals_.push_back({written.name.text, newMember(written.name.text, kMemberKinds)});
+  quantifier.operands.push_back(resolveAs(binder.body, written.operands[1], binder.keyword));
+  locals_.pop_back();
+  --depth_;
+  return {std::move(quantifier), binder.result};
+}
+
+KindedExpression ExpressionResolver::newMember(const std::string& name, Kinds kinds) {
+  return {{.kind = ExpressionKind::Member, .index = depth_++, .name = name}, kinds};
+}
+
+const ExpressionResolver::Local* ExpressionResolver::findLocal(const std::string& name) const {
+  const auto innermost =
+      std::find_if(locals_.rbegin(), locals_.rend(), [&](const Local& each) { return each.name == name; });
+  return innermost != locals_.rend() ? &*innermost : nullptr;
 }
 
 }  // namespace termos

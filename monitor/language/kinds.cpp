@@ -30,6 +30,13 @@ Kinds kindsOf(Value::Kind kind) {
   return kByValueKind[static_cast<std::size_t>(kind)];
 }
 
+Operation operationSpelt(std::string_view text, std::size_t operands) {
+  if (text == "<>") return Operation::NotEqual;
+  auto operation = operands == 1 ? Operation::Not : Operation::Xor;
+  while (spelling(operation) != text) operation = static_cast<Operation>(static_cast<int>(operation) + 1);
+  return operation;
+}
+
 // Asking the calculator keeps the static rules the same as those of a run.
 Kinds resultKinds(Operation operation, Kinds left, Kinds right) {
   Calculator calculator;

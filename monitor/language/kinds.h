@@ -26,6 +26,9 @@ inline constexpr Kinds kAllKinds = kDataKinds | kDurationKind;
 Kinds kindsOf(Value::Kind kind);
 inline Kinds kindsOf(Value value) { return kindsOf(value.kind()); }
 
+/// The inverse of `spelling`, which must know the text.
+Operation operationSpelt(std::string_view text, std::size_t operands);
+
 /// None if the operands clash whatever their values. Operations with one operand ignore `right`.
 Kinds resultKinds(Operation operation, Kinds left, Kinds right);
 

@@ -16,6 +16,7 @@ std::optional<Number> readNumber(std::string_view digits, bool negative) {
 }
 
 Duration lengthOf(std::string_view unit) {
+  if (unit == "h") return 3600 * kSecond;
   if (unit == "min") return 60 * kSecond;
   if (unit == "s") return kSecond;
   if (unit == "ms") return 1'000'000;

@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <set>
 #include <tuple>
 
 #include "core/error.h"
 #include "language/checks.h"
 #include "language/definitions.h"
-#include "language/parse.h"
 #include "language/resolver.h"
 
 namespace termos {
@@ -35,28 +32,31 @@ Scenario resolveAndCheck(const syntax::Scenario& written, const FileContext& con
 
 class Loader {
  public:
-  explicit Loader(const Overrides& overrides) : overrides_(overrides) {}
+  Loader(const Overrides& overrides, const ScenarioLimits& limits, Surroundings surroundings)
+      : overrides_(overrides), limits_(limits), surroundings_(std::move(surroundings)) {}
 
-  void add(SourceFile source, const ScenarioLimits& limits) {
+  void add(SourceFile source) {
     std::vector<Diagnostic> diagnostics;
-    const syntax::File file = parse(std::move(source), diagnostics, limits);
+    const syntax::File file = parseWithUses(std::move(source), diagnostics, limits_, surroundings_.uses);
     try {
       resolveFile(file, diagnostics);
     } catch (const GaveUp&) {
       // The reason is among the diagnostics.
     }
-    // The passes' findings in the order of the text; overrides first, and what concerns the whole file last.
+    // The passes' findings in the order of the text; overrides and used files first, and what concerns the whole file
+    // last.
     std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& each) {
-      return std::tuple(each.file == file.source->path, each.line == 0, each.line, each.column);
+      return std::tuple(each.file == file.source->path, each.file, each.line == 0, each.line, each.column);
     });
     for (Diagnostic& diagnostic : diagnostics) {
-      // A faulty override is met again in each file that has its param.
+      // A faulty override or used file is met again in each file that draws on it.
       if (shown_.insert(render(diagnostic)).second) loaded_.diagnostics.push_back(std::move(diagnostic));
     }
   }
 
   LoadedScenarios finish() && {
     if (loaded_.refused()) loaded_.scenarios.clear();
+    loaded_.used = surroundings_.uses.found();
     return std::move(loaded_);
   }
 
@@ -64,17 +64,21 @@ class Loader {
   void resolveFile(const syntax::File& file, std::vector<Diagnostic>& diagnostics) {
     Reporter reporter(*file.source, diagnostics);
     ConstantFolder folder(reporter);
-    const ParamValues params = resolveParams(file, overrides_, reporter, diagnostics);
+    FileNames names = resolveNames(file, overrides_, limits_.nesting, folder, reporter, diagnostics);
     for (const syntax::Definition& param : file.params) {
       const std::string& name = param.name.text;
-      loaded_.params.push_back({name, params.at(name)});
+      loaded_.params.push_back({name, names.params.at(name)});
     }
-    const std::vector<LinkRange> ranges = resolveRanges(file, params, folder, reporter);
+    FileContext context{file, names, folder, reporter, resolveRanges(file, names, folder, reporter)};
+    if (file.links.empty() && surroundings_.range) context.ranges = {{std::string(kRangeLabel), *surroundings_.range}};
+    if (!file.rules.empty()) {
+      context.rules = std::make_shared<const std::vector<StateRule>>(resolveRules(context));
+      checkRules(file.rules, *context.rules, reporter);
+    }
     const bool fileHasErrors = hasErrors(diagnostics);
     for (const syntax::Scenario& written : file.scenarios) {
       checkName(written.name, file.source->path, reporter);
-      loaded_.scenarios.push_back(
-          resolveAndCheck(written, {file.source, params, ranges, folder, reporter}, fileHasErrors));
+      loaded_.scenarios.push_back(resolveAndCheck(written, context, fileHasErrors));
     }
     if (!hasErrors(diagnostics)) warnOfParams(file, reporter);
   }
@@ -87,6 +91,8 @@ class Loader {
   }
 
   const Overrides& overrides_;
+  const ScenarioLimits& limits_;
+  Surroundings surroundings_;
   LoadedScenarios loaded_;
   std::map<std::string, std::string> places_;  ///< Of the scenarios, by name.
   std::set<std::string> shown_;
@@ -94,27 +100,13 @@ class Loader {
 
 }  // namespace
 
-SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimits& limits) {
-  std::ifstream stream(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 14> chunk{};
-  // Just enough of a file that is too large for the parser to refuse it.
-  while (stream && text.size() <= limits.fileBytes) {
-    stream.read(chunk.data(), chunk.size());
-    text.append(chunk.data(), static_cast<std::size_t>(stream.gcount()));
-  }
-  if (!stream && !stream.eof()) {
-    throw Error(fmt::format("{}: cannot read: {}", path.string(), std::generic_category().message(errno)));
-  }
-  return {path.string(), std::move(text)};
-}
-
-LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides, const ScenarioLimits& limits) {
+LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides, const ScenarioLimits& limits,
+                              Surroundings surroundings) {
   if (limits.nesting > ScenarioLimits::kDeepestNesting) {
     throw Error(fmt::format("--max-nesting can be at most {}", ScenarioLimits::kDeepestNesting));
   }
-  Loader loader(overrides);
-  for (SourceFile& file : files) loader.add(std::move(file), limits);
+  Loader loader(overrides, limits, std::move(surroundings));
+  for (SourceFile& file : files) loader.add(std::move(file));
   return std::move(loader).finish();
 }
 

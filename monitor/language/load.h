@@ -1,18 +1,25 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "language/diagnostic.h"
 #include "language/limits.h"
 #include "language/scenario.h"
+#include "language/uses.h"
 
 namespace termos {
 
 /// `--set NAME=TEXT`, by name. The text is an expression, which replaces that param in every file that declares it.
 using Overrides = std::map<std::string, std::string>;
+
+/// What files are loaded with, beside their own text.
+struct Surroundings {
+  UseFinder uses;
+  std::optional<double> range;  ///< `--range`, in metres: it makes the links of the files that declare no range.
+};
 
 struct Param {
   std::string name;
@@ -23,15 +30,13 @@ struct LoadedScenarios {
   std::vector<Param> params;
   std::vector<Scenario> scenarios;  ///< In the order of the files and their text; none if anything was refused.
   std::vector<Diagnostic> diagnostics;
+  std::vector<UsedFile> used;
 
   bool refused() const { return hasErrors(diagnostics); }
 };
 
-/// Throws Error if the file cannot be read.
-SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimits& limits = {});
-
 /// Parses, resolves and checks. An override that names no param is passed over: compare with the result's `params`.
 LoadedScenarios loadScenarios(std::vector<SourceFile> files, const Overrides& overrides = {},
-                              const ScenarioLimits& limits = {});
+                              const ScenarioLimits& limits = {}, Surroundings surroundings = {});
 
 }  // namespace termos

@@ -66,8 +66,8 @@ class Recovery : public antlr4::DefaultErrorStrategy {
 
   const Token* nextDeclaration(const Token* first) const {
     return skip(first, [&](const Token* token, int depth) {
-      return depth <= 0 && tokens_.beginsLine(token) &&
-             (token->getType() == Lexer::PARAM || token->getType() == Lexer::LINK);
+      return depth <= 0 && tokens_.beginsLine(token) && isDeclarationKeyword(token->getType()) &&
+             token->getType() != Lexer::SCENARIO;
     });
   }
 
@@ -81,7 +81,7 @@ class Recovery : public antlr4::DefaultErrorStrategy {
 
   bool opensItem(const Token* token) const {
     const std::size_t type = token->getType();
-    const bool mayOpen = type == Lexer::NAME || type == Lexer::ABSENT || type == Lexer::UML_FRAGMENT;
+    const bool mayOpen = isPlainName(type) || type == Lexer::ABSENT || type == Lexer::UML_FRAGMENT;
     return isStatementKeyword(type) || (mayOpen && !awaitsMore(tokens_.neighbour(token, -1)->getType()));
   }
 
@@ -103,7 +103,7 @@ class BoundedParser : public Parser {
         recovery_(std::make_shared<Recovery>(tokens, reporter)) {
     removeErrorListeners();
     setErrorHandler(recovery_);
-    getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(antlr4::atn::PredictionMode::SLL);
+    checkBrackets();
   }
 
   std::size_t errors() const { return recovery_->errors(); }
@@ -111,6 +111,7 @@ class BoundedParser : public Parser {
 
   void enterRule(antlr4::ParserRuleContext* context, std::size_t state, std::size_t rule) override {
     if (rule == RuleBlock) checkDepth(context);
+    predictExactly(false);
     TermosParser::enterRule(context, state, rule);
   }
 
@@ -118,10 +119,31 @@ class BoundedParser : public Parser {
   void enterRecursionRule(antlr4::ParserRuleContext* context, std::size_t state, std::size_t rule,
                           int precedence) override {
     checkDepth(context);
+    predictExactly(getCurrentToken()->getType() == Lexer::IF);
     TermosParser::enterRecursionRule(context, state, rule, precedence);
   }
 
  private:
+  /// `if (x) then` may be a call of `if` in the condition of another `if`. The fast prediction, SLL, cannot tell, since
+  /// it does not look at what encloses the expression.
+  void predictExactly(bool exactly) {
+    using antlr4::atn::PredictionMode;
+    getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(exactly ? PredictionMode::LL
+                                                                                 : PredictionMode::SLL);
+  }
+
+  /// Prediction may look through any number of brackets before a rule is entered.
+  void checkBrackets() {
+    std::size_t depth = 0;
+    for (const Token* token : tokens_.stream().getTokens()) {
+      const std::size_t type = token->getType();
+      if (type == Lexer::LPAREN || type == Lexer::LBRACKET) ++depth;
+      if ((type == Lexer::RPAREN || type == Lexer::RBRACKET) && depth > 0) --depth;
+      if (type == Lexer::LBRACE || type == Lexer::RBRACE) depth = 0;
+      if (depth > nesting_ + 1) refuseNesting(tokens_.span(token), reporter_, nesting_);
+    }
+  }
+
   void checkDepth(antlr4::ParserRuleContext* context) {
     // A level is at most two rules, and a few more lead to the first. The tree builder counts exactly.
     const int mostRules = 2 * static_cast<int>(nesting_) + 8;
@@ -140,11 +162,19 @@ void checkSize(const SourceFile& source, Reporter& reporter, std::size_t limit) 
                   "is it a scenario file? If so, split it into several");
 }
 
-/// Whether the last token of a param or range is really the first of the next declaration.
+/// Whether the last token of a declaration is really the first of the next.
 bool swallowedKeyword(const Token* last, const Tokens& tokens) {
   if (!isDeclarationKeyword(last->getType()) || !tokens.beginsLine(last)) return false;
   const std::size_t next = tokens.neighbour(last, 1)->getType();
   return next != Token::EOF && !isDeclarationKeyword(next);
+}
+
+/// Even without its value, a declaration keeps the uses of its name from being reported too.
+void addNameAlone(std::size_t keyword, const syntax::Name& name, syntax::File& file) {
+  if (keyword == Lexer::PARAM) file.params.push_back({name});
+  if (keyword == Lexer::LINK) file.links.push_back({name});
+  if (keyword == Lexer::DEFINE) file.functions.push_back({name});
+  if (keyword == Lexer::ZONE) file.zones.push_back({name});
 }
 
 void readDeclarations(syntax::File& file, Reporter& reporter, std::size_t nesting) {
@@ -160,14 +190,10 @@ void readDeclarations(syntax::File& file, Reporter& reporter, std::size_t nestin
     }
     const bool whole =
         parser.errors() == errorsBefore && !reporter.hasErrorIn(tokens.span(context->start, context->stop));
-    const Token* name = tokens.neighbour(context->start, 1);
-    if (context->scenario() != nullptr && whole) {
-      file.scenarios.push_back(builder.scenario(context->scenario()));
-    } else if ((context->PARAM() != nullptr || context->LINK() != nullptr) && (whole || isWord(name->getType()))) {
-      // Even without its value, it keeps the uses of its name from being reported too.
-      syntax::Definition definition{builder.name(name)};
-      if (whole) definition.value = builder.expression(context->expression());
-      (context->PARAM() != nullptr ? file.params : file.links).push_back(std::move(definition));
+    if (whole) {
+      builder.addDeclaration(context, file);
+    } else if (const Token* name = tokens.neighbour(context->start, 1); name != nullptr && isWord(name->getType())) {
+      addNameAlone(context->start->getType(), builder.name(name), file);
     }
   }
 }
@@ -176,14 +202,15 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics, const ScenarioLimits& limits) {
+syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics, const ScenarioLimits& limits,
+                   Origin origin) {
   // A file that is too large may have been read only in part, and must stay too large.
   if (source.text.starts_with(kByteOrderMark) && source.text.size() <= limits.fileBytes) {
     source.text.erase(0, kByteOrderMark.size());
   }
   syntax::File file{std::make_shared<const SourceFile>(std::move(source))};
   try {
-    Reporter reporter(*file.source, diagnostics);
+    Reporter reporter(*file.source, diagnostics, origin);
     checkSize(*file.source, reporter, limits.fileBytes);
     readDeclarations(file, reporter, limits.nesting);
   } catch (const GaveUp&) {
@@ -192,9 +219,10 @@ syntax::File parse(SourceFile source, std::vector<Diagnostic>& diagnostics, cons
   return file;
 }
 
-std::optional<syntax::Expression> parseExpression(const SourceFile& source, std::vector<Diagnostic>& diagnostics) {
+std::optional<syntax::Expression> parseExpression(const SourceFile& source, std::vector<Diagnostic>& diagnostics,
+                                                  Origin origin) {
   try {
-    Reporter reporter(source, diagnostics);
+    Reporter reporter(source, diagnostics, origin);
     const ScenarioLimits limits;
     checkSize(source, reporter, limits.fileBytes);
     Tokens tokens(source.text, reporter);

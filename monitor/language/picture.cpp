@@ -10,6 +10,22 @@
 #include "language/walk.h"
 
 namespace termos {
+namespace {
+
+/// Of a `where`, an attribute or a row. Empty if a part of it has been refused.
+std::optional<std::string> keyOfCondition(const Constraint& constraint) {
+  if (constraint.kind == Constraint::Kind::Where) {
+    return isRefused(constraint.condition) ? std::nullopt : std::optional(keyOf(constraint.condition));
+  }
+  std::set<std::string> parts;
+  for (const Pattern* pattern : patternsOf(constraint)) {
+    if (isRefused(pattern->value)) return std::nullopt;
+    parts.insert(fmt::format("{}{}{}", pattern->name, pattern == &constraint.key ? "[]" : "=", keyOf(pattern->value)));
+  }
+  return fmt::format("{}.{}", constraint.role, fmt::join(parts, ","));
+}
+
+}  // namespace
 
 std::optional<LinkDemand> combine(const LinkDemand& first, const LinkDemand& second) {
   if (first.linked != second.linked) return std::nullopt;
@@ -22,12 +38,13 @@ std::optional<LinkDemand> combine(const LinkDemand& first, const LinkDemand& sec
 Picture::Picture(const Configuration& configuration) : sound(configuration.span.line > 0) {
   using Kind = Constraint::Kind;
   for (const Constraint& constraint : configuration.constraints) {
-    const Expression& expression = constraint.kind == Kind::Where ? constraint.condition : constraint.pattern.value;
-    const bool hasExpression = constraint.kind == Kind::Where || constraint.kind == Kind::Attribute;
-    if (constraint.role == kUnresolved || constraint.other == kUnresolved || (hasExpression && isRefused(expression))) {
+    const bool isCondition =
+        constraint.kind == Kind::Where || constraint.kind == Kind::Attribute || constraint.kind == Kind::Row;
+    const std::optional<std::string> key = isCondition ? keyOfCondition(constraint) : std::nullopt;
+    if (constraint.role == kUnresolved || constraint.other == kUnresolved || (isCondition && !key)) {
       sound = false;
-    } else if (hasExpression) {
-      conditions[fmt::format("{}.{}={}", constraint.role, constraint.pattern.name, keyOf(expression))] = &constraint;
+    } else if (isCondition) {
+      conditions[*key] = &constraint;
     } else if (constraint.kind == Kind::Absent) {
       absent |= only(constraint.role);
     } else {
@@ -65,9 +82,11 @@ std::string keyOf(const Expression& expression) {
   using Kind = Expression::Kind;
   std::string key;
   forEachPart(expression, [&](const Expression& part) {
-    const bool namesMember = part.kind == Kind::Member || part.kind == Kind::ForAll || part.kind == Kind::Exists;
-    key += fmt::format("({} {} {} {} {} {})", static_cast<int>(part.kind), static_cast<int>(part.operation), part.index,
-                       part.operands.size(), namesMember ? "" : part.name, formatValue(*part.constant));
+    const bool namesMember = part.kind == Kind::Member || (part.kind >= Kind::ForAll && part.kind <= Kind::Bind);
+    key +=
+        fmt::format("({} {} {} {} {} {} {})", static_cast<int>(part.kind), static_cast<int>(part.operation), part.index,
+                    part.operands.size(), namesMember ? "" : part.name, part.table, formatValue(*part.constant));
+    for (const Corner& corner : part.corners) key += fmt::format("{},{};", corner.x, corner.y);
   });
   return key;
 }

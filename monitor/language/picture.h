@@ -33,7 +33,7 @@ struct Picture {
 
   RoleSet absent = 0;
   std::map<std::pair<Role, Role>, LinkDemand> links;  ///< The lower role first.
-  /// Its patterns, `where`s and label variables, by a text that is the same for equal ones.
+  /// Its patterns, rows, `where`s and label variables, by a text that is the same for equal ones.
   std::map<std::string, const Constraint*> conditions;
   std::vector<const Constraint*> contradictions;  ///< Link constraints that contradict earlier ones.
   bool sound = true;                              ///< No part of it has been refused.

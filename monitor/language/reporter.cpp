@@ -40,8 +40,8 @@ void pointAt(Diagnostic& diagnostic, std::string_view line, std::size_t begin, s
 
 }  // namespace
 
-Reporter::Reporter(const SourceFile& file, std::vector<Diagnostic>& diagnostics)
-    : file_(file), diagnostics_(diagnostics), lineStarts_{0} {
+Reporter::Reporter(const SourceFile& file, std::vector<Diagnostic>& diagnostics, Origin origin)
+    : file_(file), diagnostics_(diagnostics), origin_(origin), lineStarts_{0} {
   const std::string& text = file.text;
   for (std::uint32_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) lineStarts_.push_back(i + 1);
@@ -79,11 +79,12 @@ bool Reporter::hasErrorIn(Span span) const {
 
 Span Reporter::span(std::size_t begin, std::size_t end) const {
   const auto line = std::ranges::upper_bound(lineStarts_, begin) - lineStarts_.begin();
-  return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end), static_cast<int>(line)};
+  return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end), static_cast<int>(line),
+          origin_ == Origin::Other ? &file_ : nullptr};
 }
 
 std::string_view Reporter::text(Span span) const {
-  return std::string_view(file_.text).substr(span.begin, span.end - span.begin);
+  return std::string_view(fileOf(span).text).substr(span.begin, span.end - span.begin);
 }
 
 std::string Reporter::brief(Span span) const {
@@ -93,11 +94,16 @@ std::string Reporter::brief(Span span) const {
   return std::string(whole.substr(0, kept)) + (kept < whole.size() ? "..." : "");
 }
 
+std::string Reporter::describeLine(Span span, Span seenFrom) const {
+  return fmt::format("line {}{}", span.line, span.file != seenFrom.file ? " of " + fileOf(span).path : "");
+}
+
 void Reporter::add(Severity severity, Span span, std::string message, std::string help) {
-  Diagnostic diagnostic{severity, file_.path, span.line, 0, std::move(message), std::move(help)};
+  Diagnostic diagnostic{severity, fileOf(span).path, span.line, 0, std::move(message), std::move(help)};
   if (span.line > 0) {
-    const std::size_t start = lineStarts_[static_cast<std::size_t>(span.line - 1)];
-    const std::string_view rest = std::string_view(file_.text).substr(start);
+    const std::string_view whole = fileOf(span).text;
+    const std::size_t start = whole.substr(0, span.begin).find_last_of("\r\n") + 1;
+    const std::string_view rest = whole.substr(start);
     const std::size_t begin = span.begin - start;
     pointAt(diagnostic, rest.substr(0, rest.find_first_of("\r\n", begin)), begin, span.end - start);
   }

@@ -16,13 +16,17 @@ namespace termos {
 /// Thrown once it has been reported why the rest of a file is not looked at.
 struct GaveUp : std::exception {};
 
-/// Turns places in one file into diagnostics.
+/// Whether a text is the file that is being loaded, or one that it draws on: a used file, or the value of a `--set`.
+/// Only the spans of the second kind have a Span::file.
+enum class Origin : std::uint8_t { Own, Other };
+
+/// Turns places in one file, and in those that it draws on, into diagnostics.
 class Reporter {
  public:
   static constexpr std::size_t kMaxOfASeverity = 100;
 
   /// Keeps both references.
-  Reporter(const SourceFile& file, std::vector<Diagnostic>& diagnostics);
+  Reporter(const SourceFile& file, std::vector<Diagnostic>& diagnostics, Origin origin = Origin::Own);
 
   /// Throws GaveUp after too many.
   void error(Span span, std::string message, std::string help);
@@ -37,12 +41,16 @@ class Reporter {
   std::string_view text(Span span) const;
   /// For a message: on one line, and shortened.
   std::string brief(Span span) const;
+  /// "line 3", with its file if that is not the one of `seenFrom`.
+  std::string describeLine(Span span, Span seenFrom) const;
 
  private:
+  const SourceFile& fileOf(Span span) const { return span.file != nullptr ? *span.file : file_; }
   void add(Severity severity, Span span, std::string message, std::string help);
 
   const SourceFile& file_;
   std::vector<Diagnostic>& diagnostics_;
+  Origin origin_;
   std::vector<std::uint32_t> lineStarts_;
   std::vector<Span> errors_;
   std::size_t warnings_ = 0;

@@ -58,13 +58,16 @@ class Resolver {
   Resolver(const syntax::Scenario& written, const FileContext& context)
       : written_(written),
         reporter_(context.reporter),
-        scope_(context.params, reporter_),
+        declaresRanges_(!context.file.links.empty()),
+        scope_(context.names, reporter_),
         expressions_(scope_, context.folder, reporter_),
         scenario_{.name = written.name.text,
                   .description = written.description,
-                  .file = context.source,
+                  .file = context.file.source,
                   .span = written.span,
-                  .ranges = context.ranges} {}
+                  .ranges = context.ranges,
+                  .rules = context.rules,
+                  .usedFiles = context.file.usedFiles} {}
 
   Scenario resolve() && {
     scope_.enter(written_);
@@ -73,6 +76,7 @@ class Resolver {
     resolveConfigurations();
     scenario_.body = block(written_.body, (RoleSet{1} << scenario_.roles.size()) - 1);
     if (written_.oncePer) scenario_.oncePer = oncePer(*written_.oncePer);
+    if (written_.tolerance) scenario_.tolerance = tolerance(*written_.tolerance);
     scenario_.variables = scope_.variables();
     scenario_.labels = scope_.labels();
     const Block& body = scenario_.body;
@@ -90,8 +94,7 @@ class Resolver {
     for (const syntax::Configuration& configuration : written_.configurations) {
       const auto [first, isNew] = numbers.emplace(configuration.name.text, names.size());
       if (!isNew) {
-        reportDefinedTwice(configuration.name, "configuration", written_.configurations[first->second].span.line,
-                           reporter_);
+        reportDefinedTwice(configuration.name, "configuration", written_.configurations[first->second].span, reporter_);
         sequenceInDoubt_ = true;
       }
       names.push_back(configuration.name.text);
@@ -152,6 +155,12 @@ class Resolver {
       constraint.labelVariable = scope_.variable(*written.labelVariable);
       expressions_.bind(*constraint.labelVariable, kDataKinds, written.labelVariable->span);
     }
+    if (written.key) {
+      constraint.key = expressions_.resolveKeyPattern(written.key->name.text, written.key->value);
+      constraint.fields = expressions_.resolvePatterns(written.patterns);
+      constraints.push_back(std::move(constraint));
+      return;
+    }
     if (written.patterns.empty()) constraints.push_back(constraint);
     for (Pattern& pattern : expressions_.resolvePatterns(written.patterns)) {
       constraints.push_back(constraint);
@@ -162,6 +171,12 @@ class Resolver {
   std::string linkLabel(const syntax::Name& label) {
     const std::vector<LinkRange>& ranges = scenario_.ranges;
     if (ranges.empty() || std::ranges::find(ranges, label.text, &LinkRange::label) != ranges.end()) return label.text;
+    if (!declaresRanges_) {
+      reporter_.error(
+          label.span, fmt::format("--range makes no link with the label '{}'", label.text),
+          fmt::format("declare this file's own ranges, as in 'link {} <= metres', or leave out --range", label.text));
+      return label.text;
+    }
     std::vector<std::string> declared;
     for (const LinkRange& range : ranges) declared.push_back(range.label);
     reporter_.error(
@@ -178,29 +193,42 @@ class Resolver {
     return result;
   }
 
-  EventForm event(const syntax::Event& written) {
-    // The two trees list the kinds in the same order.
-    EventForm form{.kind = static_cast<EventForm::Kind>(written.kind),
-                   .role = scope_.role(written.role),
-                   .name = written.name.text,
-                   .span = written.span};
-    for (const syntax::Name& receiver : written.receivers) form.receivers.push_back(scope_.role(receiver));
-    if (written.label) form.label = scope_.defineLabel(*written.label);
-    form.patterns = expressions_.resolvePatterns(written.patterns);
-    if (written.where) form.where = expressions_.resolveAs(kBooleanKind, *written.where, "'where'");
-    return form;
+  Tolerance tolerance(const syntax::Tolerance& written) {
+    constexpr std::string_view kUser = "the share of 'tolerate'";
+    const Expression expression = expressions_.resolveAs(kNumberKind, written.share, "'tolerate'");
+    const Value share = expressions_.constantOf(expression, kUser);
+    Tolerance result{share.asReal()};
+    if (!share.isMissing() && (result.share < 0 || result.share >= 1)) {
+      reporter_.error(written.share.span, fmt::format("{} is {}", kUser, formatValue(share)),
+                      "write the share of runs that may fail, from 0 up to but not including 1: 0.1 is one in ten");
+    }
+    if (scenario_.kind != ScenarioKind::Positive) {
+      reporter_.error(
+          written.span,
+          fmt::format("'tolerate' needs runs that can both pass and fail, and this scenario asserts just '{}'",
+                      scenario_.kind == ScenarioKind::Purpose),
+          "assert what must hold in most runs, or remove the 'tolerate'");
+    }
+    for (const syntax::Expression& group : written.per) {
+      if (group.kind == syntax::Expression::Kind::Variable || scope_.role(group.name) != kUnresolved) {
+        result.per.push_back(expressions_.resolve(group).expression);
+      }
+    }
+    return result;
   }
 
   /// It binds nothing, so it leaves behind neither its label nor a kind for its variables.
   EventForm forbiddenEvent(const syntax::Event& written) {
     std::map<Variable, Kinds> kindsBefore;
-    for (const syntax::Pattern& pattern : written.patterns) {
-      if (pattern.value.kind != syntax::Expression::Kind::Variable) continue;
-      const Variable variable = scope_.variable(pattern.value.name);
+    const auto remember = [&](const syntax::Expression& value) {
+      if (value.kind != syntax::Expression::Kind::Variable) return;
+      const Variable variable = scope_.variable(value.name);
       kindsBefore.emplace(variable, scope_.kindsOf(variable));
-    }
+    };
+    if (written.key) remember(*written.key);
+    for (const syntax::Pattern& pattern : written.patterns) remember(pattern.value);
     const std::size_t firstLabel = scope_.labels().size();
-    EventForm form = event(written);
+    EventForm form = expressions_.resolveEvent(written);
     scope_.closeLabels(firstLabel, "its event of a 'without'");
     for (const auto& [variable, kinds] : kindsBefore) scope_.kindsOf(variable) = kinds;
     return form;
@@ -237,7 +265,8 @@ class Resolver {
     const std::string keyword = fmt::format("'{}'", keywordOf(result.kind));
     for (const syntax::Name& name : written.names) result.names.push_back(name.text);
     for (const syntax::Event& each : written.events) {
-      result.events.push_back(result.kind == StatementKind::Without ? forbiddenEvent(each) : event(each));
+      result.events.push_back(result.kind == StatementKind::Without ? forbiddenEvent(each)
+                                                                    : expressions_.resolveEvent(each));
     }
     if (result.kind == StatementKind::Receives) {
       result.role = scope_.role(written.role);
@@ -291,6 +320,7 @@ class Resolver {
 
   const syntax::Scenario& written_;
   Reporter& reporter_;
+  bool declaresRanges_;
   NameScope scope_;
   ExpressionResolver expressions_;
   Scenario scenario_;

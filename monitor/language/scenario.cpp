@@ -5,8 +5,9 @@
 namespace termos {
 
 std::string quote(const Scenario& scenario, Span span) {
-  if (!scenario.file) return {};
-  const std::string_view text = std::string_view(scenario.file->text).substr(span.begin, span.end - span.begin);
+  const SourceFile* file = span.file != nullptr ? span.file : scenario.file.get();
+  if (file == nullptr) return {};
+  const std::string_view text = std::string_view(file->text).substr(span.begin, span.end - span.begin);
   std::string line;
   bool inString = false;
   bool inComment = false;

@@ -13,38 +13,42 @@ void checkDeclaredName(const syntax::Name& name, std::string_view what, Reporter
   }
 }
 
-void reportDefinedTwice(const syntax::Name& name, std::string_view what, int firstLine, Reporter& reporter) {
+void reportDefinedTwice(const syntax::Name& name, std::string_view what, Span first, Reporter& reporter) {
   reporter.error(name.span, fmt::format("{} '{}' is defined twice", what, name.text),
-                 fmt::format("rename or remove one; the first is on line {}", firstLine));
+                 fmt::format("rename or remove one; the first is on {}", reporter.describeLine(first, name.span)));
 }
 
 void NameScope::enter(const syntax::Scenario& scenario) {
   for (const syntax::Name& name : scenario.roles) {
-    checkDeclaredName(name, "role", reporter_);
     if (findRole(name.text)) {
-      reportDefinedTwice(name, "role", std::ranges::find(scenario.roles, name.text, &syntax::Name::text)->span.line,
+      reportDefinedTwice(name, "role", std::ranges::find(scenario.roles, name.text, &syntax::Name::text)->span,
                          reporter_);
       continue;
     }
-    if (roles_.size() == kMaxRoles) {
-      reporter_.giveUp(name.span, fmt::format("a scenario has at most {} roles", kMaxRoles),
-                       "use 'any', or a quantifier over neighbours(a), for the nodes that need no name");
-    }
-    if (findParam(name.text) != nullptr) {
-      reporter_.warn(name.span, fmt::format("role '{}' hides the param of that name", name.text), "rename one of them");
-    }
-    roles_.push_back(name.text);
+    declareRole(name);
   }
   forEachStatement(scenario.body, [&](const syntax::Statement& statement) {
     for (const syntax::Event& event : statement.events) {
-      if (event.label) everyLabel_.insert(event.label->text);
+      if (event.label) expectLabel(*event.label);
     }
   });
 }
 
+void NameScope::declareRole(const syntax::Name& name) {
+  checkDeclaredName(name, "role", reporter_);
+  if (roles_.size() == kMaxRoles) {
+    reporter_.giveUp(name.span, fmt::format("a scenario has at most {} roles", kMaxRoles),
+                     "use 'any', or a quantifier over neighbours(a), for the nodes that need no name");
+  }
+  if (findParam(name.text) != nullptr) {
+    reporter_.warn(name.span, fmt::format("role '{}' hides the param of that name", name.text), "rename one of them");
+  }
+  roles_.push_back(name.text);
+}
+
 const OwnedValue* NameScope::findParam(const std::string& name) const {
-  const auto found = params_.find(name);
-  return found != params_.end() ? &found->second : nullptr;
+  const auto found = file_.params.find(name);
+  return found != file_.params.end() ? &found->second : nullptr;
 }
 
 std::optional<Role> NameScope::findRole(const std::string& name) const {
@@ -96,10 +100,10 @@ Variable NameScope::variable(const syntax::Name& name) {
 
 Label NameScope::defineLabel(const syntax::Name& name) {
   checkRoom(labels_.size(), name, "labels");
-  const Visible defined{static_cast<Label>(labels_.size()), name.span.line};
+  const Visible defined{static_cast<Label>(labels_.size()), name.span};
   labels_.push_back(name.text);
   if (const auto [entry, isNew] = visibleLabels_.emplace(name.text, defined); !isNew) {
-    reportDefinedTwice(name, "label", entry->second.line, reporter_);
+    reportDefinedTwice(name, "label", entry->second.span, reporter_);
     entry->second = defined;
   }
   return defined.label;
@@ -109,18 +113,6 @@ void NameScope::closeLabels(std::size_t first, std::string_view localTo) {
   for (std::size_t label = first; label < labels_.size(); ++label) {
     if (visibleLabels_.erase(labels_[label]) > 0) closedLabels_[labels_[label]] = localTo;
   }
-}
-
-std::vector<std::string> NameScope::paramNames() const {
-  std::vector<std::string> names;
-  for (const auto& [name, value] : params_) names.push_back(name);
-  return names;
-}
-
-std::vector<std::string> NameScope::visibleLabels() const {
-  std::vector<std::string> names;
-  for (const auto& [name, visible] : visibleLabels_) names.push_back(name);
-  return names;
 }
 
 void NameScope::checkRoom(std::size_t used, const syntax::Name& name, std::string_view what) {

@@ -20,20 +20,41 @@ constexpr RoleSet onlyIfResolved(Role role) { return role == kUnresolved ? 0 : o
 /// A scenario has at most this many labels, and as many variables.
 inline constexpr std::size_t kMaxBindings = 4096;
 
-using ParamValues = std::map<std::string, OwnedValue>;
+/// What a file declares, and all its expressions can name.
+struct FileNames {
+  std::map<std::string, OwnedValue> params;                ///< Missing if it was refused.
+  std::map<std::string, const syntax::Function*> defines;  ///< Null if it was refused.
+  std::map<std::string, std::vector<Corner>> zones;
+
+  /// These two bound what the calls of defines turn into.
+  std::size_t nesting = 0;
+  std::size_t expandedParts = 0;
+};
+
+template <typename Map>
+std::vector<std::string> namesIn(const Map& map) {
+  std::vector<std::string> names;
+  names.reserve(map.size());
+  for (const auto& entry : map) names.push_back(entry.first);
+  return names;
+}
 
 /// Refuses a role or param whose name an expression would read as something else.
 void checkDeclaredName(const syntax::Name& name, std::string_view what, Reporter& reporter);
-void reportDefinedTwice(const syntax::Name& name, std::string_view what, int firstLine, Reporter& reporter);
+void reportDefinedTwice(const syntax::Name& name, std::string_view what, Span first, Reporter& reporter);
 
-/// The names that can be seen at a point of the text, and their numbers. Outside a scenario there are only params.
+/// The names that can be seen at a point of the text, and their numbers. Outside a scenario there are only the file's.
 class NameScope {
  public:
-  NameScope(const ParamValues& params, Reporter& reporter) : params_(params), reporter_(reporter) {}
+  NameScope(FileNames& file, Reporter& reporter) : file_(file), reporter_(reporter) {}
 
   /// Declares its roles.
   void enter(const syntax::Scenario& scenario);
+  void declareRole(const syntax::Name& name);
+  /// Notes a label that is going to be defined.
+  void expectLabel(const syntax::Name& name) { everyLabel_.insert(name.text); }
 
+  FileNames& file() const { return file_; }
   const OwnedValue* findParam(const std::string& name) const;
   std::optional<Role> findRole(const std::string& name) const;
   std::optional<Label> findLabel(const std::string& name) const;
@@ -56,18 +77,17 @@ class NameScope {
   const std::vector<std::string>& roles() const { return roles_; }
   const std::vector<std::string>& labels() const { return labels_; }
   const std::vector<std::string>& variables() const { return variables_; }
-  std::vector<std::string> paramNames() const;
-  std::vector<std::string> visibleLabels() const;
+  std::vector<std::string> visibleLabels() const { return namesIn(visibleLabels_); }
 
  private:
   struct Visible {
     Label label;
-    int line;
+    Span span;
   };
 
   void checkRoom(std::size_t used, const syntax::Name& name, std::string_view what);
 
-  const ParamValues& params_;
+  FileNames& file_;
   Reporter& reporter_;
   std::vector<std::string> roles_;
   std::vector<std::string> labels_;

@@ -45,6 +45,7 @@ class SyntaxError {
     for (auto* context = context_; context != nullptr && first_ == nullptr;
          context = dynamic_cast<antlr4::ParserRuleContext*>(context->parent)) {
       rule_ = context->getRuleIndex();
+      inTolerance_ = inTolerance_ || rule_ == Parser::RuleTolerance;
       if (rule_ == Parser::RuleStatement || rule_ == Parser::RuleConstraint || rule_ == Parser::RuleDeclaration) {
         first_ = context->getStart();
       }
@@ -96,7 +97,7 @@ class SyntaxError {
 
   /// `roles a b` ends the list at a, and begins a statement with b.
   bool reportRolesWithoutComma() {
-    if (first_ != before_ || first_->getType() != Lexer::NAME || tokens_.beginsLine(first_)) return false;
+    if (first_ != before_ || !isPlainName(first_->getType()) || tokens_.beginsLine(first_)) return false;
     const Token* separator = tokens_.neighbour(first_, -2);
     while (separator != nullptr && separator->getType() == Lexer::COMMA) separator = tokens_.neighbour(separator, -2);
     if (separator == nullptr || separator->getType() != Lexer::ROLES) return false;
@@ -122,7 +123,7 @@ class SyntaxError {
   }
 
   bool isRoleWithMisspeltVerb() const {
-    const std::vector<std::string> verbs = {"does", "receives"};
+    const std::vector<std::string> verbs = {"does", "receives", "updates"};
     return likelyMeant(tokens_.text(found_), verbs).has_value();
   }
 
@@ -157,7 +158,7 @@ class SyntaxError {
     const bool anyWord = expected_.contains(Lexer::NAME);
     // After `alt`, say what the keyword wants, not what a role of that name would.
     const bool afterKeyword = first_ == before_ && isStatementKeyword(first_->getType());
-    const Types afterRole = {Lexer::ARROW, Lexer::DOES, Lexer::RECEIVES, Lexer::EQUAL};
+    const Types afterRole = {Lexer::ARROW, Lexer::DOES, Lexer::RECEIVES, Lexer::UPDATES, Lexer::EQUAL};
     std::vector<std::string> items;
     if (anyWord) items.emplace_back("a name");
     if (expected_.contains(Lexer::VARIABLE)) items.emplace_back("a $variable");
@@ -182,7 +183,13 @@ class SyntaxError {
     const bool inConfiguration =
         rule_ == Parser::RuleConstraint || context_->getRuleIndex() == Parser::RuleConfiguration;
     std::string_view construct = tokens_.text(first_);
-    if (rule_ == Parser::RuleValue) {
+    const std::size_t opening = context_->getStart()->getType();
+    if (context_->getRuleIndex() == Parser::RuleExpression && opening >= Lexer::IF && opening <= Lexer::CLOSURE &&
+        opening != Lexer::THEN) {
+      construct = tokens_.text(context_->getStart());
+    } else if (inTolerance_) {
+      construct = "tolerate";
+    } else if (rule_ == Parser::RuleValue) {
       construct = "value";
     } else if (inConfiguration) {
       construct = "config";
@@ -201,6 +208,7 @@ class SyntaxError {
   const Token* found_;
   const Token* before_;
   Types expected_;
+  bool inTolerance_ = false;
   std::size_t rule_ = 0;          ///< The innermost statement, constraint or declaration,
   const Token* first_ = nullptr;  ///< and its first token.
 };

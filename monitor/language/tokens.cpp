@@ -81,7 +81,7 @@ std::optional<std::size_t> Tokens::reportMistake(const antlr4::Token* token) {
   switch (token->getType()) {
     case Lexer::BAD_UNIT:
       reporter_.error(span(token), fmt::format("'{}' is neither a number nor a duration", reporter_.brief(span(token))),
-                      "durations end in ns, us, ms, s or min; distances are plain numbers of metres; "
+                      "durations end in ns, us, ms, s, min or h; distances are plain numbers of metres; "
                       "a name that begins with a digit goes in quotes");
       return Lexer::STRING;
     case Lexer::OPEN_STRING:

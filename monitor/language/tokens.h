@@ -14,14 +14,20 @@ using Lexer = termos_grammar::TermosLexer;
 
 constexpr bool isWord(std::size_t type) { return type <= Lexer::NAME; }
 constexpr bool isStatementKeyword(std::size_t type) { return type >= Lexer::CHANGE && type <= Lexer::ASSERT; }
+/// A word that, at the start of a statement or constraint, is most likely a role or a label.
+constexpr bool isPlainName(std::size_t type) {
+  return type >= Lexer::USE && type <= Lexer::NAME && type != Lexer::THEN;
+}
 
 constexpr bool isDeclarationKeyword(std::size_t type) {
-  return type == Lexer::PARAM || type == Lexer::LINK || type == Lexer::SCENARIO;
+  return type == Lexer::PARAM || type == Lexer::LINK || type == Lexer::SCENARIO ||
+         (type >= Lexer::USE && type <= Lexer::ON);
 }
 /// Whether a token of this type needs more after it, as an operator or a comma does.
 constexpr bool awaitsMore(std::size_t type) {
   return (type >= Lexer::ARROW && type <= Lexer::LBRACKET) || (type >= Lexer::NOT && type <= Lexer::MOD) ||
-         type == Lexer::SET_COMPARISON || type == Lexer::DOES || type == Lexer::WHERE;
+         type == Lexer::SET_COMPARISON || type == Lexer::DOES || type == Lexer::WHERE || type == Lexer::UPDATES ||
+         type == Lexer::THEN;
 }
 
 /// A file's tokens. Those that are mistakes are reported, then left out or read as what was probably meant.

@@ -32,6 +32,22 @@ bool isComparison(const Parser::ExpressionContext* context) {
   return type == Lexer::EQUAL || type == Lexer::AT_MOST || type == Lexer::COMPARISON || type == Lexer::SET_COMPARISON;
 }
 
+WrittenExpression binderKind(std::size_t keyword) {
+  if (keyword == Lexer::FORALL) return WrittenExpression::ForAll;
+  if (keyword == Lexer::EXISTS) return WrittenExpression::Exists;
+  if (keyword == Lexer::SELECT) return WrittenExpression::Select;
+  return keyword == Lexer::SUM ? WrittenExpression::Sum : WrittenExpression::Closure;
+}
+
+WrittenExpression operandKind(Parser::OperandContext* context) {
+  if (context->VARIABLE() != nullptr) return WrittenExpression::Variable;
+  if (context->callee != nullptr) return WrittenExpression::Call;
+  if (context->valueName() != nullptr) return WrittenExpression::Name;
+  if (context->name() == nullptr) return WrittenExpression::List;
+  if (context->LBRACKET() == nullptr) return WrittenExpression::Access;
+  return context->word(1) != nullptr ? WrittenExpression::RowField : WrittenExpression::Row;
+}
+
 /// The token of a number or duration that stands alone, or null.
 const antlr4::Token* numberIn(Parser::ExpressionContext* context) {
   const antlr4::Token* token = context->operand() != nullptr ? context->operand()->literal : nullptr;
@@ -74,6 +90,52 @@ std::vector<syntax::Name> TreeBuilder::names(const std::vector<Context*>& contex
   return result;
 }
 
+void TreeBuilder::addDeclaration(Parser::DeclarationContext* context, syntax::File& file) {
+  if (context->expression() != nullptr) {
+    (context->PARAM() != nullptr ? file.params : file.links)
+        .push_back({name(tokens_.neighbour(context->start, 1)), expression(context->expression())});
+  } else if (context->USE() != nullptr) {
+    file.uses.push_back(name(context->stop));
+  } else if (Parser::FunctionContext* function = context->function()) {
+    file.functions.push_back(
+        {name(function->name()->start), names(function->names()->name()), expression(function->expression())});
+  } else if (context->zone() != nullptr) {
+    file.zones.push_back(zone(context->zone()));
+  } else if (context->stateRule() != nullptr) {
+    file.rules.push_back(stateRule(context->stateRule()));
+  } else {
+    file.scenarios.push_back(scenario(context->scenario()));
+  }
+}
+
+syntax::Zone TreeBuilder::zone(Parser::ZoneContext* context) {
+  syntax::Zone result{.name = name(context->name()->start)};
+  for (Parser::CornerContext* corner : context->corner()) {
+    result.corners.push_back({expression(corner->expression(0)), expression(corner->expression(1))});
+  }
+  if (result.corners.size() < 3) {
+    reporter_.error(span(context), "a zone needs at least three corners",
+                    "list them in order around it; a rectangle has four: (0, 0), (100, 0), (100, 50), (0, 50)");
+  }
+  return result;
+}
+
+syntax::StateRule TreeBuilder::stateRule(Parser::StateRuleContext* context) {
+  using Write = syntax::StateRule::Write;
+  const std::size_t verb = context->verb->getType();
+  syntax::StateRule result{
+      .event = event(context->form()), .role = name(tokens_.neighbour(context->verb, 1)), .span = span(context)};
+  if (verb != Lexer::PUT) result.write = verb == Lexer::ADD ? Write::Add : Write::Erase;
+  if (context->row() != nullptr) result.key = key(context->row());
+  if (context->patterns() != nullptr) result.values = patterns(context->patterns());
+  if (context->expression() != nullptr) result.lifetime = expression(context->expression());
+  return result;
+}
+
+syntax::Pattern TreeBuilder::key(Parser::RowContext* context) {
+  return {name(context->word()->start), expression(context->expression())};
+}
+
 syntax::Scenario TreeBuilder::scenario(Parser::ScenarioContext* context) {
   syntax::Scenario result{.name = name(context->name()->start), .span = span(context)};
   if (context->STRING() != nullptr) result.description = name(context->STRING()->getSymbol()).text;
@@ -84,6 +146,7 @@ syntax::Scenario TreeBuilder::scenario(Parser::ScenarioContext* context) {
     result.configurations.push_back(std::move(configuration));
   }
   if (context->oncePer() != nullptr) result.oncePer = oncePer(context->oncePer());
+  if (context->tolerance() != nullptr) result.tolerance = tolerance(context->tolerance());
   result.body = block(context->statement());
   return result;
 }
@@ -96,12 +159,15 @@ syntax::Constraint TreeBuilder::constraint(Parser::ConstraintContext* context) {
     result.condition = expression(context->expression());
     return result;
   }
-  result.role = name(context->name(0)->start);
-  if (context->ABSENT() != nullptr) {
+  if (context->patterns() != nullptr) result.patterns = patterns(context->patterns());
+  result.role = name(context->ABSENT() != nullptr ? context->stop : context->start);
+  if (context->row() != nullptr) {
+    result.kind = Kind::Row;
+    result.key = key(context->row());
+  } else if (context->ABSENT() != nullptr) {
     result.kind = Kind::Absent;
   } else if (context->patterns() != nullptr) {
     result.kind = Kind::Attributes;
-    result.patterns = patterns(context->patterns());
   } else {
     result.kind = context->NO_LINK() != nullptr ? Kind::NoLink : Kind::Link;
     result.other = name(context->name(1)->start);
@@ -119,6 +185,16 @@ syntax::OncePer TreeBuilder::oncePer(Parser::OncePerContext* context) {
   return result;
 }
 
+syntax::Tolerance TreeBuilder::tolerance(Parser::ToleranceContext* context) {
+  syntax::Tolerance result{.share = expression(context->expression()), .span = span(context)};
+  for (Parser::GroupContext* group : context->group()) {
+    result.per.push_back({.kind = group->VARIABLE() != nullptr ? WrittenExpression::Variable : WrittenExpression::Name,
+                          .name = name(group->start),
+                          .span = span(group)});
+  }
+  return result;
+}
+
 std::vector<syntax::Pattern> TreeBuilder::patterns(Parser::PatternsContext* context) {
   const std::vector<Parser::ExpressionContext*> values = context->expression();
   std::vector<syntax::Pattern> result;
@@ -128,13 +204,30 @@ std::vector<syntax::Pattern> TreeBuilder::patterns(Parser::PatternsContext* cont
   return result;
 }
 
-syntax::Event TreeBuilder::event(Parser::EventContext* context) {
+template <typename Context>
+syntax::Event TreeBuilder::filteredEvent(Context* context) {
   syntax::Event result{.role = name(context->role->start), .name = name(context->word()->start), .span = span(context)};
   if (context->label != nullptr) result.label = name(context->label->start);
-  if (context->names() != nullptr) readPeers(result, names(context->names()->name()));
   if (context->patterns() != nullptr) result.patterns = patterns(context->patterns());
-  if (context->expression() != nullptr) result.where = expression(context->expression());
+  if (context->where != nullptr) result.where = expression(context->where);
   return result;
+}
+
+syntax::Event TreeBuilder::event(Parser::EventContext* context) {
+  syntax::Event result = filteredEvent(context);
+  if (context->names() != nullptr) readPeers(result, names(context->names()->name()));
+  return result;
+}
+
+syntax::Event TreeBuilder::event(Parser::UpdateContext* context) {
+  syntax::Event result = filteredEvent(context);
+  result.kind = syntax::Event::Kind::Update;
+  if (context->key != nullptr) result.key = expression(context->key);
+  return result;
+}
+
+syntax::Event TreeBuilder::event(Parser::FormContext* context) {
+  return context->event() != nullptr ? event(context->event()) : event(context->update());
 }
 
 /// An `any` that stays among the roles is refused when they are resolved.
@@ -174,7 +267,9 @@ syntax::Statement TreeBuilder::statement(Parser::StatementContext* context) {
   if (context->VARIABLE() != nullptr) result.name = name(context->VARIABLE()->getSymbol());
   result.names = names(context->word());
   if (context->over() != nullptr) result.over = names(context->over()->names()->name());
-  for (Parser::EventContext* each : context->event()) result.events.push_back(event(each));
+  if (context->event() != nullptr) result.events.push_back(event(context->event()));
+  if (context->update() != nullptr) result.events.push_back(event(context->update()));
+  for (Parser::FormContext* each : context->form()) result.events.push_back(event(each));
   if (context->expression() != nullptr) result.expressions.push_back(expression(context->expression()));
   for (Parser::BlockContext* each : blocks) result.blocks.push_back(block(each->statement()));
   return result;
@@ -197,8 +292,11 @@ syntax::Expression TreeBuilder::expression(Parser::ExpressionContext* context) {
     return {.span = result.span};
   }
   if (context->name() != nullptr) {
-    result.kind = type == Lexer::FORALL ? WrittenExpression::ForAll : WrittenExpression::Exists;
+    result.kind = binderKind(type);
     result.name = name(context->name()->start);
+  } else if (type == Lexer::IF) {
+    result.kind = WrittenExpression::If;
+    result.name = name(context->op);
   } else {
     result.kind = operands.size() == 1 ? WrittenExpression::Unary : WrittenExpression::Binary;
     result.name = name(context->op);
@@ -213,13 +311,10 @@ syntax::Expression TreeBuilder::operand(Parser::OperandContext* context) {
   } else if (context->start->getType() == Lexer::LPAREN) {
     result = expression(context->expression(0));
   } else {
-    result.kind = context->VARIABLE() != nullptr    ? WrittenExpression::Variable
-                  : context->valueName() != nullptr ? WrittenExpression::Name
-                  : context->word() != nullptr      ? WrittenExpression::Access
-                  : context->NAME() != nullptr      ? WrittenExpression::Call
-                                                    : WrittenExpression::List;
+    result.kind = operandKind(context);
     if (result.kind != WrittenExpression::List) result.name = name(context->start);
-    if (result.kind == WrittenExpression::Access) result.member = name(context->stop);
+    if (context->name() != nullptr) result.member = name(context->word(0)->start);
+    if (result.kind == WrittenExpression::RowField) result.field = name(context->stop);
     for (Parser::ExpressionContext* each : context->expression()) result.operands.push_back(expression(each));
   }
   result.span = span(context);

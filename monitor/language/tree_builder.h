@@ -14,7 +14,7 @@ class TreeBuilder {
   TreeBuilder(const Tokens& tokens, Reporter& reporter, std::size_t nesting)
       : tokens_(tokens), reporter_(reporter), nesting_(nesting) {}
 
-  syntax::Scenario scenario(Parser::ScenarioContext* context);
+  void addDeclaration(Parser::DeclarationContext* context, syntax::File& file);
   syntax::Expression expression(Parser::ExpressionContext* context);
   /// Of a name, a quoted name or a variable.
   syntax::Name name(const antlr4::Token* token);
@@ -26,10 +26,20 @@ class TreeBuilder {
   template <typename Context>
   std::vector<syntax::Name> names(const std::vector<Context*>& contexts);
 
+  syntax::Zone zone(Parser::ZoneContext* context);
+  syntax::StateRule stateRule(Parser::StateRuleContext* context);
+  syntax::Pattern key(Parser::RowContext* context);
+  syntax::Scenario scenario(Parser::ScenarioContext* context);
   syntax::Constraint constraint(Parser::ConstraintContext* context);
   syntax::OncePer oncePer(Parser::OncePerContext* context);
+  syntax::Tolerance tolerance(Parser::ToleranceContext* context);
   std::vector<syntax::Pattern> patterns(Parser::PatternsContext* context);
+  /// What all kinds of event have.
+  template <typename Context>
+  syntax::Event filteredEvent(Context* context);
   syntax::Event event(Parser::EventContext* context);
+  syntax::Event event(Parser::UpdateContext* context);
+  syntax::Event event(Parser::FormContext* context);
   static void readPeers(syntax::Event& event, std::vector<syntax::Name> receivers);
   syntax::Block block(const std::vector<Parser::StatementContext*>& contexts);
   syntax::Statement statement(Parser::StatementContext* context);

@@ -19,27 +19,41 @@ std::size_t changingLinks(const Picture& from, const Picture& to) {
 
 /// What some conditions depend on.
 struct Subjects {
-  std::set<std::pair<Role, std::string>> attributes;
+  std::set<std::pair<Role, std::string>> attributes;  ///< A table counts as one, with "[]" after its name.
   bool hasWhere = false;
-  bool unclear = false;  ///< A `where` reads more than the attributes of roles.
+  bool unclear = false;  ///< A `where` reads more than the attributes and tables of roles.
+  bool readsLinks = false;
 
   void add(const Constraint& constraint) {
-    using Part = Expression::Kind;
     const bool isWhere = constraint.kind == Constraint::Kind::Where;
     hasWhere = hasWhere || isWhere;
-    if (!isWhere) attributes.emplace(constraint.role, constraint.pattern.name);
-    forEachPart(isWhere ? constraint.condition : constraint.pattern.value, [&](const Expression& part) {
-      const bool reads = part.kind == Part::Attribute || part.kind == Part::HasAttribute;
-      if (reads && part.operands[0].kind == Part::RoleId) {
-        attributes.emplace(part.operands[0].index, part.name);
-      } else if (reads || part.kind == Part::Distance || part.kind == Part::Neighbours || part.kind == Part::Variable) {
-        unclear = unclear || isWhere;
-      }
-    });
+    if (constraint.kind == Constraint::Kind::Row) {
+      attributes.emplace(constraint.role, constraint.key.name + "[]");
+      readsLinks = readsLinks || constraint.key.name == "link";
+    } else if (!isWhere) {
+      attributes.emplace(constraint.role, constraint.pattern.name);
+    }
+    const auto note = [&](const Expression& part) { addPart(part, isWhere); };
+    forEachPart(constraint.condition, note);
+    for (const Pattern* pattern : patternsOf(constraint)) forEachPart(pattern->value, note);
+  }
+
+  void addPart(const Expression& part, bool inWhere) {
+    using Part = Expression::Kind;
+    const bool readsTable = part.kind >= Part::RowField && part.kind <= Part::Keys;
+    const bool reads = readsTable || part.kind == Part::Attribute || part.kind == Part::HasAttribute;
+    readsLinks = readsLinks || part.kind == Part::Neighbours || part.kind == Part::Connected ||
+                 part.kind == Part::Hops || (readsTable && part.table == "link");
+    if (reads && part.operands[0].kind == Part::RoleId) {
+      attributes.emplace(part.operands[0].index, readsTable ? part.table + "[]" : part.name);
+    } else if ((part.kind >= Part::Attribute && part.kind <= Part::Inside) || part.kind == Part::Closure ||
+               part.kind == Part::Variable) {
+      unclear = unclear || inWhere;
+    }
   }
 
   bool mayShareWith(const Subjects& other) const {
-    if ((unclear && other.any()) || (other.unclear && any())) return true;
+    if ((readsLinks && other.readsLinks) || (unclear && other.any()) || (other.unclear && any())) return true;
     return std::ranges::any_of(attributes, [&](const auto& attribute) { return other.attributes.contains(attribute); });
   }
   bool any() const { return hasWhere || !attributes.empty(); }
@@ -56,7 +70,12 @@ Subjects ownSubjects(const Picture& picture, const Picture& other) {
 
 /// Conditions that depend on the same thing get the benefit of the doubt.
 bool conditionsMayConflict(const Picture& from, const Picture& to) {
-  return ownSubjects(from, to).mayShareWith(ownSubjects(to, from));
+  const Subjects before = ownSubjects(from, to);
+  const Subjects after = ownSubjects(to, from);
+  const bool linksDiffer = from.links != to.links;
+  if (linksDiffer && ((before.readsLinks && !to.links.empty()) || (after.readsLinks && !from.links.empty())))
+    return true;
+  return before.mayShareWith(after);
 }
 
 void warnOfChanges(const Scenario& scenario, const std::vector<Picture>& pictures, Reporter& reporter) {
@@ -81,6 +100,17 @@ void warnOfChanges(const Scenario& scenario, const std::vector<Picture>& picture
   }
 }
 
+/// Whether a row of one names the other, as `a.route[d](next = b)` does: that is a link in the picture too.
+bool rowJoins(const Configuration& configuration, Role first, Role second) {
+  return std::ranges::any_of(configuration.constraints, [&](const Constraint& constraint) {
+    if (constraint.kind != Constraint::Kind::Row) return false;
+    return std::ranges::any_of(patternsOf(constraint), [&](const Pattern* pattern) {
+      return pattern->value.kind == Expression::Kind::RoleId &&
+             (only(constraint.role) | only(pattern->value.index)) == (only(first) | only(second));
+    });
+  });
+}
+
 void warnOfUndrawnLinks(const Scenario& scenario, const std::vector<Picture>& pictures, Reporter& reporter) {
   std::size_t current = 0;
   std::set<std::pair<Role, Role>> reported;
@@ -93,6 +123,7 @@ void warnOfUndrawnLinks(const Scenario& scenario, const std::vector<Picture>& pi
     const EventForm& event = statement.events[0];
     for (const Role receiver : event.receivers) {
       if (receiver == event.role || pictures[current].between(event.role, receiver) != nullptr) continue;
+      if (rowJoins(scenario.configurations[current], event.role, receiver)) continue;
       if (!reported.insert(std::minmax(event.role, receiver)).second) continue;
       const std::string& from = scenario.roles[event.role];
       const std::string& to = scenario.roles[receiver];

@@ -15,7 +15,14 @@ class ParamWarnings {
     for (const syntax::Definition& param : file.params) params_.insert(param.name.text);
     for (const syntax::Definition& param : file.params) visit(param.value);
     for (const syntax::Definition& link : file.links) visit(link.value);
+    for (const syntax::Function& define : file.functions) visit(define.body);
+    for (const syntax::Zone& zone : file.zones) visit(zone);
+    for (const syntax::StateRule& rule : file.rules) visit(rule);
     for (const syntax::Scenario& scenario : file.scenarios) visit(scenario);
+    // A used file's params are there for all its users.
+    for (const syntax::Definition& param : file.params) {
+      if (param.name.span.file != nullptr) read_.insert(param.name.text);
+    }
     for (const syntax::Definition& link : file.links) rangeLabels_.insert(link.name.text);
 
     for (const auto& [name, what] : literals_) warnOfLiteral(*name, what, file);
@@ -43,25 +50,49 @@ class ParamWarnings {
   }
 
   void noteLiteral(const syntax::Name& name, std::string_view what) {
-    if (params_.contains(name.text)) literals_.emplace_back(&name, what);
+    if (name.span.file == nullptr && params_.contains(name.text)) literals_.emplace_back(&name, what);
   }
 
   void visit(const syntax::Scenario& scenario) {
     for (const syntax::Configuration& configuration : scenario.configurations) {
       for (const syntax::Constraint& constraint : configuration.constraints) {
         for (const syntax::Name& label : constraint.labels) noteLiteral(label, kLinkLabel);
+        visit(constraint.key);
         visit(constraint.patterns, constraint.condition);
       }
     }
     if (scenario.oncePer && scenario.oncePer->period) visit(*scenario.oncePer->period);
+    if (scenario.tolerance) visit(scenario.tolerance->share);
     forEachStatement(scenario.body, [&](const syntax::Statement& statement) {
       for (const syntax::Name& name : statement.names) noteLiteral(name, kMessage);
-      for (const syntax::Event& event : statement.events) {
-        noteLiteral(event.name, kMessage);
-        visit(event.patterns, event.where);
-      }
+      for (const syntax::Event& event : statement.events) visit(event);
       for (const syntax::Expression& expression : statement.expressions) visit(expression);
     });
+  }
+
+  void visit(const syntax::Zone& zone) {
+    for (const syntax::Zone::Corner& corner : zone.corners) {
+      visit(corner.x);
+      visit(corner.y);
+    }
+  }
+
+  void visit(const syntax::StateRule& rule) {
+    visit(rule.event);
+    visit(rule.key);
+    visit(rule.values, rule.lifetime);
+  }
+
+  void visit(const syntax::Event& event) {
+    noteLiteral(event.name, event.key ? kTable : event.kind == syntax::Event::Kind::Update ? kField : kMessage);
+    if (event.key) visit(*event.key);
+    visit(event.patterns, event.where);
+  }
+
+  void visit(const std::optional<syntax::Pattern>& key) {
+    if (!key) return;
+    noteLiteral(key->name, kTable);
+    visit(key->value);
   }
 
   void visit(const std::vector<syntax::Pattern>& patterns, const std::optional<syntax::Expression>& where) {
@@ -76,11 +107,14 @@ class ParamWarnings {
     forEachPart(expression, [&](const syntax::Expression& part) {
       if (part.kind == syntax::Expression::Kind::Name) read_.insert(part.name.text);
       if (part.kind == syntax::Expression::Kind::Access) noteLiteral(part.member, kField);
+      if (part.kind >= syntax::Expression::Kind::Row) noteLiteral(part.member, kTable);
+      if (part.kind == syntax::Expression::Kind::RowField) noteLiteral(part.field, kField);
     });
   }
 
   static constexpr std::string_view kMessage = "the name of a message";
   static constexpr std::string_view kField = "the name of a field or attribute";
+  static constexpr std::string_view kTable = "the name of a table";
   static constexpr std::string_view kLinkLabel = "a link label";
 
   Reporter& reporter_;

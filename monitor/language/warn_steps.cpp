@@ -37,6 +37,9 @@ bool seenToOverlap(const Taker& first, const Taker& second) {
   if (first.peer && second.peer && first.peer != second.peer) return false;
   if (first.send != nullptr && second.send != nullptr) return first.send == second.send;
   if (first.filters == nullptr || second.filters == nullptr) return true;
+  const std::optional<Pattern>& key = first.filters->key;
+  const std::optional<Pattern>& otherKey = second.filters->key;
+  if (key.has_value() != otherKey.has_value() || (key && keyOf(key->value) != keyOf(otherKey->value))) return false;
   const auto unfiltered = [](const EventForm& form) { return form.patterns.empty() && !form.where; };
   if (unfiltered(*first.filters) || unfiltered(*second.filters)) return true;
   return !first.filters->where && !second.filters->where && !patternsDiffer(*first.filters, *second.filters);
@@ -114,11 +117,13 @@ class AmbiguityWarning {
 /// Calls `visit` on both orders of the sides of each equality that must hold for the condition to.
 template <typename Visitor>
 void forEachEquality(const Expression& condition, const Visitor& visit) {
+  // The text of a define serves other calls too.
+  if (condition.call) return;
   if (condition.kind == ExpressionKind::And) {
     for (const Expression& operand : condition.operands) forEachEquality(operand, visit);
   } else if (condition.kind == ExpressionKind::Apply && condition.operation == Operation::Equal) {
-    visit(condition, condition.operands[0], condition.operands[1]);
-    visit(condition, condition.operands[1], condition.operands[0]);
+    if (!condition.operands[0].call) visit(condition, condition.operands[0], condition.operands[1]);
+    if (!condition.operands[1].call) visit(condition, condition.operands[1], condition.operands[0]);
   }
 }
 
@@ -126,7 +131,7 @@ void suggestPattern(const Expression& equality, std::string_view owner, const Ex
                     Reporter& reporter) {
   reporter.warn(equality.span, "this equality could be a pattern",
                 fmt::format("write {}({} = {}): patterns are faster, and a missing value just does not match", owner,
-                            read.name, reporter.brief(value.span)));
+                            read.name, reporter.brief(writtenAt(value))));
 }
 
 void warnOfEqualities(const EventForm& event, Reporter& reporter) {
@@ -136,30 +141,41 @@ void warnOfEqualities(const EventForm& event, Reporter& reporter) {
   };
   forEachEquality(*event.where, [&](const Expression& equality, const Expression& read, const Expression& value) {
     if (read.kind == ExpressionKind::Field && readsEvent(read) && !anyPart(value, readsEvent)) {
-      suggestPattern(equality, event.name, read, value, reporter);
+      const std::string key = event.key ? "[" + reporter.brief(writtenAt(event.key->value)) + "]" : "";
+      suggestPattern(equality, event.name + key, read, value, reporter);
     }
   });
 }
 
 void warnOfEqualities(const Scenario& scenario, const Constraint& constraint, Reporter& reporter) {
-  forEachEquality(constraint.condition,
-                  [&](const Expression& equality, const Expression& read, const Expression& value) {
-                    if (read.kind == ExpressionKind::Attribute &&
-                        (value.kind == ExpressionKind::Constant || value.kind == ExpressionKind::Variable)) {
-                      suggestPattern(equality, scenario.roles[read.operands[0].index], read, value, reporter);
-                    }
-                  });
+  const auto isPlain = [](const Expression& value) {
+    return value.kind == ExpressionKind::Constant || value.kind == ExpressionKind::Variable;
+  };
+  forEachEquality(
+      constraint.condition, [&](const Expression& equality, const Expression& read, const Expression& value) {
+        if (read.kind == ExpressionKind::Attribute && isPlain(value)) {
+          suggestPattern(equality, scenario.roles[read.operands[0].index], read, value, reporter);
+        } else if (read.kind == ExpressionKind::RowField && (isPlain(value) || value.kind == ExpressionKind::RoleId)) {
+          const std::string row = fmt::format("{}.{}[{}]", scenario.roles[read.operands[0].index], read.table,
+                                              reporter.brief(writtenAt(read.operands[1])));
+          suggestPattern(equality, row, read, value, reporter);
+        }
+      });
 }
 
 /// With `a(speed = $v)` in the configuration, a new match begins whenever a.speed changes, and checks it again.
 bool readsBoundAttribute(const Scenario& scenario, const Expression& condition) {
   bool found = false;
   forEachPart(condition, [&](const Expression& read) {
-    if (read.kind != ExpressionKind::Attribute || read.operands[0].kind != ExpressionKind::RoleId) return;
-    found = found || std::ranges::any_of(scenario.configurations[0].constraints, [&](const Constraint& constraint) {
-              return constraint.kind == Constraint::Kind::Attribute && constraint.role == read.operands[0].index &&
-                     constraint.pattern.name == read.name && constraint.pattern.value.kind == ExpressionKind::Variable;
-            });
+    const bool ofRow = read.kind == ExpressionKind::RowField;
+    if ((!ofRow && read.kind != ExpressionKind::Attribute) || read.operands[0].kind != ExpressionKind::RoleId) return;
+    for (const Constraint& constraint : scenario.configurations[0].constraints) {
+      if (constraint.role != read.operands[0].index || constraint.key.name != read.table) continue;
+      found = found || std::ranges::any_of(patternsOf(constraint), [&](const Pattern* pattern) {
+                return pattern != &constraint.key && pattern->name == read.name &&
+                       pattern->value.kind == ExpressionKind::Variable;
+              });
+    }
   });
   return found;
 }

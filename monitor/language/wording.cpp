@@ -35,7 +35,7 @@ std::optional<Advice> adviceOnMisspelling(std::string_view word, std::string_vie
 }
 
 std::optional<Advice> adviceOnDeclaration(std::string_view word) {
-  if (!isOneOf(word, {"scenario", "param", "link"})) return std::nullopt;
+  if (!isOneOf(word, {"scenario", "param", "link", "use", "define", "zone", "on"})) return std::nullopt;
   return Advice{fmt::format("'{}' cannot stand inside a scenario", word),
                 "add the '}' that is missing above, or move it out of the scenario"};
 }
@@ -47,10 +47,24 @@ std::string_view formOf(std::string_view keyword) {
       keyword,
       {{"param", "write it like: param T = 2s"},
        {"link", "write it like: link radio <= 250"},
+       {"use", "write it like: use \"common.termos\""},
+       {"define", "write it like: define closing(a, b) = a.speed - b.speed; a value with no arguments is a 'param'"},
+       {"zone", "write it like: zone School = (0, 0), (100, 0), (100, 50)"},
+       {"on",
+        "write 'on' and an event at a node n, then one of: put n(f = 1) for 5s   add n.t[k](f = 1)   erase n.t[k]"},
+       {"tolerate", "write it like: tolerate 0.1, or: tolerate 0.1 per a, $flow"},
+       {"if", "write it like: if a.speed > 1 then 2s else 5s"},
+       {"select", "write it like: select n in neighbours(a) : n.speed > 1"},
+       {"sum", "write it like: sum n in neighbours(a) : n.load"},
+       {"closure", "write it like: closure n from a : neighbours(n)"},
        {"scenario", "write it like: scenario name \"description\" { roles a, b  ... }"},
-       {"config", "constraints are written like: a -- b   a -- b : label   a -/- b   a(lane = 1)   absent a   where e"},
+       {"config",
+        "constraints are written like: a -- b   a -- b : label   a -/- b   a(lane = 1)   "
+        "a.route[b](metric = 1)   absent a   where e"},
        {"once", "write it like: once per $origin, $id for 5s"},
-       {"event", "events are written like: a -> b : name(field = 1)   a -> any : name   any -> b : name   a does name"},
+       {"event",
+        "events are written like: a -> b : name(field = 1)   a -> any : name   any -> b : name   a does name   "
+        "a updates name"},
        {"change", "write it like: change Near, or: change Near gap 1s"},
        {"check", "write it like: check m.hops < 10"},
        {"await", "write it like: await a.speed < 1"},
@@ -66,7 +80,7 @@ std::string_view formOf(std::string_view keyword) {
        {"repeat", "write it like: repeat 3 { ... }"},
        {"assert", "write it like: assert m.hops < 10, or: assert within 2s unless change { ... }"},
        {"value", "write a value, such as 2s, 100 or \"text\""}},
-      "a file holds 'param', 'link' and 'scenario' declarations");
+      "a file holds 'scenario', 'param', 'link', 'define', 'zone', 'on' and 'use' declarations");
 }
 
 Advice adviceOnUml(std::string_view fragment) {
@@ -84,9 +98,10 @@ Advice adviceOnUml(std::string_view fragment) {
 
 std::optional<Advice> adviceOnStatementOpening(std::string_view word) {
   if (std::optional<Advice> advice = adviceOnDeclaration(word)) return advice;
-  if (isOneOf(word, {"roles", "config", "once"})) {
+  if (isOneOf(word, {"roles", "config", "once", "tolerate"})) {
     return Advice{fmt::format("'{}' is out of place or unfinished", word),
-                  "a scenario has 'roles a, b', then each 'config Name { ... }', then 'once per $v', then statements"};
+                  "a scenario has 'roles a, b', then each 'config Name { ... }', then 'once per $v', then "
+                  "'tolerate 0.1', then statements"};
   }
   if (isOneOf(word, {"where", "gap", "for", "and", "or", "xor", "implies", "mod", "includes", "excludes", "includesAll",
                      "excludesAll", "else", "over", "unless"})) {
@@ -106,7 +121,7 @@ std::optional<Advice> adviceOnStatementOpening(std::string_view word) {
   if (word == "if") return Advice{"no statement begins with 'if'", std::string(formOf("alt"))};
   return adviceOnMisspelling(word, "statement",
                              {"assert", "check", "change", "within", "without", "wait", "await", "let", "par", "alt",
-                              "opt", "either", "consider", "repeat", "config", "once", "where"});
+                              "opt", "either", "consider", "repeat", "config", "once", "where", "tolerate"});
 }
 
 std::optional<Advice> adviceOnConstraintOpening(std::string_view word) {
@@ -121,6 +136,6 @@ std::string_view keywordOf(Statement::Kind kind) {
   return kKeywords[static_cast<std::size_t>(kind)];
 }
 
-bool isTimeUnit(std::string_view word) { return isOneOf(word, {"ns", "us", "ms", "s", "min"}); }
+bool isTimeUnit(std::string_view word) { return isOneOf(word, {"ns", "us", "ms", "s", "min", "h"}); }
 
 }  // namespace termos

@@ -119,6 +119,7 @@ TEST_CASE("every way of nesting is refused past the limit") {
   };
   for (const std::string& body :
        {repeated("(", kDeep) + "true" + repeated(")", kDeep), repeated("[", kDeep), repeated("abs(", kDeep),
+        repeated("if (", kDeep), repeated("if m.k then 1 else ", kDeep), "within " + repeated("(", kDeep),
         repeated("not ", kDeep) + "true", repeated("- ", kDeep) + "1", repeated("m.k + ", kDeep) + "1 > 0",
         repeated("m.k implies ", kDeep) + "true", repeated("forall n in m.k : ", kDeep) + "true",
         repeated("within 1s { ", kDeep) + repeated("}", kDeep)}) {
@@ -141,6 +142,17 @@ TEST_CASE("sizes are refused past their limits") {
                  "at most 4096 variables");
   CHECK_CONTAINS(told("param P = forall m in [1] : " + repeated("forall n in [1, 2] : ", 60) + "n > m"),
                  "steps to compute");
+  const auto chain = [](std::size_t length, const std::string& second) {
+    std::string text = "define f0(v) = v.x\n";
+    for (std::size_t i = 1; i < length; ++i) {
+      const std::string call = "f" + std::to_string(i - 1) + "(v)";
+      text += "define f" + std::to_string(i) + "(v) = " + call + " + " + (second.empty() ? call : second) + "\n";
+    }
+    return told(text);
+  };
+  CHECK(chain(10, "").empty());
+  CHECK_CONTAINS(chain(40, ""), "calls of defines come to more than 200000");
+  CHECK_CONTAINS(chain(200, "1"), "with the defines that it calls, this is nested more than 256");
   CHECK_CONTAINS(told(numbered("link r", " <= 1\n", 65)), "at most 64 link ranges");
   CHECK_CONTAINS(told(repeated("@\n", 5000)), "more than 100 errors");
   CHECK_CONTAINS(told(numbered("scenario s", " { roles a, b assert true }\n", 60)), "more than 100 warnings");
