@@ -31,12 +31,6 @@ bool fallsShort(Value reading, Operation operation, Value level) {
 
 }  // namespace
 
-std::size_t Awaits::InputsHash::operator()(const Inputs& inputs) const {
-  std::uint64_t hash = 0;
-  for (const OwnedValue& input : inputs) hash = mixHash(hash, input->hash());
-  return hash;
-}
-
 Awaits::Site& Awaits::siteOf(Subject& subject, const Step& step, const Gate* gate) {
   for (const std::unique_ptr<Site>& site : sites_) {
     if (&site->step == &step && site->gate == gate) return *site;
@@ -102,13 +96,11 @@ Value Awaits::lookAt(Group& group) {
   Site& site = *group.site;
   const Run& example = *group.members.begin()->second;
   const Value value = site.subject.evaluator.evaluate(site.formula(), example.scope());
-  const auto note = [&](Node read) {
-    site.watch.note(read, group.number, [&](std::uint64_t number) { return groups_.contains(number); });
-  };
+  const auto isLive = [&](std::uint64_t number) { return groups_.contains(number); };
   for (const Role role : rolesIn(site.reads().stateOf | site.reads().linksOf)) {
-    note(example.match->assignment.nodes[role]);
+    site.watch.note(cell::ofNode(example.match->assignment.nodes[role]), group.number, isLive);
   }
-  std::ranges::for_each(site.subject.evaluator.othersRead(), note);
+  site.watch.note(site.subject.evaluator.cellsRead(), group.number, isLive);
   return value;
 }
 

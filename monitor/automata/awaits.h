@@ -38,9 +38,6 @@ class Awaits {
   using Members = std::multimap<OwnedValue, Run*, ByLevel>;
   /// The nodes and values that the members share, each value with its kind.
   using Inputs = std::vector<OwnedValue>;
-  struct InputsHash {
-    std::size_t operator()(const Inputs& inputs) const;
-  };
 
   struct Group {
     Site* site = nullptr;
@@ -54,7 +51,7 @@ class Awaits {
     const Step& step;
     const Gate* gate;
     ChangeWatch watch;
-    absl::flat_hash_map<Inputs, std::unique_ptr<Group>, InputsHash> groups;
+    absl::flat_hash_map<Inputs, std::unique_ptr<Group>, ValuesHash> groups;
 
     const Reads& reads() const { return gate != nullptr ? gate->reads : step.reads; }
     const Formula& formula() const { return gate != nullptr ? gate->state : step.formulas.front(); }

@@ -22,19 +22,6 @@ bool needsPeer(const Listener& listener, const Arrival& arrival) {
   return listener.peer == Listener::Peer::MissingOrRole && arrival.hasPeer();
 }
 
-Answer passesFilters(const Listener& listener, const Event& event, Evaluator& evaluator, const Scope& scope) {
-  for (const Listener::Filter& filter : listener.filters) {
-    const Value field = event.field(filter.field);
-    if (field.isMissing()) return Answer::No;
-    const bool isVariable = filter.value.kind == Expression::Kind::Variable;
-    const Value wanted = isVariable ? scope.variable(filter.value.index) : evaluator.evaluate(filter.value, scope);
-    if (wanted.isMissing()) return Answer::Error;
-    if (field != wanted) return Answer::No;
-  }
-  const std::optional<bool> holds = listener.where ? evaluator.test(*listener.where, scope) : true;
-  return !holds ? Answer::Error : *holds ? Answer::Yes : Answer::No;
-}
-
 Answer accepts(Run& run, const Listener& listener, const Assignment& assignment, const Arrival& arrival,
                const SequencePlan& sequence) {
   if (assignment.nodes[listener.role] != arrival.node || !fitsEnvelope(run, listener, arrival)) return Answer::No;
@@ -47,8 +34,8 @@ Answer accepts(Run& run, const Listener& listener, const Assignment& assignment,
 
   // Nothing else reads the label until its step is taken.
   if (listener.label) run.labels[*listener.label] = &arrival.event;
-  return passesFilters(listener, arrival.event, run.subject->evaluator,
-                       run.scopeFor(assignment, listener, arrival.event));
+  const auto passes = run.subject->evaluator.passesFilters(run.scopeFor(assignment, listener, arrival.event));
+  return !passes ? Answer::Error : *passes ? Answer::Yes : Answer::No;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "automata/evidence.h"
 #include "automata/witness.h"
 
 namespace termos {
@@ -83,7 +84,11 @@ void Judge::tally(Run& run, const Stop& stop, Outcome outcome, const Assignment&
   ++subject.tally.outcomes[indexOf(outcome)];
   const bool cutShort = outcome == Outcome::Inconclusive && run.state->kind == AutomatonState::Kind::Reject;
   if (cutShort && anyNodeLeft(run)) ++subject.tally.leftInAssert;
-  anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
+  if (!subject.scenario.tolerance) {
+    anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
+  } else if (outcome == Outcome::Pass || outcome == Outcome::Fail) {
+    subject.shares.add(*subject.scenario.tolerance, run.scopeIn(assignment), nodes_, outcome == Outcome::Pass);
+  }
   if (options_.raised[indexOf(outcome)] || wantsSample(subject, outcome)) raise(run, stop, outcome, assignment, since);
 }
 
@@ -99,6 +104,12 @@ void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment&
   if (outcome == Outcome::Fail || outcome == Outcome::Error ||
       subject.witnesses[indexOf(outcome)]++ < options_.sampledWitnesses) {
     verdict_.witness = buildWitness(run, stop, assignment, std::max(since, store_.graphSeq().opening(*run.match)));
+    // A run that was held back ended on an earlier state.
+    if (!run.held && !subject.scenario.configurations.front().name.empty()) {
+      const Scope scope{assignment};
+      Evidence(subject.scenario, ofConfigurations_, scope, *verdict_.witness)
+          .ofConfiguration(subject.sequence, run.match->stage);
+    }
   }
   sink_.raise(verdict_);
   verdict_.witness.reset();

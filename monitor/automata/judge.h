@@ -39,6 +39,7 @@ class Judge {
   RunStore& store_;
   ResultSink& sink_;
   BareCounts bareCounts_{store_};
+  Evaluator ofConfigurations_{store_.graphSeq().world()};
   Verdict verdict_;  ///< Reused, for its buffers.
   bool strict_ = false;
   bool anyFailed_ = false;

@@ -69,7 +69,7 @@ void RunIndex::addListener(Run& run, const Listener& listener) {
     }
   }
 
-  if (const Value value = listener.whereKey && !selective ? knownValue(run, *listener.whereKey) : Value();
+  if (const Value value = listener.whereKey && !selective ? knownValue(run, listener.whereKey->ofRun) : Value();
       !value.isMissing()) {
     addKey(run, number, parts | kWhereKey, mixHash(hash, value.hash()));
     return addKey(run, number, parts | kWhereErrs, hash);
@@ -90,22 +90,27 @@ void RunIndex::addKey(Run& run, std::size_t listener, std::uint32_t parts, std::
   waiters_.add(run, mixHash(hash, parts), shape->waiters);
 }
 
-std::optional<bool> RunIndex::passesSieve(Subject& subject, const Listener& listener, const Event& event) {
-  if (!listener.sieve.empty()) sieved_.assign(subject.automaton.steps().labelCount, &event);
+RunIndex::Sieved RunIndex::sieve(Subject& subject, const Listener& listener, const Event& event) {
+  if (listener.sieve.empty() && !listener.whereKey) return {true};
+  sieved_.assign(subject.automaton.steps().labelCount, &event);
+  const Scope scope{noRoles_, nullptr, sieved_.data()};
   for (const Formula& part : listener.sieve) {
-    const std::optional<bool> holds = subject.evaluator.test(part, {noRoles_, nullptr, sieved_.data()});
-    if (holds != true) return holds;
+    const std::optional<bool> holds = subject.evaluator.test(part, scope);
+    if (holds != true) return {holds};
   }
-  if (listener.whereKey && event.field(listener.whereKey->field).isMissing()) return std::nullopt;
-  return true;
+  if (!listener.whereKey) return {true};
+  const Value key = subject.evaluator.evaluate(listener.whereKey->ofEvent, scope);
+  return key.isMissing() ? Sieved() : Sieved{true, key.hash()};
 }
 
 void RunIndex::collect(Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
                        std::vector<Run*>& runs) {
   const std::size_t number = subject.firstListener + listener.number;
   std::uint32_t unfit = arrival.hasPeer() ? kNoPeer : kPeer;
+  std::uint64_t whereKey = 0;
   if (listener.where && std::ranges::any_of(shapes_[number], &Shape::waiters)) {
-    const std::optional<bool> passes = passesSieve(subject, listener, arrival.event);
+    const auto [passes, key] = sieve(subject, listener, arrival.event);
+    whereKey = key;
     if (passes == false) return;
     unfit |= passes ? kWhereErrs : kWhereKey;
   }
@@ -118,8 +123,7 @@ void RunIndex::collect(Subject& subject, const Listener& listener, const Arrival
       hash = mixHash(hash, arrival.event.field(listener.filters[std::countr_zero(filters)].field).hash());
     }
     if ((parts & kPeer) != 0) hash = mixHash(hash, indexOf(arrival.peer));
-    if (listener.whereKey && (parts & kWhereKey) != 0)
-      hash = mixHash(hash, arrival.event.field(listener.whereKey->field).hash());
+    if ((parts & kWhereKey) != 0) hash = mixHash(hash, whereKey);
     waiters_.collect(mixHash(hash, parts), visit, runs);
   }
 }

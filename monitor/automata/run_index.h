@@ -46,9 +46,14 @@ class RunIndex {
     std::uint32_t waiters = 0;
   };
 
+  /// What the start of a `where` says of an event.
+  struct Sieved {
+    std::optional<bool> passes;  ///< Empty for an error.
+    std::uint64_t key = 0;
+  };
+
   void addListener(Run& run, const Listener& listener);
-  /// Empty if the start of the `where` is an error for this event.
-  std::optional<bool> passesSieve(Subject& subject, const Listener& listener, const Event& event);
+  Sieved sieve(Subject& subject, const Listener& listener, const Event& event);
   void addKey(Run& run, std::size_t listener, std::uint32_t parts, std::uint64_t hash);
 
   Waiters waiters_;

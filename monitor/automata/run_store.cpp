@@ -88,9 +88,14 @@ void RunStore::copyBorrowed(std::span<const Event> batch) {
     for (; run->copiedThrough < run->trail.size(); ++run->copiedThrough) {
       const Event*& event = run->trail[run->copiedThrough].event;
       if (event == nullptr) continue;
-      KeptEvent& copy = copies_[static_cast<std::size_t>(event - batch.data())];
-      if (!copy) *copied_.emplace_back(&copy) = KeptEvent(*event);
-      run->copies.push_back(copy);
+      if (isStepEvent(event->kind)) {
+        KeptEvent& shared = copies_[static_cast<std::size_t>(event - batch.data())];
+        if (!shared) *copied_.emplace_back(&shared) = KeptEvent(*event);
+        run->copies.push_back(shared);
+      } else {
+        run->copies.emplace_back(*event);  // An update has no place in the batch.
+      }
+      const KeptEvent& copy = run->copies.back();
       std::ranges::replace(run->labels, event, &*copy);
       event = &*copy;
     }

@@ -1,6 +1,7 @@
 // How an event starts runs: it is tried on a fresh run, in each match in which runs may start.
 
 #include <algorithm>
+#include <ranges>
 
 #include "automata/router.h"
 #include "plan/roles.h"
@@ -17,7 +18,16 @@ void Router::tryStart(Fresh& fresh, const Arrival& arrival) {
   hints_.clear();
   for (const Listener* listener : run.state->listeners) {
     if (listener->forbids) continue;
-    if (!pinRoles(run, *listener, arrival, nodes_, hints_.emplace_back(graphSeq_.nothingBound()))) hints_.pop_back();
+    Assignment& hint = hints_.emplace_back(graphSeq_.nothingBound());
+    if (!pinRoles(run, *listener, arrival, nodes_, hint)) {
+      hints_.pop_back();
+      continue;
+    }
+    for (const Listener::Filter& filter : listener->filters | std::views::take_while(&Listener::Filter::simple)) {
+      const bool isKey = filter.value.kind == Expression::Kind::Variable &&
+                         filter.value.index == graphSeq_.sequence().parts.keyVariable;
+      if (isKey) hint.values[filter.value.index] = OwnedValue(arrival.event.field(filter.field));
+    }
   }
   graphSeq_.findStarts(hints_, starts_);
   for (Match* match : starts_) tryStartIn(fresh, *match, arrival);

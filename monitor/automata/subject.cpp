@@ -6,6 +6,7 @@ Subject::Subject(std::size_t number, const Scenario& scenario, const SequencePla
                  const World& world)
     : number(number),
       scenario(scenario),
+      sequence(sequence),
       automaton(std::move(automaton)),
       evaluator(world),
       ownVariables(scenario.variables.size() - sequence.parts.binders.size()),

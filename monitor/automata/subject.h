@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/results.h"
+#include "automata/shares.h"
 #include "evaluation/error_count.h"
 #include "evaluation/evaluator.h"
 #include "plan/automaton.h"
@@ -18,6 +18,7 @@ struct Subject {
 
   std::size_t number;  ///< Its place among all scenarios.
   const Scenario& scenario;
+  const SequencePlan& sequence;
   Automaton automaton;
   Evaluator evaluator;
   std::vector<Quote> configurations;  ///< By stage.
@@ -27,6 +28,7 @@ struct Subject {
   std::size_t firstListener = 0;      ///< Its listeners' place among those of its shard's scenarios.
 
   Tally tally;
+  Shares shares;
   std::vector<ErrorCount> startErrors;  ///< By slot: the leading `within`s that could not be set.
   std::size_t runCount = 0;             ///< Stored now.
   std::size_t matchCount = 0;           ///< Held now.

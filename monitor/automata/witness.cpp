@@ -1,47 +1,11 @@
 #include "automata/witness.h"
 
-#include <algorithm>
+#include "automata/evidence.h"
 
 namespace termos {
 namespace {
 
 KeptEvent keep(const Event* event) { return event != nullptr ? KeptEvent(*event) : KeptEvent(); }
-
-bool namesMember(const Formula& formula) {
-  return formula.kind == Expression::Kind::Member || std::ranges::any_of(formula.operands, namesMember);
-}
-
-/// Collects the values of the parts of a predicate that a reader cannot see in its text.
-class PartCollector {
- public:
-  PartCollector(Subject& subject, const Scope& scope, std::vector<NamedValue>& parts)
-      : subject_(subject), scope_(scope), parts_(parts) {}
-
-  void visitOperands(const Formula& formula) {
-    if (formula.kind == Expression::Kind::Attribute || formula.kind == Expression::Kind::HasAttribute) return;
-    for (const Formula& operand : formula.operands) {
-      record(operand);
-      visitOperands(operand);
-    }
-  }
-
-  void record(const Formula& formula) {
-    constexpr std::size_t kMostParts = 24;
-    const bool obvious = formula.kind == Expression::Kind::Constant || formula.kind == Expression::Kind::RoleId;
-    const bool quantifies = formula.kind == Expression::Kind::ForAll || formula.kind == Expression::Kind::Exists;
-    if (obvious || parts_.size() >= kMostParts || (namesMember(formula) && !(quantifies && formula.index == 0))) return;
-    std::string text = quote(subject_.scenario, formula.span);
-    if (std::ranges::count(parts_, text, &NamedValue::name) > 0) return;
-    // A part that `and` or `or` never reached may have no value.
-    const Value value = subject_.evaluator.evaluate(formula, scope_);
-    if (!value.isMissing()) parts_.push_back({std::move(text), OwnedValue(value)});
-  }
-
- private:
-  Subject& subject_;
-  const Scope& scope_;
-  std::vector<NamedValue>& parts_;
-};
 
 std::vector<Witness::Window> windowsOf(const Run& run, const Stop& stop, Time opened) {
   const Scenario& scenario = run.subject->scenario;
@@ -85,7 +49,7 @@ Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignm
   if (stop.cause != nullptr) witness.cause = *stop.cause;
   if (stop.falseCheck != nullptr) {
     const Scope scope = run.scopeIn(assignment);
-    PartCollector(subject, scope, witness.parts).visitOperands(stop.falseCheck->formulas.front());
+    Evidence(subject.scenario, subject.evaluator, scope, witness).ofCheck(stop.falseCheck->formulas.front());
   }
   return witness;
 }

@@ -1,1 +1,2 @@
-termos_library(engine PUBLIC termos_core termos_language PRIVATE termos_automata)
+find_package(Boost REQUIRED)
+termos_library(engine PUBLIC termos_core termos_language PRIVATE termos_automata Boost::headers)

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "engine/file_rules.h"
 #include "engine/name_log.h"
 #include "engine/shard.h"
 
@@ -34,7 +35,7 @@ class Engine::Implementation {
         progress_.events += instant.size();
         // A tick is only a promise. As an instant it would shift when shards tidy up, and so the order of verdicts.
         const auto isTick = [](const Event& event) { return event.kind == EventKind::Tick; };
-        if (!std::ranges::all_of(instant, isTick)) handleInstant(time, instant);
+        if (!std::ranges::all_of(instant, isTick) || nextWrite() == time) handleInstant(time, instant);
         fireTimersAt(time);
       }
       if (batch.promise != kBeforeAll) keepPromise(batch.promise);
@@ -45,8 +46,19 @@ class Engine::Implementation {
 
   void finish(bool cutOff) {
     const bool strict = options_.strictEnd && !cutOff && !halted();
+    const Time last = progress_.time.value_or(0);
     work([&] {
-      for (const auto& shard : shards_) shard->finish(progress_.time.value_or(0), strict);
+      // For a file with `on` rules the input ends a nanosecond later, so that the last writes count.
+      const bool goesOn = !rules_.empty() && !halted() && last < kAfterAll;
+      for (const auto& shard : shards_) {
+        if (!goesOn || !shard->hasRules()) shard->finish(last, strict);
+      }
+      if (!goesOn) return;
+      if (nextWrite() == last + 1) handleInstant(last + 1, {});
+      for (const auto& shard : shards_) {
+        if (shard->hasRules() && shard->nextDue() == last + 1) shard->fireTimers(last + 1);
+        shard->finish(last + 1, strict);
+      }
     });
   }
 
@@ -66,6 +78,7 @@ class Engine::Implementation {
   std::vector<Tally> tallies() const {
     std::vector<Tally> tallies(scenarioCount_);
     for (const auto& shard : shards_) shard->addTallies(tallies);
+    for (const FileRules& rules : rules_) rules.addErrors(tallies);
     return tallies;
   }
 
@@ -77,14 +90,17 @@ class Engine::Implementation {
   using Listening = std::array<absl::InlinedVector<std::size_t, 1>, kAwaitedKinds.size()>;
 
   void enrol(std::size_t number, const Scenario& scenario, Symbols& symbols, ResultSink& sink) {
-    auto sequence = std::make_unique<SequencePlan>(scenario, symbols, options_.listMatches);
-    const SequencePlan& own = *sequence;
+    const auto areOwn = [&](const FileRules& rules) { return rules.areOf(scenario); };
+    if (scenario.rules && std::ranges::none_of(rules_, areOwn)) {
+      const FileRules& rules = rules_.emplace_back(number, scenario, symbols, state_, *options_.gauge);
+      for (const RulePlan& plan : rules.plans()) names_.attendTo(plan.listener.name);
+    }
+    const SequencePlan& own = sequences_.emplace_back(scenario, symbols, options_.listMatches);
     const auto identityOf = [](const auto& shard) -> const std::string& { return shard->sequence().identity; };
     const auto place = static_cast<std::size_t>(std::ranges::find(shards_, own.identity, identityOf) - shards_.begin());
     if (place == shards_.size()) {
       const auto busyCode = static_cast<std::uint32_t>(scenarioCount_ + number);
-      shards_.push_back(
-          std::make_unique<Shard>(std::move(sequence), scenario, busyCode, symbols, state_, options_, sink));
+      shards_.push_back(std::make_unique<Shard>(own, scenario, busyCode, symbols, state_, options_, sink));
       firstScenarios_.push_back(number);
     }
     leaders_.push_back(firstScenarios_[place]);
@@ -124,9 +140,24 @@ class Engine::Implementation {
     }
   }
 
+  std::optional<Time> nextWrite() {
+    std::optional<Time> next;
+    for (FileRules& rules : rules_) {
+      if (const std::optional<Time> due = rules.written().nextDue(); due && (!next || *due < *next)) next = due;
+    }
+    return next;
+  }
+
   /// No more events come up to and including `time`, so the timers due by then fire.
   void keepPromise(Time time) {
-    while (nextDue_ && *nextDue_ <= time && !halted()) fireTimersAt(*(progress_.time = nextDue_));
+    while (!halted()) {
+      const std::optional<Time> write = nextWrite();
+      const std::optional<Time> next = write && (!nextDue_ || *write <= *nextDue_) ? write : nextDue_;
+      if (!next || *next > time) return;
+      progress_.time = next;
+      if (next == write) handleInstant(*next, {});
+      fireTimersAt(*next);
+    }
   }
 
   // The first three phases of an instant, in the order that the language gives them.
@@ -134,29 +165,38 @@ class Engine::Implementation {
     if (options_.gauge->abandon.load(std::memory_order_relaxed)) throw Abandoned();
     for (const auto& shard : shards_) shard->tidy(time);
     showIdle();
-    if (!state_.apply(events).empty()) {
-      for (const auto& shard : shards_) {
-        shard->update(time);
-        noteTimersOf(*shard);
-      }
-      showIdle();
-      state_.commit(time);
-    }
+    for (FileRules& rules : rules_) rules.written().applyDue(time);
+    if (!state_.apply(events).empty()) followChange(time);
     for (const Event& event : events) {
       names_.note(event);
       if (isStepEvent(event.kind)) route(event);
     }
   }
 
+  void followChange(Time time) {
+    for (FileRules& rules : rules_) rules.written().followPresence();
+    for (FileRules& rules : rules_) rules.update(time);
+    for (const auto& shard : shards_) shard->update(time);
+    showIdle();
+    state_.commit(time);
+    for (const auto& shard : shards_) {
+      shard->routeUpdates();
+      noteTimersOf(*shard);
+    }
+    for (FileRules& rules : rules_) rules.routeUpdates();
+  }
+
   void route(const Event& event) {
     const Node node = state_.nodes().find(event.node);
     if (!state_.nodes().isPresent(node)) {
       ++progress_.ignoredEvents;
-    } else if (indexOf(event.name) < listening_.size()) {
-      for (const std::size_t shard : listening_[indexOf(event.name)][placeAmongAwaited(event.kind)]) {
-        shards_[shard]->route(event, node);
-        noteTimersOf(*shards_[shard]);
-      }
+      return;
+    }
+    for (FileRules& rules : rules_) rules.route(event, node);
+    if (indexOf(event.name) >= listening_.size()) return;
+    for (const std::size_t shard : listening_[indexOf(event.name)][placeAmongAwaited(event.kind)]) {
+      shards_[shard]->route(event, node);
+      noteTimersOf(*shards_[shard]);
     }
   }
 
@@ -164,6 +204,8 @@ class Engine::Implementation {
   EngineGauge ownGauge_;
   std::size_t scenarioCount_;
   State state_;
+  std::deque<FileRules> rules_;
+  std::deque<SequencePlan> sequences_;  ///< By scenario.
   std::vector<std::unique_ptr<Shard>> shards_;
   std::vector<std::size_t> firstScenarios_;  ///< By shard.
   std::vector<std::size_t> leaders_;         ///< By scenario.

@@ -15,6 +15,7 @@ SeenNames NameLog::seen() const {
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
     const auto name = static_cast<NameId>(index);
+    if (entry.isTable) seen.tables.push_back({name, EventKind::Put, listed(entry.rowFields)});
     if (entry.isLinkLabel) seen.linkLabels.push_back(name);
     for (const EventKind kind : {EventKind::Send, EventKind::Receive, EventKind::Action}) {
       const std::size_t place = indexOf(kind) - indexOf(EventKind::Send);

@@ -21,6 +21,10 @@ class NameLog {
       if (message.attended) noteData(message.fields[kind], event);
     } else if (event.kind == EventKind::Link) {
       entry(event.name).isLinkLabel = true;
+    } else if (event.kind == EventKind::Put) {
+      Entry& table = entry(event.name);
+      table.isTable = true;
+      noteData(table.rowFields, event);
     } else {
       positions_ = positions_ || event.kind == EventKind::Position;
       noteData(attributes_, event);
@@ -37,6 +41,8 @@ class NameLog {
     std::array<bool, 3> cameAs{};  ///< A send, a receive, an action; `fields` has the same order.
     bool attended = false;
     bool isLinkLabel = false;
+    bool isTable = false;
+    KindsByName rowFields;
     std::array<KindsByName, 3> fields;
   };
 

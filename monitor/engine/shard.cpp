@@ -5,60 +5,47 @@
 namespace termos {
 namespace {
 
-/// Has the state keep the attributes that are read, and notes in `use` whether links are.
-void provideFor(const Reads& reads, State& state, LinkUse& use) {
-  for (const NameId attribute : reads.attributes) state.nodes().keepAttribute(attribute);
-  use.anyLabel = use.anyLabel || reads.links;
-}
-
-/// Null if no link is read.
-Links* linksOf(const Scenario& scenario, const LinkUse& use, Symbols& symbols, State& state) {
-  if (use.labels.empty() && !use.anyLabel && !use.whichLabel) return nullptr;
-  std::vector<LabelledRange> ranges;
-  for (const LinkRange& range : scenario.ranges) ranges.push_back({symbols.internName(range.label), range.metres});
-  return &state.linksFor(ranges, use);
-}
-
-const Links* provideFor(const SequencePlan& sequence, const Scenario& scenario, Symbols& symbols, State& state) {
-  LinkUse use;
-  for (const FactPlan& fact : sequence.parts.facts) provideFor(fact.reads, state, use);
-  for (const Atom& atom : sequence.parts.atoms) {
-    provideFor(atom.reads, state, use);
-    if (!atom.isPair()) continue;
-    std::ranges::copy(atom.labels, std::back_inserter(use.labels));
-    use.anyLabel = use.anyLabel || atom.labels.empty();
-    use.whichLabel = use.whichLabel || atom.variable;
-  }
+World provideFor(const SequencePlan& sequence, Needs needs, State& state, Paths& paths, EngineGauge& gauge) {
+  for (const FactPlan& fact : sequence.parts.facts) needs.add(fact.reads);
   const std::optional<double> range = sequence.parts.range;
-  Links* links = range ? &state.linksWithin(*range) : linksOf(scenario, use, symbols, state);
+  for (const Atom& atom : sequence.parts.atoms) range ? needs.add(atom.reads) : needs.add(atom);
+  Links* links = range ? &state.linksWithin(*range) : needs.links();
   if (const std::optional<Duration> grace = sequence.lossesNeededFor()) links->rememberLosses(*grace);
-  return links;
-}
-
-const Links* provideFor(const Steps& steps, const Scenario& scenario, Symbols& symbols, State& state) {
-  LinkUse use;
-  for (const Step& step : steps.steps) provideFor(step.reads, state, use);
-  for (const Listener& listener : steps.listeners) provideFor(listener.reads, state, use);
-  return linksOf(scenario, use, symbols, state);
+  return needs.world(links, paths, gauge);
 }
 
 }  // namespace
 
-Shard::Shard(std::unique_ptr<SequencePlan> sequence, const Scenario& first, std::uint32_t busyCode, Symbols& symbols,
+Shard::Shard(const SequencePlan& sequence, const Scenario& first, std::uint32_t busyCode, Symbols& symbols,
              State& state, const EngineOptions& options, ResultSink& sink)
-    : sequence_(std::move(sequence)),
+    : sequence_(sequence),
       busyCode_(busyCode),
+      hasRules_(first.rules != nullptr),
       symbols_(symbols),
       state_(state),
       options_(options),
-      graphSeq_(*sequence_, {symbols, state.nodes(), provideFor(*sequence_, first, symbols, state), *options.gauge},
+      updates_(symbols, state),
+      graphSeq_(sequence, provideFor(sequence, Needs(first, symbols, state), state, paths_, *options.gauge),
                 options.limits.matches),
       runs_(graphSeq_, state.nodes(), options, sink) {}
 
+void Shard::provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs) {
+  std::vector<std::pair<Label, NameId>> fieldsRead;
+  const auto add = [&](const Reads& reads) {
+    needs.add(reads);
+    fieldsRead.insert(fieldsRead.end(), reads.fields.begin(), reads.fields.end());
+  };
+  for (const Step& step : steps.steps) add(step.reads);
+  for (const Listener& listener : steps.listeners) add(listener.reads);
+  Names names(scenario, symbols_);
+  for (const Listener& listener : steps.listeners) updates_.listenFor(listener, fieldsRead, names, needs);
+}
+
 const Subject& Shard::enrol(std::size_t number, const Scenario& scenario, const SequencePlan& sequence) {
   Automaton automaton(scenario, symbols_);
-  const Links* links = options_.listMatches ? nullptr : provideFor(automaton.steps(), scenario, symbols_, state_);
-  const World world{symbols_, state_.nodes(), links, *options_.gauge};
+  Needs needs(scenario, symbols_, state_);
+  if (!options_.listMatches) provideForSteps(automaton.steps(), scenario, needs);
+  const World world = needs.world(needs.links(), paths_, *options_.gauge);
   Subject& subject = members_.emplace_back(Subject(number, scenario, sequence, std::move(automaton), world)).subject;
   runs_.enrol(subject);
   ++working_;
@@ -66,7 +53,7 @@ const Subject& Shard::enrol(std::size_t number, const Scenario& scenario, const 
 }
 
 void Shard::tidy(Time now) {
-  if (instantsUntilCare_-- == 0) tidyMembers();
+  if (working_ > 0 && instantsUntilCare_-- == 0) tidyMembers();
   if (working_ == 0) return;
   runs_.setTime(now);
   if (graphSeq_.needsTidying(now)) {
@@ -96,11 +83,22 @@ void Shard::tidyMembers() {
 void Shard::update(Time now) {
   if (working_ == 0) return;
   showGraphSeqBusy();
+  paths_.refresh();
   graphSeq_.update(now);
   followChanges(now);
   if (working_ == 0) return;
   runs_.lookAtAwaits();
   graphSeq_.commit(now);
+  updates_.find(now);
+}
+
+void Shard::routeUpdates() {
+  for (const Updates::Update* update : updates_.take()) route(update->event, update->node);
+}
+
+void Shard::endBatch(std::span<const Event> batch) {
+  runs_.endBatch(batch);
+  updates_.forget();
 }
 
 void Shard::followChanges(Time now) {
@@ -122,6 +120,7 @@ void Shard::finish(Time now, bool strict) {
   if (working_ == 0) return;
   runs_.setTime(now);
   runs_.finish(strict);
+  working_ = 0;
 }
 
 void Shard::addTallies(std::vector<Tally>& tallies) const {
@@ -129,6 +128,7 @@ void Shard::addTallies(std::vector<Tally>& tallies) const {
     const Subject& subject = member.subject;
     Tally& tally = tallies[subject.number] = subject.tally;
     tally.matches = std::max<std::uint64_t>(graphSeq_.completeCount(), tally.runs > 0 ? 1 : 0);
+    tally.shares = subject.shares.list();
     const std::span<const ErrorCount> errors = graphSeq_.errors();
     for (std::size_t atom = 0; atom < errors.size(); ++atom) {
       if (!errors[atom].any()) continue;

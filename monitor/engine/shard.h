@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "automata/runs.h"
-#include "state/state.h"
+#include "engine/updates.h"
 
 namespace termos {
 
@@ -15,10 +15,12 @@ namespace termos {
 class Shard {
  public:
   /// Tells the state what the sequence reads. `busyCode` is what the gauge shows while GraphSeq works.
-  Shard(std::unique_ptr<SequencePlan> sequence, const Scenario& first, std::uint32_t busyCode, Symbols& symbols,
-        State& state, const EngineOptions& options, ResultSink& sink);
+  Shard(const SequencePlan& sequence, const Scenario& first, std::uint32_t busyCode, Symbols& symbols, State& state,
+        const EngineOptions& options, ResultSink& sink);
 
-  const SequencePlan& sequence() const { return *sequence_; }
+  const SequencePlan& sequence() const { return sequence_; }
+  /// Whether its file has `on` rules.
+  bool hasRules() const { return hasRules_; }
   /// `sequence` is the scenario's own, and has this shard's identity.
   const Subject& enrol(std::size_t number, const Scenario& scenario, const SequencePlan& sequence);
 
@@ -28,6 +30,8 @@ class Shard {
   void tidy(Time now);
   /// Between State::apply and State::commit, if the state changed: windows, then `await`s.
   void update(Time now);
+  /// After the commit, before the other events.
+  void routeUpdates();
   /// Each send, receive and action at a node that is present.
   void route(const Event& event, Node node) {
     runs_.setTime(event.time);
@@ -40,7 +44,7 @@ class Shard {
   }
 
   std::optional<Time> nextDue() const { return runs_.nextDue(); }
-  void endBatch(std::span<const Event> batch) { runs_.endBatch(batch); }
+  void endBatch(std::span<const Event> batch);
   void finish(Time now, bool strict);
 
   bool anyFailed() const { return runs_.anyFailed(); }
@@ -59,14 +63,18 @@ class Shard {
   };
 
   void showGraphSeqBusy() { options_.gauge->busyWith.store(busyCode_, std::memory_order_relaxed); }
+  void provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs);
   void followChanges(Time now);
   void tidyMembers();
 
-  std::unique_ptr<SequencePlan> sequence_;
+  const SequencePlan& sequence_;
   std::uint32_t busyCode_;
+  bool hasRules_;
   Symbols& symbols_;
   State& state_;
   const EngineOptions& options_;
+  Paths paths_;
+  Updates updates_;
   GraphSeq graphSeq_;
   Runs runs_;
   std::deque<Member> members_;

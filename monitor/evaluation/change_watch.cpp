@@ -13,7 +13,7 @@ void sortAndDropRepeats(List& list) {
 
 }  // namespace
 
-ChangeWatch::ChangeWatch(const Reads& reads, const World& world) : world_(world), readsLinks_(reads.links) {
+ChangeWatch::ChangeWatch(const Reads& reads, const World& world) : world_(world), reads_(reads) {
   bool readsPosition = reads.distances;
   for (const NameId attribute : reads.attributes) {
     const Nodes::AttributeMask bit = world.nodes.bitOf(attribute);
@@ -23,17 +23,26 @@ ChangeWatch::ChangeWatch(const Reads& reads, const World& world) : world_(world)
   if (readsPosition) changes_ |= Nodes::kPosition;
 }
 
-void ChangeWatch::note(Node read, Reader reader, IsLive isLive) {
+void ChangeWatch::tidy(Notes& notes, IsLive isLive) {
+  auto& [readers, tidied] = notes;
+  readers.erase(std::remove_if(readers.begin(), readers.end(), [&](Reader old) { return !isLive(old); }),
+                readers.end());
+  sortAndDropRepeats(readers);
+  tidied = readers.size();
+}
+
+void ChangeWatch::note(Cell read, Reader reader, IsLive isLive) {
   constexpr std::size_t kWorthTidying = 32;
-  auto& [readers, tidied] = notes_[read];
-  if (!readers.empty() && readers.back() == reader) return;
-  if (readers.size() >= 2 * tidied + kWorthTidying) {
-    sortAndDropRepeats(readers);
-    readers.erase(std::remove_if(readers.begin(), readers.end(), [&](Reader old) { return !isLive(old); }),
-                  readers.end());
-    tidied = readers.size();
+  constexpr std::size_t kWorthASweep = 16'384;
+  if (notes_.size() > sweepAt_) {
+    for (auto& [cell, notes] : notes_) tidy(notes, isLive);
+    absl::erase_if(notes_, [](const auto& entry) { return entry.second.readers.empty(); });
+    sweepAt_ = 2 * notes_.size() + kWorthASweep;
   }
-  readers.push_back(reader);
+  Notes& notes = notes_[read];
+  if (!notes.readers.empty() && notes.readers.back() == reader) return;
+  if (notes.readers.size() >= 2 * notes.tidied + kWorthTidying) tidy(notes, isLive);
+  notes.readers.push_back(reader);
 }
 
 void ChangeWatch::refresh() {
@@ -45,12 +54,28 @@ void ChangeWatch::refresh() {
       changed_.push_back(node);
     }
   }
-  if (readsLinks_) addLinkEnds();
+  if (reads_.links) addLinkEnds();
   const bool anyNewNode = std::exchange(knownNodes_, nodes.count()) < nodes.count();
   if (notes_.empty()) return;
-  if (anyNewNode) callUp(Node::None);
-  for (const Node node : changed_) callUp(node);
+  if (anyNewNode) callUp(cell::ofNode(Node::None));
+  for (const Node node : changed_) callUp(cell::ofNode(node));
+  if (reads_.network()) callUpNetwork();
   sortAndDropRepeats(readers_);
+}
+
+void ChangeWatch::callUpNetwork() {
+  const auto cameOrLeft = [&](Node node) { return (world_.nodes.changes(node) & Nodes::kPresence) != 0; };
+  if (reads_.presence && std::ranges::any_of(changed_, cameOrLeft)) callUp(cell::ofAllNodes());
+  if (reads_.paths) {
+    for (const Cell cell : world_.paths->changed()) callUp(cell);
+  }
+  for (const NameId table : reads_.tables) {
+    for (const RowChange& change : world_.tables->find(table)->changes()) {
+      if (!change.differsIn(reads_.rowFields)) continue;
+      callUp(cell::ofRow(change.row->node, table, *change.row->key));
+      if (change.existed != change.row->exists) callUp(cell::ofKeys(change.row->node, table));
+    }
+  }
 }
 
 void ChangeWatch::addLinkEnds() {
@@ -66,8 +91,8 @@ void ChangeWatch::addLinkEnds() {
   for (const Node node : changed_) listed_[indexOf(node)] = false;
 }
 
-void ChangeWatch::callUp(Node node) {
-  const auto entry = notes_.find(node);
+void ChangeWatch::callUp(Cell cell) {
+  const auto entry = notes_.find(cell);
   if (entry == notes_.end()) return;
   readers_.insert(readers_.end(), entry->second.readers.begin(), entry->second.readers.end());
   notes_.erase(entry);

@@ -1,9 +1,9 @@
 #pragma once
 
-// A formula's value can change only if something that it read has changed. Which attributes it reads is in its text.
-// Which nodes it reads is not: `exists v in neighbours(a) : …` reads whoever was near. So each evaluation leaves a note
-// at the nodes that it read, and a change to a node calls up the notes there. They are used up by that, and the next
-// evaluation leaves new ones.
+// A formula's value can change only if something that it read has changed. Which attributes and tables it reads is in
+// its text. Which nodes and rows it reads is not: `exists v in neighbours(a) : …` reads whoever was near. So each
+// evaluation leaves a note at each cell that it read, and a change to a cell calls up the notes there. They are used up
+// by that, and the next evaluation leaves new ones.
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
@@ -23,12 +23,14 @@ class ChangeWatch {
   using Reader = std::uint64_t;
   using IsLive = absl::FunctionRef<bool(Reader)>;
 
-  /// The state must have been told already to keep the attributes in `reads`.
+  /// The state must already have been told to keep what `reads` names. Keeps the reference.
   ChangeWatch(const Reads& reads, const World& world);
 
-  /// Notes that `reader` has read the node `read`, which is None for an id that no node has had. Notes would pile up at
-  /// a node that never changes, so now and then those of readers that fail `isLive` are dropped.
-  void note(Node read, Reader reader, IsLive isLive);
+  /// `isLive` tells which readers still exist: now and then, the notes of the others are cleared away.
+  void note(Cell read, Reader reader, IsLive isLive);
+  void note(std::span<const Cell> read, Reader reader, IsLive isLive) {
+    for (const Cell cell : read) note(cell, reader, isLive);
+  }
 
   /// Between State::apply and State::commit: finds the next two lists.
   void refresh();
@@ -44,13 +46,16 @@ class ChangeWatch {
   };
 
   void addLinkEnds();
-  void callUp(Node node);
+  void callUp(Cell cell);
+  void callUpNetwork();
+  static void tidy(Notes& notes, IsLive isLive);
 
   World world_;
   unsigned changes_ = Nodes::kPresence;
   Nodes::AttributeMask attributes_ = 0;
-  bool readsLinks_;
-  absl::flat_hash_map<Node, Notes> notes_;
+  const Reads& reads_;
+  absl::flat_hash_map<Cell, Notes> notes_;
+  std::size_t sweepAt_ = 0;
   std::size_t knownNodes_ = 0;
   std::vector<Node> changed_;
   std::vector<bool> listed_;  ///< By node; all false between two calls.

@@ -44,6 +44,22 @@ std::optional<Time> Evaluator::dueTime(const Formula& formula, const Scope& scop
   return std::nullopt;
 }
 
+Value Evaluator::checkedTotal(Value total) {
+  return overflows(total) ? calculator_.fail("the total overflows") : total;
+}
+
+std::optional<bool> Evaluator::passesFilters(const Scope& scope) {
+  for (const Listener::Filter& filter : scope.listener->filters) {
+    const Value field = scope.event->field(filter.field);
+    if (field.isMissing()) return false;
+    const bool isVariable = filter.value.kind == Kind::Variable;
+    const Value wanted = isVariable ? scope.variable(filter.value.index) : evaluate(filter.value, scope);
+    if (wanted.isMissing()) return std::nullopt;
+    if (field != wanted) return false;
+  }
+  return scope.listener->where ? test(*scope.listener->where, scope) : true;
+}
+
 Value Evaluator::recall(const Formula& formula, Formula::Hoisted hoisted, const Scope& scope) {
   if (hoisted_.size() <= hoisted.slot) hoisted_.resize(hoisted.slot + 1);
   const std::uint64_t stamp = stamps_[hoisted.depth];
@@ -75,7 +91,24 @@ Value Evaluator::compute(const Formula& formula, const Scope& scope) {
     case Kind::HasAttribute:
       return attribute(formula, scope);
     case Kind::Distance:
-      return distance(formula, scope);
+    case Kind::Bearing:
+    case Kind::Inside:
+      return place(formula, scope);
+    case Kind::RowField:
+    case Kind::HasRowField:
+    case Kind::HasRow:
+      return row(formula, scope);
+    case Kind::Keys:
+      return keys(formula, scope);
+    case Kind::Nodes:
+      return presentNodes();
+    case Kind::Connected:
+    case Kind::Hops:
+      return path(formula, scope);
+    case Kind::If: {
+      const std::optional<bool> holds = truth(valueOf(formula.operands[0], scope));
+      return holds ? valueOf(formula.operands[*holds ? 1 : 2], scope) : Value();
+    }
     case Kind::Neighbours:
       return neighbours(formula, scope);
     case Kind::List:
@@ -86,8 +119,12 @@ Value Evaluator::compute(const Formula& formula, const Scope& scope) {
       return connect(formula, scope);
     case Kind::ForAll:
     case Kind::Exists:
-      return quantify(formula, scope);
-    default:
+    case Kind::Select:
+    case Kind::Sum:
+    case Kind::Closure:
+    case Kind::Bind:
+      return withBody(formula, scope);
+    case Kind::Apply:
       break;
   }
   return apply(formula, scope);
@@ -110,44 +147,6 @@ Value Evaluator::connect(const Formula& formula, const Scope& scope) {
   if (*left == (formula.kind == Kind::Or)) return Value::boolean(formula.kind != Kind::And);
   const std::optional<bool> right = truth(valueOf(formula.operands[1], scope));
   return right ? Value::boolean(*right) : Value();
-}
-
-Value Evaluator::quantify(const Formula& formula, const Scope& scope) {
-  const Value set = valueOf(formula.operands[0], scope);
-  if (set.kind() != Value::Kind::Set) return set.isMissing() ? set : wrongKind("a set", set);
-  if (members_.size() <= formula.index) {
-    members_.resize(formula.index + 1);
-    stamps_.resize(formula.index + 2);
-  }
-  if (formula.index == 0) stamps_[0] = ++lastStamp_;
-  if (const std::optional<Value> included = includedIn(set, formula, scope)) return *included;
-  std::size_t satisfied = 0;
-  for (const Value& member : set.asSet()) {
-    world_.checkAbandoned();
-    members_[formula.index] = member;
-    stamps_[formula.index + 1] = ++lastStamp_;
-    const std::optional<bool> holds = truth(valueOf(formula.operands[1], scope));
-    if (!holds) return {};
-    satisfied += *holds ? 1 : 0;
-  }
-  return Value::boolean(formula.kind == Kind::ForAll ? satisfied == set.asSet().size() : satisfied > 0);
-}
-
-/// `exists y in s : y = x` is `s includes x`, and `forall y in s : y != x` its opposite: a search, where a pass over
-/// the set for each x of an outer quantifier would be quadratic. Empty for a quantifier of any other shape.
-std::optional<Value> Evaluator::includedIn(Value set, const Formula& quantifier, const Scope& scope) {
-  const Formula& body = quantifier.operands[1];
-  const bool exists = quantifier.kind == Kind::Exists;
-  if (body.kind != Kind::Apply || body.operation != (exists ? Operation::Equal : Operation::NotEqual)) return {};
-  const auto isMember = [&](const Formula& side) {
-    return side.kind == Kind::Member && side.index == quantifier.index;
-  };
-  if (set.asSet().empty() || isMember(body.operands[0]) == isMember(body.operands[1])) return {};
-  const Formula& other = body.operands[isMember(body.operands[0]) ? 1 : 0];
-  if (!other.operands.empty() && !other.hoisted) return {};
-  const Value sought = valueOf(other, scope);
-  if (sought.isMissing()) return sought;
-  return Value::boolean(std::ranges::binary_search(set.asSet(), sought, std::less<>()) == exists);
 }
 
 Value Evaluator::list(const Formula& formula, const Scope& scope) {
@@ -200,8 +199,10 @@ Value Evaluator::askOfCombination(const Formula& formula, const Scope& scope) {
 Evaluator::NamedNode Evaluator::nodeOf(const Formula& formula, const Scope& scope) {
   const Value id = valueOf(formula, scope);
   if (formula.kind == Kind::RoleId) return {id, scope.assignment.nodes[formula.index]};
-  if (id.isNumber() || id.kind() == Value::Kind::Text) return {id, othersRead_.emplace_back(world_.nodes.find(id))};
-  return {id.isMissing() ? id : wrongKind("a node", id)};
+  if (!id.isNumber() && id.kind() != Value::Kind::Text) return {id.isMissing() ? id : wrongKind("a node", id)};
+  const Node node = findNode(id);
+  cellsRead_.push_back(cell::ofNode(node));
+  return {id, node};
 }
 
 Value Evaluator::attribute(const Formula& formula, const Scope& scope) {
@@ -209,25 +210,10 @@ Value Evaluator::attribute(const Formula& formula, const Scope& scope) {
   if (id.isMissing()) return id;
   const Value value = node == Node::None ? Value() : world_.nodes.attribute(node, formula.name);
   if (formula.kind == Kind::HasAttribute) return Value::boolean(!value.isMissing());
-  if (!value.isMissing()) return value;
+  if (!value.isMissing()) return formula.total ? checkedTotal(value) : value;
   roleLacksAttribute_ = formula.operands[0].kind == Kind::RoleId;
   return calculator_.fail(
-      fmt::format("node {} has no attribute '{}'", formatNodeId(id), world_.symbols.name(formula.name)));
-}
-
-Value Evaluator::distance(const Formula& formula, const Scope& scope) {
-  std::array<Position, 2> ends;
-  for (std::size_t i = 0; i < ends.size(); ++i) {
-    const auto [id, node] = nodeOf(formula.operands[i], scope);
-    if (id.isMissing()) return id;
-    if (node == Node::None || !world_.nodes.hasPosition(node)) {
-      roleLacksAttribute_ = formula.operands[i].kind == Kind::RoleId;
-      return calculator_.fail(fmt::format("node {} has no position", formatNodeId(id)));
-    }
-    ends[i] = world_.nodes.position(node);
-  }
-  const double metres = std::sqrt(squaredDistance(ends[0], ends[1]));
-  return std::isfinite(metres) ? Value::real(metres) : calculator_.fail("the distance is not finite");
+      fmt::format("node {} has no attribute '{}'", formatNodeId(id), Names::plain(world_.symbols.name(formula.name))));
 }
 
 Value Evaluator::neighbours(const Formula& formula, const Scope& scope) {

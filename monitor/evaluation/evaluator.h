@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
@@ -27,6 +28,14 @@ struct Assignment {
   std::size_t roleCount = 0;
   std::array<Node, kMaxRoles> nodes{};  ///< None for a free role.
   std::vector<OwnedValue> values;       ///< Missing until bound.
+};
+
+struct ValuesHash {
+  std::size_t operator()(std::span<const OwnedValue> values) const {
+    std::uint64_t hash = 0;
+    for (const OwnedValue& value : values) hash = mixHash(hash, value->hash());
+    return hash;
+  }
 };
 
 /// What a formula's names stand for. Every role that it names is bound.
@@ -59,7 +68,8 @@ class Evaluator {
 
   /// Missing after an evaluation error, which error() explains. Valid until the next call, as are the answers below.
   Value evaluate(const Formula& formula, const Scope& scope) {
-    othersRead_.clear();
+    cellsRead_.clear();
+    lastFound_ = {};
     roleLacksAttribute_ = false;
     if (formula.kind == Expression::Kind::Constant) return formula.constant;
     calculator_.arena().reset();
@@ -70,11 +80,22 @@ class Evaluator {
   /// When a timer of the formula's length, set at `now`, is due. Empty after an evaluation error.
   std::optional<Time> dueTime(const Formula& formula, const Scope& scope, Time now);
 
+  /// Whether the scope's event passes its listener's patterns and `where`. Empty after an evaluation error.
+  std::optional<bool> passesFilters(const Scope& scope);
+
+  /// The way that a closure went: back to its start if it got there, and otherwise to the last value that it found.
+  struct Trace {
+    Span closure;
+    std::vector<OwnedValue> nodes;
+  };
+  /// Evaluates the formula, for a trace of each closure on the way.
+  std::vector<Trace> trace(const Formula& formula, const Scope& scope);
+
   const std::string& error() const { return calculator_.error(); }
   /// Whether the error was only that a role's node lacks an attribute or a position, as a station lacks `speed`.
   bool roleLacksAttribute() const { return roleLacksAttribute_; }
-  /// The nodes whose state was read other than through a role. None stands for an id that no node has had.
-  std::span<const Node> othersRead() const { return othersRead_; }
+  /// What of the state was read, but for the attributes, position and links of a role's node.
+  std::span<const Cell> cellsRead() const { return cellsRead_; }
   const World& world() const { return world_; }
 
  private:
@@ -91,8 +112,17 @@ class Evaluator {
   Value compute(const Formula& formula, const Scope& scope);
   Value readEvent(const Formula& formula, const Event& event);
   Value connect(const Formula& formula, const Scope& scope);
-  Value quantify(const Formula& formula, const Scope& scope);
+  Value checkedTotal(Value total);
+
+  // In builders.cpp.
+  void enterBody(const Formula& formula);
+  Value bodyFor(Value member, const Formula& formula, const Scope& scope);
+  Value withBody(const Formula& formula, const Scope& scope);
+  Value select(std::span<const Value> set, const Formula& formula, const Scope& scope);
+  Value sum(std::span<const Value> set, const Formula& formula, const Scope& scope);
+  Value closure(Value from, const Formula& formula, const Scope& scope);
   std::optional<Value> includedIn(Value set, const Formula& quantifier, const Scope& scope);
+
   Value list(const Formula& formula, const Scope& scope);
   Value apply(const Formula& formula, const Scope& scope);
   Value askOfCombination(const Formula& formula, const Scope& scope);
@@ -104,10 +134,37 @@ class Evaluator {
   };
   NamedNode nodeOf(const Formula& formula, const Scope& scope);
   Value attribute(const Formula& formula, const Scope& scope);
-  Value distance(const Formula& formula, const Scope& scope);
   Value neighbours(const Formula& formula, const Scope& scope);
   Value askOfNeighbours(const Formula& formula, const Scope& scope);
 
+  Node findNode(Value id) const { return id == lastFound_.id ? lastFound_.node : world_.nodes.find(id); }
+
+  // In network_reads.cpp.
+  /// Like nodeOf, for a node of which only rows or paths are read.
+  NamedNode ownerOf(const Formula& formula, const Scope& scope);
+  Value row(const Formula& formula, const Scope& scope);
+  Value keys(const Formula& formula, const Scope& scope);
+  Value presentNodes();
+  Value path(const Formula& formula, const Scope& scope);
+  /// Null after an error.
+  const Position* positionOf(const Formula& formula, const Scope& scope);
+  Value place(const Formula& formula, const Scope& scope);
+
+  /// A closure's breadth-first search.
+  struct Walk {
+    static constexpr std::size_t kStart = SIZE_MAX;
+    struct Stop {
+      Value id;
+      Node node = Node::None;
+      std::size_t before = kStart;  ///< The place in `stops` of the node that led here.
+    };
+
+    std::vector<Stop> stops;           ///< The nodes for which the body is evaluated, each once.
+    std::vector<Stop> reached;         ///< All that it gave.
+    std::vector<std::uint64_t> marks;  ///< By node: the search in which it last was a stop.
+
+    std::vector<OwnedValue> path() const;
+  };
   struct Remembered {
     std::uint64_t stamp = 0;
     Value value;
@@ -120,7 +177,11 @@ class Evaluator {
   std::vector<std::uint64_t> stamps_;
   std::uint64_t lastStamp_ = 0;
   std::vector<Remembered> hoisted_;
-  std::vector<Node> othersRead_;
+  std::deque<Walk> walks_;  ///< By depth.
+  NamedNode lastFound_;     ///< Saves a closure's body from looking up its member.
+  Node lastRowOwner_ = Node::None;
+  std::vector<Trace>* traced_ = nullptr;
+  std::vector<Cell> cellsRead_;
   bool roleLacksAttribute_ = false;
 };
 

@@ -3,7 +3,8 @@
 #include <exception>
 
 #include "core/engine_options.h"
-#include "state/links.h"
+#include "evaluation/paths.h"
+#include "state/tables.h"
 
 namespace termos {
 
@@ -16,6 +17,8 @@ struct World {
   const Nodes& nodes;
   const Links* links;  ///< As the scenario's file defines them. May be null if none are read.
   EngineGauge& gauge;
+  const Tables* tables = nullptr;
+  Paths* paths = nullptr;  ///< Over those links.
 
   /// Every loop whose length a scenario or the input decides calls this.
   void checkAbandoned() const {

@@ -16,19 +16,29 @@ void FactTable::refresh(Evaluator& evaluator, std::span<const FactTable> tables)
   if (entries_.size() < nodes_.count()) entries_.resize(nodes_.count());
   if (indexed_) places_.resize(entries_.size());
   watch_.refresh();
+  due_.clear();
+  if (!plan_.isOfAll()) {
+    for (const ChangeWatch::Reader reader : watch_.readers()) due_.push_back(static_cast<Node>(reader));
+  } else if (!askedForAll_ || !watch_.readers().empty()) {
+    const std::optional<bool> holds = evaluator.test(plan_.formula, {subject_});
+    watch_.note(evaluator.cellsRead(), 0, [](ChangeWatch::Reader) { return true; });
+    if (std::exchange(holdsForAll_, holds) != holds) due_.assign(nodes_.present().begin(), nodes_.present().end());
+    askedForAll_ = true;
+  }
   // A node may be in both lists, and must be computed only once.
-  for (const ChangeWatch::Reader reader : watch_.readers()) entries_[reader].due = true;
+  for (const Node node : due_) entries_[indexOf(node)].due = true;
   for (const Node node : watch_.changedNodes()) {
     if (!entries_[indexOf(node)].due) recompute(node, evaluator, tables);
   }
-  for (const ChangeWatch::Reader reader : watch_.readers()) {
-    entries_[reader].due = false;
-    recompute(static_cast<Node>(reader), evaluator, tables);
+  for (const Node node : due_) {
+    entries_[indexOf(node)].due = false;
+    recompute(node, evaluator, tables);
   }
 }
 
 /// Empty after an error that the user should hear of.
 std::optional<bool> FactTable::passesFilter(Node node, Evaluator& evaluator, std::span<const FactTable> tables) {
+  if (plan_.isOfAll()) return holdsForAll_;
   for (const FactId guard : plan_.guards) {
     const Entry& entry = tables[guard].of(node);
     if (entry.now->isMissing() && !entry.errsNow) return false;
@@ -36,7 +46,7 @@ std::optional<bool> FactTable::passesFilter(Node node, Evaluator& evaluator, std
   subject_.nodes[plan_.role] = node;
   const std::optional<bool> holds = evaluator.test(plan_.formula, {subject_});
   const auto isPresent = [&](ChangeWatch::Reader reader) { return nodes_.isPresent(static_cast<Node>(reader)); };
-  for (const Node read : evaluator.othersRead()) watch_.note(read, indexOf(node), isPresent);
+  watch_.note(evaluator.cellsRead(), indexOf(node), isPresent);
   return !holds && evaluator.roleLacksAttribute() ? false : holds;
 }
 
@@ -47,6 +57,7 @@ void FactTable::recompute(Node node, Evaluator& evaluator, std::span<const FactT
     value = {};
   } else if (plan_.kind == FactPlan::Kind::Attribute) {
     value = nodes_.attribute(node, plan_.attribute);
+    if (overflows(value)) value = {};
   } else {
     const auto holds = plan_.kind == FactPlan::Kind::Presence ? true : passesFilter(node, evaluator, tables);
     if (holds == true) value = Value::boolean(true);

@@ -68,6 +68,9 @@ class FactTable {
   std::vector<Node> members_;
   std::vector<Node> changed_;
   Time changedAt_ = kBeforeAll;
+  std::vector<Node> due_;
+  bool askedForAll_ = false;
+  std::optional<bool> holdsForAll_;  ///< Of a filter that names no role, and is evaluated once for all nodes.
   bool indexed_ = false;
   absl::flat_hash_map<OwnedValue, std::vector<Node>, ByValue, ByValue> byValue_;
   std::vector<Places> places_;  ///< By node, once it is indexed.

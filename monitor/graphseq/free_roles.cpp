@@ -74,7 +74,7 @@ const Match* GraphSeq::findTwin(const Match& like, const Assignment& assignment,
   const MatchesByNode& lists = store_.bound();
   const Node rarest = std::ranges::min(assignment.roles(), {}, [&](Node node) { return lists.at(node).size(); });
   const std::uint32_t wanted = MatchesByNode::bitsOf(assignment);
-  for (const auto& [match, role, bits] : lists.at(rarest)) {
+  for (const auto& [match, role, key, bits] : lists.at(rarest)) {
     if (bits != wanted || match == &like || match->stage != like.stage || match->inGap()) continue;
     const Assignment& other = match->assignment;
     if (other.nodes == assignment.nodes && other.values == assignment.values && fits(*match)) return match;
@@ -110,8 +110,9 @@ void GraphSeq::findStarts(std::span<const Assignment> hints, std::vector<Match*>
     const Role rarest = std::ranges::min(known, {}, [&](Role role) { return startersAt(role).size(); });
     std::uint32_t wanted = 0;
     for (const Role role : known) wanted |= MatchesByNode::bitOf(hint.nodes[role]);
-    for (const auto& [match, role, bits] : startersAt(rarest)) {
-      if (role == rarest && (bits & wanted) == wanted) add(*match);
+    const std::optional<std::uint32_t> wantedKey = keyOf(hint);
+    for (const auto& [match, role, key, bits] : startersAt(rarest)) {
+      if (role == rarest && (bits & wanted) == wanted && wantedKey.value_or(key) == key) add(*match);
     }
   }
 }

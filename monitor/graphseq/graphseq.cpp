@@ -225,6 +225,7 @@ void GraphSeq::store(Match& match) {
     roams = searches.roams;
     roamsOnLinks_ = roamsOnLinks_ || searches.roamsOnLinks;
   }
+  match.key = keyOf(match.assignment).value_or(0);
   store_.store(match, roams, match.primary && match.stage == sequence_.startStage && sequence_.startedByEvents);
   if (match.inGap()) {
     Time last = 0;

@@ -86,6 +86,7 @@ class GraphSeq {
   Time latestFit(RoleSet free) const;
 
   bool isComplete(const Match& match) const { return match.stage == lastStage_; }
+  const World& world() const { return world_; }
   const SequencePlan& sequence() const { return sequence_; }
   const Assignment& nothingBound() const { return root_.assignment; }
   std::uint64_t completeCount() const { return completeCount_; }
@@ -121,6 +122,11 @@ class GraphSeq {
   void touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding);
   void touch(Match& match);
   void touchAtLinks();
+  void touchAt(Node node, Node alsoHolding, std::optional<std::uint32_t> key);
+  void touchAtRows(const Atom& atom);
+  void touchAtOutdated(const Answers& answers);
+  /// Empty if the sequence has no key variable, or the assignment no value for it.
+  std::optional<std::uint32_t> keyOf(const Assignment& assignment) const;
 
   void continueSweep();
   void open(const Assignment& assignment);
@@ -149,6 +155,7 @@ class GraphSeq {
   std::size_t matchLimit_;
   std::size_t lastStage_ = sequence_.lastStage();
   bool drawsLinks_ = false;
+  bool hasGaps_ = std::ranges::any_of(sequence_.stages, [](const StagePlan& stage) { return stage.gap.has_value(); });
   Searcher searcher_;
   Questions questions_;
   MatchStore store_;

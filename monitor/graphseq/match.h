@@ -39,6 +39,8 @@ struct Match {
   std::uint32_t holders = 0;
   std::uint32_t generation = 0;             ///< Tells it from the earlier matches that had its place.
   std::uint32_t roamingPlace = UINT32_MAX;  ///< Its place in MatchStore::roaming, if it is there.
+  std::uint32_t key = 0;  ///< A short hash of the sequence's key variable, to tell the matches of one node apart.
+  std::uint64_t nameHash = 0;
   std::uint64_t visit = 0;
   const ChangeSearches* searches = nullptr;
   /// By role: its places in that node's lists of matches.

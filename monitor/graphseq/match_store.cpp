@@ -10,7 +10,7 @@ void MatchesByNode::add(Match& match) {
     if (lists_.size() <= indexOf(nodes[role])) lists_.resize(indexOf(nodes[role]) + 1);
     std::vector<Entry>& list = lists_[indexOf(nodes[role])];
     (match.*places_)[role] = static_cast<std::uint32_t>(list.size());
-    list.push_back({&match, role, bits});
+    list.push_back({&match, role, match.key, bits});
   }
 }
 
@@ -73,6 +73,7 @@ void MatchStore::unstore(Match& match) {
 
 void MatchStore::name(Match& match) {
   match.named = true;
+  match.nameHash = SameName()(match.assignment);
   named_.insert(&match);
 }
 

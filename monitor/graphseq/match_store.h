@@ -14,10 +14,12 @@ class MatchesByNode {
  public:
   struct Entry {
     Match* match;
-    Role role;
+    Role role : 8;
+    std::uint32_t key : 24;  ///< Match::key.
     std::uint32_t nodeBits;  ///< bitOf each of its nodes, to pass over most matches without fetching them.
   };
   static std::uint32_t bitOf(Node node) { return std::uint32_t{1} << indexOf(node) % 32; }
+  static std::uint32_t keyOf(Value key) { return static_cast<std::uint32_t>(mixHash(0, key.hash())) >> 8; }
   static std::uint32_t bitsOf(const Assignment& assignment) {
     std::uint32_t bits = 0;
     for (const Node node : assignment.roles()) bits |= bitOf(node);
@@ -78,7 +80,7 @@ class MatchStore {
     for (MatchesByNode* lists : {&bound_, &withFreeRoles_, &starters_}) lists->trim(node);
   }
 
-  /// Makes it the one that findNamed gives for its nodes, until it is unstored or destroyed.
+  /// Makes it the one that findNamed gives for its nodes and values, until it is unstored or destroyed.
   void name(Match& match);
   Match* findNamed(const Assignment& assignment) const;
 
@@ -89,13 +91,26 @@ class MatchStore {
   std::span<Match* const> roaming() const { return roaming_; }
 
  private:
+  /// By nodes and values. A match keeps its hash, since it may gain values just before it loses its name.
+  struct SameName {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+    std::size_t operator()(const Match* match) const { return match->nameHash; }
+    std::size_t operator()(const Assignment& assignment) const {
+      return mixHash(SameNodes()(assignment), ValuesHash()(assignment.values));
+    }
+    bool operator()(const Match* left, const Match* right) const { return left == right; }
+    bool operator()(const Match* match, const Assignment& assignment) const {
+      return match->assignment.nodes == assignment.nodes && match->assignment.values == assignment.values;
+    }
+  };
+
   Pool<Match> pool_;
   std::uint32_t numbered_ = 0;
   MatchesByNode bound_{&Match::watchPlaces};
   MatchesByNode withFreeRoles_{&Match::watchPlaces};
   MatchesByNode starters_{&Match::startPlaces};
   std::vector<Match*> roaming_;
-  absl::flat_hash_set<Match*, SameNodes, SameNodes> named_;
+  absl::flat_hash_set<Match*, SameName, SameName> named_;
 };
 
 }  // namespace termos

@@ -32,7 +32,7 @@ std::optional<bool> Predicate::test(const Assignment& assignment, Evaluator& eva
   const auto mayBeInMatch = [&](ChangeWatch::Reader reader) {
     return anchorMayLeave_ || nodes_.isPresent(static_cast<Node>(reader));
   };
-  for (const Node read : evaluator.othersRead()) watch_.note(read, indexOf(assignment.nodes[atom_.role]), mayBeInMatch);
+  watch_.note(evaluator.cellsRead(), indexOf(assignment.nodes[atom_.role]), mayBeInMatch);
   return !holds && evaluator.roleLacksAttribute() ? false : holds;
 }
 

@@ -54,7 +54,11 @@ Query Questions::queryAt(std::size_t stage, RoleSet free, RoleSet target) const 
   query.boundVariables.resize(sequence_.parts.binders.size());
   for (std::size_t passed = 0; passed <= stage; ++passed) {
     for (const Atom* atom : sequence_.stages[passed].atoms) {
-      if (atom->variable && isSubset(atom->roles, query.bound)) query.boundVariables[*atom->variable] = true;
+      if (!isSubset(atom->roles, query.bound)) continue;
+      if (atom->variable) query.boundVariables[*atom->variable] = true;
+      for (const Atom::Term& term : atom->terms) {
+        if (term.value.kind == Expression::Kind::Variable) query.boundVariables[term.value.index] = true;
+      }
     }
   }
   return query;
@@ -66,6 +70,13 @@ void Questions::planBeginnings() {
   requireAll(query, first, When::Now);
   const std::vector<const Atom*> atoms = atomsGained(first, 0, query.target);
   for (const Atom* seed : atoms) {
+    if (seed->kind == Atom::Kind::Row && seed->hasComputedKey()) continue;  // A predicate watches it.
+    if (seed->kind == Atom::Kind::Row || seed->isRemembered()) {
+      Query fromChange = query;
+      fromChange.seed = seed;
+      beginnings_.push_back(planSearch(std::move(fromChange)));
+      continue;
+    }
     if (seed->kind != Atom::Kind::Predicate) {
       beginnings_.push_back(
           planFromSeed(query, sequence_.firstIsDated ? atoms : std::vector{seed}, seed, When::Before));

@@ -64,6 +64,10 @@ struct Searcher::Walk {
   void tryNode(const Level& level, Node node) {
     if (!isDistinct(level, node)) return;
     assignment.nodes[level.role] = node;
+    proceed(level);
+  }
+
+  void proceed(const Level& level) {
     if (level.conditions.empty()) return descend(&level + 1);
     const Atom* const outer = erring;
     if (searcher.meets(level.conditions, assignment, erring)) descend(&level + 1);
@@ -201,6 +205,24 @@ struct Searcher::Walk {
     }
   }
 
+  void tryRow(const Level& level, const Row* row) {
+    if (row != nullptr && searcher.rows_.fits(*row, level.row, level.bound, assignment)) proceed(level);
+  }
+
+  void tryChangedRows(const Level& level) {
+    forEach(level, searcher.world_.tables->find(level.atom->table)->changes(), [&](const RowChange& change) {
+      if (change.differsIn(level.atom->reads.rowFields)) tryRow(level, change.row);
+    });
+  }
+
+  void tryOutdated(const Level& level) {
+    const Answers& answers = *searcher.answersOf_[level.atom->id];
+    forEach(level, answers.outdated(), [&](const Answers::Outdated& outdated) {
+      answers.assign(outdated.question, assignment);
+      proceed(level);
+    });
+  }
+
   void descend(const Level* next) {
     if (next == levels.data() + levels.size()) {
       if (erring != nullptr) return searcher.countError(*erring, assignment);
@@ -226,6 +248,15 @@ struct Searcher::Walk {
         return tryChangedLinks(level);
       case Source::AffectedNodes:
         return tryEach(level, searcher.predicateOf_[level.atom->id]->affected());
+      case Source::Outdated:
+        return tryOutdated(level);
+      case Source::ChangedRows:
+        return tryChangedRows(level);
+      case Source::OneRow:
+        return tryRow(level, searcher.rows_.only(*level.atom, assignment, searcher.evaluator_));
+      case Source::Rows:
+        return forEach(level, searcher.rows_.candidates(level, assignment),
+                       [&](const Row* row) { tryRow(level, row); });
     }
   }
 };
@@ -234,12 +265,15 @@ Searcher::Searcher(const SequencePlan& sequence, const World& world)
     : world_(world),
       evaluator_(world),
       predicateOf_(sequence.parts.atoms.size()),
+      answersOf_(sequence.parts.atoms.size()),
+      rows_(world),
       errors_(sequence.parts.atoms.size()) {
   for (const FactPlan& fact : sequence.parts.facts) facts_.emplace_back(fact, sequence.roleCount, world);
   RoleSet everAbsent = 0;
   for (const StagePlan& stage : sequence.stages) everAbsent |= stage.absent;
   for (const Atom& atom : sequence.parts.atoms) {
-    if (atom.kind != Atom::Kind::Predicate) continue;
+    if (atom.isRemembered()) answersOf_[atom.id] = &answers_.emplace_back(atom, world);
+    if (atom.kind != Atom::Kind::Predicate || atom.isRemembered()) continue;
     predicateOf_[atom.id] = &predicates_.emplace_back(atom, sequence.roleCount, contains(everAbsent, atom.role), world);
   }
 }
@@ -253,6 +287,8 @@ void Searcher::refresh(Time now) {
     }
   }
   for (Predicate& predicate : predicates_) predicate.refresh(evaluator_);
+  for (Answers& answers : answers_) answers.refresh();
+  rows_.refresh();
 }
 
 void Searcher::commit(Time time) {
@@ -304,7 +340,15 @@ inline std::optional<bool> Searcher::meets(const Condition& condition, Assignmen
     if (atom.variable) return meetsWithVariable(condition, assignment, labelValue(before), labelValue(now));
     return isMet(condition, fits(atom, before), fits(atom, now));
   }
-  if (atom.kind == Atom::Kind::Predicate) return predicateOf_[atom.id]->test(assignment, evaluator_);
+  if (atom.kind == Atom::Kind::Predicate) {
+    Answers* answers = answersOf_[atom.id];
+    return answers != nullptr ? answers->test(assignment, evaluator_)
+                              : predicateOf_[atom.id]->test(assignment, evaluator_);
+  }
+  if (atom.kind == Atom::Kind::Row) {
+    const Row* row = rows_.only(atom, assignment, evaluator_);
+    return row != nullptr && rows_.fits(*row, condition, atom.roles, assignment);
+  }
   const FactTable::Entry& fact = facts_[atom.fact].of(assignment.nodes[atom.role]);
   if (atom.variable) return meetsWithVariable(condition, assignment, *fact.before, *fact.now);
   if (fact.errsNow) [[unlikely]] {

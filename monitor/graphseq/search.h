@@ -12,9 +12,10 @@
 #include <vector>
 
 #include "evaluation/error_count.h"
+#include "graphseq/answers.h"
 #include "graphseq/facts.h"
 #include "graphseq/predicates.h"
-#include "graphseq/search_plan.h"
+#include "graphseq/rows.h"
 
 namespace termos {
 
@@ -31,6 +32,7 @@ class Searcher {
   void setTime(Time now) { now_ = now; }
   const std::vector<FactTable>& facts() const { return facts_; }
   const std::deque<Predicate>& predicates() const { return predicates_; }
+  const std::deque<Answers>& answers() const { return answers_; }
   std::span<const ErrorCount> errors() const { return errors_; }
 
   /// Calls `found` with each solution in `assignment`, which is otherwise left in no particular state.
@@ -67,7 +69,10 @@ class Searcher {
   std::vector<FactTable> facts_;
   std::deque<Predicate> predicates_;
   std::vector<Predicate*> predicateOf_;  ///< By atom.
-  std::vector<ErrorCount> errors_;       ///< By atom.
+  std::deque<Answers> answers_;
+  std::vector<Answers*> answersOf_;  ///< By atom.
+  RowFinder rows_;
+  std::vector<ErrorCount> errors_;  ///< By atom.
   Time now_ = 0;
   std::vector<std::uint8_t> marks_;  ///< By node: its link to a level's third role, as a LinkTable's bit number.
   std::vector<Node> candidates_;     ///< A stack, for the levels and the searches in progress.

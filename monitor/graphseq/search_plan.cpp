@@ -15,6 +15,7 @@ bool asksFor(const Condition& condition, Atom::Kind kind) { return condition.ato
 /// Conditions that can bind a variable go first, and the dearest last.
 int rank(const Condition& condition) {
   if (condition.atom->kind == Atom::Kind::Predicate) return 3;
+  if (condition.atom->kind == Atom::Kind::Row) return 2;
   if (condition.atom->variable) return condition.negated ? 2 : 1;
   return condition.atom->isPair() && !condition.negated ? 1 : 0;
 }
@@ -42,7 +43,7 @@ class Planner {
     plan_.conditions = std::move(start.conditions);
     for (const Role role : rolesIn(query_.given)) add({.source = Source::Given, .role = role});
     if (query_.seed != nullptr) addSeed(*query_.seed);
-    while (!isSubset(query_.target, bound_)) add(cheapestLevel());
+    while (!isSubset(query_.target, bound_) || cheapestRow()) addCheapest();
     return std::move(plan_);
   }
 
@@ -59,7 +60,12 @@ class Planner {
   }
 
   void addSeed(const Atom& seed) {
-    if (seed.kind == Atom::Kind::Predicate) {
+    if (seed.isRemembered()) {
+      for (const Variable variable : seed.reads.variables) query_.boundVariables[variable] = true;
+      finish({.source = Source::Outdated, .atom = &seed}, seed.reads.roles);
+    } else if (seed.kind == Atom::Kind::Row) {
+      addRows({.source = Source::ChangedRows, .atom = &seed});
+    } else if (seed.kind == Atom::Kind::Predicate) {
       add({.source = Source::AffectedNodes, .role = query_.seedRole, .atom = &seed});
     } else if (!seed.isPair()) {
       if (!anchorOf(seed.role)) add({.source = Source::ChangedFact, .role = seed.role, .facts = {seed.fact}});
@@ -105,6 +111,7 @@ class Planner {
       if (merit(candidate) > merit(level)) level = std::move(candidate);
     };
     if (!isSubset(atom.roles, bound_ | only(level.role))) return;
+    if (std::ranges::any_of(atom.reads.variables, [&](Variable variable) { return awaitsRow(variable); })) return;
     if (atom.kind == Atom::Kind::Fact && atom.role == level.role && atom.variable &&
         query_.boundVariables[*atom.variable]) {
       consider(Source::SameVariable, nullptr);
@@ -127,6 +134,89 @@ class Planner {
     return std::ranges::max(levels, {}, selectivity);
   }
 
+  bool isKnown(const Formula& term) const {
+    if (term.kind == Expression::Kind::RoleId) return contains(bound_, term.index);
+    return term.kind != Expression::Kind::Variable || query_.boundVariables[term.index];
+  }
+
+  /// A computed key is watched by the predicate that asks whether there is such a row, so that must come first.
+  bool knowsKeyOf(const Atom& row) const {
+    const Formula& key = row.terms.front().value;
+    if (!row.hasComputedKey()) return isKnown(key);
+    return std::ranges::none_of(query_.conditions, [&](const Condition& condition) {
+      const Formula& formula = condition.atom->formula;
+      return condition.atom->kind == Atom::Kind::Predicate && formula.kind == Expression::Kind::HasRow &&
+             formula.table == row.table && formula.operands[0].index == row.role &&
+             identity(formula.operands[1]) == identity(key);
+    });
+  }
+
+  /// For the Row of which most is known, if there is one that a bound role or variable leads to.
+  std::optional<Level> cheapestRow() const {
+    std::optional<Level> best;
+    std::size_t mostLeads = 0;
+    for (const Condition& condition : query_.conditions) {
+      const Atom& atom = *condition.atom;
+      if (atom.kind != Atom::Kind::Row) continue;
+      const bool knowsOwner = contains(bound_, atom.role);
+      if (knowsOwner && knowsKeyOf(atom)) return Level{.source = Source::OneRow, .atom = &atom};
+      if (atom.hasComputedKey()) continue;
+      Level level{.source = Source::Rows, .atom = &atom};
+      std::size_t leads = knowsOwner ? 1 : 0;
+      for (const Atom::Term& term : atom.terms) {
+        if (!isKnown(term.value)) continue;
+        level.known.push_back(&term);
+        leads += term.value.kind == Expression::Kind::Constant ? 0 : 1;
+      }
+      if (leads <= mostLeads) continue;
+      mostLeads = leads;
+      best = std::move(level);
+    }
+    return best;
+  }
+
+  void addCheapest() {
+    std::optional<Level> rows = cheapestRow();
+    if (rows && (rows->source == Source::OneRow || isSubset(query_.target, bound_))) return addRows(std::move(*rows));
+    Level level = cheapestLevel();
+    rows&& level.source != Source::Neighbours ? addRows(std::move(*rows)) : add(std::move(level));
+  }
+
+  static RoleSet rolesInRow(const Atom& row) {
+    RoleSet roles = only(row.role);
+    for (const Atom::Term& term : row.terms)
+      roles |= term.value.kind == Expression::Kind::RoleId ? only(term.value.index) : 0;
+    return roles;
+  }
+
+  void bindVariablesOf(Condition& condition) {
+    const auto binds = [&](Variable variable) {
+      const bool wasBound = query_.boundVariables[variable];
+      query_.boundVariables[variable] = true;
+      return !wasBound;
+    };
+    if (condition.atom->variable) condition.binds = binds(*condition.atom->variable);
+    for (const Atom::Term& term : condition.atom->terms) {
+      condition.bindsTerms.push_back(term.value.kind == Expression::Kind::Variable && binds(term.value.index));
+    }
+  }
+
+  void addRows(Level level) {
+    const auto condition = std::ranges::find(query_.conditions, level.atom, &Condition::atom);
+    level.row = *condition;
+    query_.conditions.erase(condition);
+    bindVariablesOf(level.row);
+    const RoleSet roles = rolesInRow(*level.atom);
+    finish(std::move(level), roles);
+  }
+
+  void finish(Level level, RoleSet roles) {
+    level.bound = bound_;
+    bound_ |= roles;
+    placeConditions(level);
+    plan_.levels.push_back(std::move(level));
+  }
+
   static bool followsLink(const Level& level) {
     return level.source == Source::Neighbours || level.source == Source::ChangedLinks;
   }
@@ -135,9 +225,8 @@ class Planner {
     for (const Role role : rolesIn(bound_)) {
       if (level.source != Source::Neighbours || role != level.other) level.distinctFrom.push_back(role);
     }
-    bound_ |= only(level.role) | (followsLink(level) ? only(level.other) : 0);
-    placeConditions(level);
-    plan_.levels.push_back(std::move(level));
+    const RoleSet roles = only(level.role) | (followsLink(level) ? only(level.other) : 0);
+    finish(std::move(level), roles);
   }
 
   static void place(const Condition& condition, Level& level) {
@@ -160,21 +249,32 @@ class Planner {
     }
   }
 
+  /// One condition may make another ready, by binding a variable.
   void placeConditions(Level& level) {
-    const auto [first, last] = std::ranges::stable_partition(
-        query_.conditions, [&](const Condition& condition) { return !isReady(condition); });
-    for (auto condition = first; condition != last; ++condition) {
-      const Atom& atom = *condition->atom;
-      if (atom.variable && !query_.boundVariables[*atom.variable]) {
-        condition->binds = true;
-        query_.boundVariables[*atom.variable] = true;
-      }
-      place(*condition, level);
+    const auto ready = [&](const Condition& condition) { return isReady(*condition.atom); };
+    std::vector<Condition>& waiting = query_.conditions;
+    for (auto next = std::ranges::find_if(waiting, ready); next != waiting.end();
+         next = std::ranges::find_if(waiting, ready)) {
+      bindVariablesOf(*next);
+      place(*next, level);
+      waiting.erase(next);
     }
-    query_.conditions.erase(first, last);
   }
 
-  bool isReady(const Condition& condition) const { return isSubset(condition.atom->roles, bound_); }
+  bool awaitsRow(Variable variable) const {
+    const auto binds = [&](const Atom::Term& term) {
+      return term.value.kind == Expression::Kind::Variable && term.value.index == variable;
+    };
+    return !query_.boundVariables[variable] && std::ranges::any_of(query_.conditions, [&](const Condition& condition) {
+      return std::ranges::any_of(condition.atom->terms, binds);
+    });
+  }
+
+  bool isReady(const Atom& atom) const {
+    if (atom.kind == Atom::Kind::Row) return isSubset(rolesInRow(atom), bound_) && knowsKeyOf(atom);
+    const auto isAwaited = [&](Variable variable) { return awaitsRow(variable); };
+    return isSubset(atom.roles, bound_) && std::ranges::none_of(atom.reads.variables, isAwaited);
+  }
 
   Query query_;  ///< Its conditions are those not yet placed.
   RoleSet bound_;

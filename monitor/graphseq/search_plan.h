@@ -17,8 +17,9 @@ enum class When : std::uint8_t { Before = 1, Now = 2, Both = 3 };
 struct Condition {
   const Atom* atom = nullptr;
   When when = When::Now;
-  bool negated = false;  ///< Never with Both.
-  bool binds = false;    ///< The atom's variable gets its value here. Set by planSearch.
+  bool negated = false;          ///< Never with Both.
+  bool binds = false;            ///< The atom's variable gets its value here. Set by planSearch.
+  std::vector<bool> bindsTerms;  ///< Likewise for each term of a Row.
 };
 
 /// Asks for the ways to bind more roles so that all conditions are met.
@@ -52,6 +53,11 @@ struct Level {
     Given,          ///< The node that the caller names.
     ChangedLinks,   ///< Both ends of each changed link, for `role` and `other`.
     AffectedNodes,  ///< Those at which `atom`, a predicate, may have changed.
+    // The rest may bind any number of roles and variables.
+    Outdated,     ///< The questions whose answers to `atom`, a predicate, the instant dropped.
+    ChangedRows,  ///< The rows of `atom`'s table that the instant wrote.
+    OneRow,       ///< The row of `atom`, whose role and key are known.
+    Rows,         ///< The rows of `atom` that have the `known` terms, at its role's node if that is bound.
   };
 
   Source source = Source::Members;
@@ -69,6 +75,10 @@ struct Level {
   std::optional<Role> third;
   LinkTable thirdTable = kAnyLink;
   std::vector<Condition> conditions;
+  // For rows.
+  Condition row;
+  RoleSet bound = 0;  ///< Before this level.
+  std::vector<const Atom::Term*> known;
 };
 
 struct SearchPlan {

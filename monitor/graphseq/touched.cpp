@@ -40,11 +40,57 @@ void GraphSeq::touchAtLinks() {
   }
 }
 
+std::optional<std::uint32_t> GraphSeq::keyOf(const Assignment& assignment) const {
+  const std::optional<Variable> variable = sequence_.parts.keyVariable;
+  if (!variable || assignment.values[*variable]->isMissing()) return std::nullopt;
+  return MatchesByNode::keyOf(*assignment.values[*variable]);
+}
+
+void GraphSeq::touchAt(Node node, Node alsoHolding, std::optional<std::uint32_t> key) {
+  const std::uint32_t wanted = MatchesByNode::bitOf(alsoHolding);
+  for (const MatchesByNode* lists : {&store_.bound(), &store_.withFreeRoles()}) {
+    for (const MatchesByNode::Entry& entry : lists->at(node)) {
+      if ((entry.nodeBits & wanted) != 0 && key.value_or(entry.key) == entry.key) touch(*entry.match);
+    }
+  }
+}
+
+// Only a match in a gap waits for something to become true. The others must hear only of what was.
+
+void GraphSeq::touchAtRows(const Atom& atom) {
+  const Formula& key = atom.terms.front().value;
+  const bool byKey = key.kind == Expression::Kind::Variable && key.index == sequence_.parts.keyVariable;
+  for (const RowChange& change : world_.tables->find(atom.table)->changes()) {
+    if ((!change.existed && !hasGaps_) || !change.differsIn(atom.reads.rowFields)) continue;
+    const Row& row = *change.row;
+    if (key.kind == Expression::Kind::Constant && key.constant != *row.key) continue;
+    const Node other = key.kind == Expression::Kind::RoleId ? world_.nodes.find(*row.key) : row.node;
+    if (other != Node::None)
+      touchAt(row.node, other, byKey ? std::optional(MatchesByNode::keyOf(*row.key)) : std::nullopt);
+  }
+}
+
+void GraphSeq::touchAtOutdated(const Answers& answers) {
+  const RoleSet roles = answers.atom().reads.roles;
+  Assignment asked = root_.assignment;
+  for (const auto& [question, held] : answers.outdated()) {
+    if (!held && !hasGaps_) continue;
+    answers.assign(question, asked);
+    if (roles != 0) {
+      touchAt(asked.nodes[std::countr_zero(roles)], asked.nodes[std::bit_width(roles) - 1], keyOf(asked));
+      continue;
+    }
+    for (Match& match : store_.all()) {
+      if (match.stored && keyOf(asked).value_or(match.key) == match.key) touch(match);
+    }
+  }
+}
+
 void GraphSeq::findTouched() {
   touched_.clear();
   ++visit_;
   if (store_.count() == 0) return;
-  const auto touchAt = [&](std::span<const Node> nodes) {
+  const auto touchAtAll = [&](std::span<const Node> nodes) {
     for (const Node node : nodes) {
       touch(store_.bound().at(node));
       touch(store_.withFreeRoles().at(node));
@@ -52,10 +98,14 @@ void GraphSeq::findTouched() {
   };
   bool factsChanged = false;
   for (const FactTable& fact : searcher_.facts()) {
-    touchAt(fact.changed());
+    touchAtAll(fact.changed());
     factsChanged = factsChanged || !fact.changed().empty();
   }
-  for (const Predicate& predicate : searcher_.predicates()) touchAt(predicate.affected());
+  for (const Predicate& predicate : searcher_.predicates()) touchAtAll(predicate.affected());
+  for (const Answers& answers : searcher_.answers()) touchAtOutdated(answers);
+  for (const Atom& atom : sequence_.parts.atoms) {
+    if (atom.kind == Atom::Kind::Row && !atom.hasComputedKey()) touchAtRows(atom);
+  }
   if (drawsLinks_) touchAtLinks();
   if (factsChanged || (roamsOnLinks_ && !world_.links->changes().empty())) {
     for (Match* match : store_.roaming()) touch(*match);

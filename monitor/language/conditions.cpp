@@ -49,7 +49,37 @@ void addConjuncts(const Expression& expression, bool negated, std::vector<Expres
 
 bool isRole(const Expression& expression) { return expression.kind == Part::RoleId; }
 
-bool isStateRead(const Expression& part) { return part.kind >= Part::Attribute && part.kind <= Part::Inside; }
+bool isNetworkRead(const Expression& part) {
+  return (part.kind >= Part::RowField && part.kind <= Part::Hops) || part.kind == Part::Closure;
+}
+
+bool isStateRead(const Expression& part) {
+  return (part.kind >= Part::Attribute && part.kind <= Part::Inside) || isNetworkRead(part);
+}
+
+bool isLinkRead(const Expression& part) {
+  return part.kind == Part::Neighbours || part.kind == Part::Connected || part.kind == Part::Hops;
+}
+
+Expression equation(Expression left, const Expression& right, Span span) {
+  return {.kind = Part::Apply, .operation = Operation::Equal, .operands = {std::move(left), right}, .span = span};
+}
+
+void addConjunctsOfRow(const Constraint& row, std::vector<Expression>& conjuncts) {
+  const auto read = [&](Part kind, const std::string& field) {
+    const Expression role{.kind = Part::RoleId, .index = row.role};
+    return Expression{
+        .kind = kind, .name = field, .operands = {role, row.key.value}, .span = row.span, .table = row.key.name};
+  };
+  const bool relates = relatesByRow(row);
+  const auto isTold = [&](const Expression& value) {
+    return relates && (isUnknown(value) || value.kind == Part::Constant);
+  };
+  if (!isTold(row.key.value)) conjuncts.push_back(read(Part::HasRow, ""));
+  for (const Pattern& field : row.fields) {
+    if (!isTold(field.value)) conjuncts.push_back(equation(read(Part::RowField, field.name), field.value, row.span));
+  }
+}
 
 bool isEventRead(const Expression& part) { return part.kind >= Part::Field && part.kind <= Part::PeerOf; }
 
@@ -63,7 +93,7 @@ std::vector<const Expression*> operandsOfAnd(const Expression& expression) {
 
 bool readsOtherNodes(const Expression& expression) {
   return anyPart(expression, [](const Expression& part) {
-    return isStateRead(part) && !std::ranges::all_of(part.operands, isRole);
+    return isNetworkRead(part) || (isStateRead(part) && !std::ranges::all_of(part.operands, isRole));
   });
 }
 
@@ -75,12 +105,17 @@ std::vector<Expression> conjunctsOf(const Constraint& constraint) {
   if (constraint.kind == Constraint::Kind::Attribute && constraint.pattern.value.kind != Part::Variable) {
     const Expression role{.kind = Part::RoleId, .index = constraint.role};
     const Expression attribute{.kind = Part::Attribute, .name = constraint.pattern.name, .operands = {role}};
-    conjuncts.push_back({.kind = Part::Apply,
-                         .operation = Operation::Equal,
-                         .operands = {attribute, constraint.pattern.value},
-                         .span = constraint.span});
+    conjuncts.push_back(equation(attribute, constraint.pattern.value, constraint.span));
   }
+  if (constraint.kind == Constraint::Kind::Row) addConjunctsOfRow(constraint, conjuncts);
   return conjuncts;
+}
+
+bool isUnknown(const Expression& expression) { return isRole(expression) || expression.kind == Part::Variable; }
+
+bool relatesByRow(const Constraint& constraint) {
+  return constraint.kind == Constraint::Kind::Row &&
+         (isUnknown(constraint.key.value) || std::ranges::any_of(constraint.fields, isUnknown, &Pattern::value));
 }
 
 RoleSet rolesNamedBy(const Expression& expression) {
@@ -103,8 +138,7 @@ std::optional<Nearness> nearnessIn(const Expression& conjunct) {
     const double metres = bound.constant->asReal();
     return Nearness{a, b, &bound, strict ? std::nextafter(metres, -HUGE_VAL) : metres};
   }
-  const auto isNeighbours = [](const Expression& part) { return part.kind == Part::Neighbours; };
-  if (readsRun(bound) || readsOtherNodes(bound) || anyPart(bound, isNeighbours)) return {};
+  if (readsRun(bound) || readsOtherNodes(bound) || anyPart(bound, isLinkRead)) return {};
   if (rolesNamedBy(bound) == only(a)) return Nearness{a, b, &bound};
   if (rolesNamedBy(bound) == only(b)) return Nearness{b, a, &bound};
   return {};
@@ -123,10 +157,9 @@ std::optional<double> impliedRange(const Scenario& scenario) {
     const bool isFirst = &configuration == &scenario.configurations.front();
     for (const Constraint& constraint : configuration.constraints) {
       if (constraint.kind == Constraint::Kind::Link || constraint.kind == Constraint::Kind::NoLink) return std::nullopt;
-      if (isFirst && constraint.pattern.value.kind == Part::Variable) return std::nullopt;
+      if (isFirst && (constraint.pattern.value.kind == Part::Variable || relatesByRow(constraint))) return std::nullopt;
       for (const Expression& conjunct : conjunctsOf(constraint)) {
-        if (anyPart(conjunct, [](const Expression& part) { return part.kind == Part::Neighbours; }))
-          return std::nullopt;
+        if (anyPart(conjunct, isLinkRead)) return std::nullopt;
         if (!isFirst || std::popcount(rolesNamedBy(conjunct)) <= 1) continue;
         const std::optional<Farness> far = farnessIn(conjunct);
         if (!far || far->metres != range.value_or(far->metres)) return std::nullopt;
@@ -164,9 +197,16 @@ std::optional<Threshold> thresholdIn(const Expression& condition) {
   return std::nullopt;
 }
 
+std::vector<const Pattern*> patternsOf(const EventForm& form) {
+  std::vector<const Pattern*> patterns;
+  if (form.key) patterns.push_back(&*form.key);
+  for (const Pattern& pattern : form.patterns) patterns.push_back(&pattern);
+  return patterns;
+}
+
 Sieve sieveOf(const EventForm& form) {
   Sieve sieve;
-  if (!form.where || !form.label || !std::ranges::all_of(form.patterns, &Pattern::simple)) return sieve;
+  if (!form.where || !form.label || !std::ranges::all_of(patternsOf(form), &Pattern::simple)) return sieve;
   const auto isOfEvent = [&](const Expression& part) { return isEventRead(part) && part.index == *form.label; };
   const auto isOfRun = [&](const Expression& part) {
     return isRole(part) || isStateRead(part) || part.kind == Part::Variable || (isEventRead(part) && !isOfEvent(part));
@@ -178,16 +218,18 @@ Sieve sieveOf(const EventForm& form) {
     }
     if (!applies(*part, Operation::Equal)) break;
     for (const std::size_t side : {0, 1}) {
-      const Expression& field = part->operands[side];
+      const Expression& key = part->operands[side];
       const Expression& value = part->operands[1 - side];
-      if (field.kind != Part::Field || !isOfEvent(field) || readsState(value) || anyPart(value, isOfEvent)) continue;
-      sieve.field = &field;
+      if (anyPart(key, isOfRun) || !anyPart(key, isOfEvent) || readsState(value) || anyPart(value, isOfEvent)) continue;
+      sieve.key = &key;
       sieve.value = &value;
     }
     break;
   }
   return sieve;
 }
+
+bool readsNetwork(const Expression& expression) { return anyPart(expression, isNetworkRead); }
 
 bool readsState(const Expression& expression) { return anyPart(expression, isStateRead); }
 

@@ -15,6 +15,12 @@ namespace termos {
 /// is false or an error. So the parts may be tested apart, in any order. `not (a or b)` gives `not a` and `not b`.
 std::vector<Expression> conjunctsOf(const Constraint& constraint);
 
+/// Whether it is just a role or a variable, so that a row can give it its value.
+bool isUnknown(const Expression& expression);
+/// Whether the constraint is a Row that relates its role to other roles or to variables. Its conjuncts then leave out
+/// what the row itself can tell: that it exists, and has these and constant values. Any other Row is all conjuncts.
+bool relatesByRow(const Constraint& constraint);
+
 RoleSet rolesNamedBy(const Expression& expression);
 
 /// `distance(a, b) < bound`, or `<=`, where the bound is a constant or follows from the attributes of `a`.
@@ -57,17 +63,22 @@ struct Threshold {
 /// If the condition begins with one, so that it is false for as long as that is.
 std::optional<Threshold> thresholdIn(const Expression& condition);
 
-/// How an event's `where` begins: first with parts that read only that event, then perhaps with `field = value` for a
-/// value that the run knows beforehand.
+/// The key, if it has one, and the other patterns: in the order of evaluation.
+std::vector<const Pattern*> patternsOf(const EventForm& form);
+
+/// How an event's `where` begins: first with parts that read only that event, then perhaps with `key = value`, where
+/// the key reads only the event and the run knows the value beforehand.
 struct Sieve {
   std::vector<const Expression*> ofEvent;
-  const Expression* field = nullptr;
+  const Expression* key = nullptr;
   const Expression* value = nullptr;
 };
 /// Empty if the `where` might not be reached for an evaluation error in a pattern.
 Sieve sieveOf(const EventForm& form);
 
-/// Whether it reads an attribute, a position or a link.
+/// Whether it reads a table, a path or the set of all nodes.
+bool readsNetwork(const Expression& expression);
+/// Whether it reads one of those, an attribute, a position or a link.
 bool readsState(const Expression& expression);
 /// Whether it reads a variable or an event, which may differ from run to run.
 bool readsRun(const Expression& expression);

@@ -28,8 +28,17 @@ std::vector<RoleSet> tiedGroups(const Scenario& scenario, const Configuration& c
     if (constraint.kind == Constraint::Kind::Attribute && constraint.pattern.value.kind == Expression::Kind::Variable) {
       tie(holders[constraint.pattern.value.index] |= only(constraint.role));
     }
+    if (relatesByRow(constraint)) {
+      const auto tieTo = [&](const Expression& value) {
+        if (value.kind == Expression::Kind::RoleId) tie(only(constraint.role) | only(value.index));
+        if (value.kind == Expression::Kind::Variable) tie(holders[value.index] |= only(constraint.role));
+      };
+      tieTo(constraint.key.value);
+      for (const Pattern& field : constraint.fields) tieTo(field.value);
+    }
     for (const Expression& conjunct : conjunctsOf(constraint)) {
-      if (!nearnessIn(conjunct) && equalitiesIn(conjunct).empty()) continue;
+      // What is asked of tables and paths is meant for every pair, and is remembered until what it read changes.
+      if (!nearnessIn(conjunct) && equalitiesIn(conjunct).empty() && !readsNetwork(conjunct)) continue;
       RoleSet roles = rolesNamedBy(conjunct);
       forEachPart(conjunct, [&](const Expression& part) {
         if (part.kind == Expression::Kind::Variable) roles |= holders[part.index];
@@ -46,8 +55,8 @@ RoleSet rolesTiedBy(const Statement& statement) {
   const EventForm& event = statement.events[0];
   RoleSet tied = only(event.role);
   for (const Role receiver : event.receivers) tied |= only(receiver);
-  for (const Pattern& pattern : event.patterns) {
-    if (pattern.value.kind == Expression::Kind::RoleId) tied |= only(pattern.value.index);
+  for (const Pattern* pattern : patternsOf(event)) {
+    if (pattern->value.kind == Expression::Kind::RoleId) tied |= only(pattern->value.index);
   }
   return tied;
 }
@@ -134,9 +143,9 @@ void warnOfEarlyReads(const Scenario& scenario, RoleSet warned, Reporter& report
       RoleSet receivers = 0;
       for (const Role receiver : event.receivers) receivers |= only(receiver);
       loose &= ~only(event.role);
-      for (const Pattern& pattern : event.patterns) {
-        if (pattern.value.kind == Expression::Kind::RoleId) loose &= ~only(pattern.value.index);
-        read(pattern.value, receivers);
+      for (const Pattern* pattern : patternsOf(event)) {
+        if (pattern->value.kind == Expression::Kind::RoleId) loose &= ~only(pattern->value.index);
+        read(pattern->value, receivers);
       }
       if (event.where) read(*event.where, receivers);
     }
@@ -189,8 +198,8 @@ bool endsInTime(const Statement& statement) {
 
 /// Whether only a `where` that no key can stand for tells the waiting runs apart.
 bool isTriedOnEachRun(const EventForm& event) {
-  const auto isKey = [](const Pattern& pattern) { return readsRun(pattern.value); };
-  if (!event.where || std::ranges::any_of(event.patterns, isKey) || sieveOf(event).field != nullptr) return false;
+  const auto isKey = [](const Pattern* pattern) { return readsRun(pattern->value); };
+  if (!event.where || std::ranges::any_of(patternsOf(event), isKey) || sieveOf(event).key != nullptr) return false;
   return anyPart(*event.where, [&](const Expression& part) {
     return part.operands.empty() && readsRun(part) &&
            (part.kind == Expression::Kind::Variable || part.index != event.label);

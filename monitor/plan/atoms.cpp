@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/event.h"
 #include "language/conditions.h"
 #include "plan/roles.h"
 
@@ -13,10 +14,10 @@ namespace {
 
 class AtomCompiler {
  public:
-  AtomCompiler(const Scenario& scenario, Symbols& symbols) : scenario_(scenario), symbols_(symbols) {
+  AtomCompiler(const Scenario& scenario, Symbols& symbols) : scenario_(scenario), names_(scenario, symbols) {
     out_.facts.emplace_back();
     out_.range = impliedRange(scenario);
-    if (out_.range) out_.identity = fmt::format("range {};", *out_.range);
+    out_.identity = fmt::format("{} {};", names_.owner(), out_.range ? fmt::to_string(*out_.range) : "");
   }
 
   Atoms compile() && {
@@ -39,6 +40,8 @@ class AtomCompiler {
     // A link or a fact already says that its nodes are present.
     RoleSet unconstrained = present_;
     for (const Constraint& constraint : configuration.constraints) {
+      // First, since the constraint's other atoms may read the variables that it binds.
+      if (relatesByRow(constraint)) atoms.push_back(intern(rowAtom(constraint)));
       for (Atom& atom : atomsOf(constraint)) {
         if (atom.kind == Atom::Kind::Link || atom.kind == Atom::Kind::Fact) unconstrained &= ~atom.roles;
         atoms.push_back(intern(std::move(atom)));
@@ -69,7 +72,11 @@ class AtomCompiler {
     std::vector<Atom> atoms;
     for (Expression& conjunct : conjunctsOf(constraint)) {
       if (out_.range && addAsLink(conjunct, *out_.range, atoms)) continue;
-      atoms.push_back(conditionAtom(out_.conjuncts.emplace_back(std::move(conjunct))));
+      // A computed key can move to another row while "it has that row" stays true. Only a predicate's reads show that.
+      const bool watchesKey = relatesByRow(constraint) && conjunct.kind == Expression::Kind::HasRow;
+      atoms.push_back(conditionAtom(out_.conjuncts.emplace_back(std::move(conjunct)), watchesKey));
+      if (!watchesKey) continue;
+      for (const Pattern& field : constraint.fields) atoms.back().reads.rowFields.push_back(names_.word(field.name));
     }
     return atoms;
   }
@@ -98,7 +105,7 @@ class AtomCompiler {
               .other = std::max(constraint.role, constraint.other),
               .variable = constraint.labelVariable,
               .roles = only(constraint.role) | only(constraint.other)};
-    for (const std::string& label : constraint.labels) atom.labels.push_back(symbols_.internName(label));
+    for (const std::string& label : constraint.labels) atom.labels.push_back(names_.word(label));
     std::ranges::sort(atom.labels);
     atom.labels.erase(std::unique(atom.labels.begin(), atom.labels.end()), atom.labels.end());
     if (atom.labels.size() == scenario_.ranges.size()) atom.labels.clear();
@@ -106,13 +113,43 @@ class AtomCompiler {
     return atom;
   }
 
+  Atom rowAtom(const Constraint& constraint) {
+    Atom atom{.kind = Atom::Kind::Row, .role = constraint.role, .roles = only(constraint.role), .dated = false};
+    atom.table = names_.table(constraint.key.name);
+    atom.terms.push_back({NameId::None, compileFormula(constraint.key.value, names_)});
+    if (atom.hasComputedKey()) atom.reads.add(atom.terms.front().value);
+    atom.reads.addTable(atom.table, constraint.key.name == kLinkTable);
+    for (const Pattern& field : constraint.fields) {
+      if (!isUnknown(field.value) && field.value.kind != Expression::Kind::Constant) continue;
+      atom.terms.push_back({names_.word(field.name), compileFormula(field.value, names_)});
+      atom.reads.rowFields.push_back(atom.terms.back().field);
+    }
+
+    Reads named;
+    for (const Atom::Term& term : atom.terms) named.add(term.value);
+    atom.roles |= named.roles;
+    for (const Variable variable : named.variables) atom.roles |= binderOf(variable);
+    const Formula& key = atom.terms.front().value;
+    if (key.kind == Expression::Kind::Variable && binderOf(key.index) == 0 && !out_.keyVariable)
+      out_.keyVariable = key.index;
+    for (const Variable variable : named.variables) {
+      if (binderOf(variable) == 0) binderOf(variable) = atom.roles;
+    }
+    return atom;
+  }
+
+  RoleSet& binderOf(Variable variable) {
+    if (out_.binders.size() <= variable) out_.binders.resize(variable + 1);
+    return out_.binders[variable];
+  }
+
   FactId attributeFact(const std::string& attribute) {
-    const NameId name = symbols_.internName(attribute);
+    const NameId name = names_.attribute(attribute);
     return intern({.kind = FactPlan::Kind::Attribute, .attribute = name, .reads = {.attributes = {name}}});
   }
 
-  Atom conditionAtom(const Expression& condition) {
-    Atom atom{.formula = compileFormula(condition, symbols_)};
+  Atom conditionAtom(const Expression& condition, bool asPredicate = false) {
+    Atom atom{.formula = compileFormula(condition, names_)};
     const Reads& reads = atom.reads;
     atom.reads.add(atom.formula);
     atom.roles = reads.roles;
@@ -121,12 +158,12 @@ class AtomCompiler {
     if (atom.roles == 0) atom.roles = only(lowest(present_ != 0 ? present_ : presentAtFirst_));
     atom.role = lowest(atom.roles);
 
-    if (std::has_single_bit(atom.roles) && isSubset(atom.roles, present_) && reads.variables.empty()) {
+    if (!asPredicate && std::has_single_bit(atom.roles) && isSubset(atom.roles, present_) && reads.variables.empty()) {
       atom.fact = intern({.kind = FactPlan::Kind::Filter, .role = atom.role, .formula = atom.formula, .reads = reads});
     } else {
       atom.kind = Atom::Kind::Predicate;
       atom.dated = false;
-      addLookups(condition, atom);
+      if (!atom.isRemembered()) addLookups(condition, atom);
     }
     return atom;
   }
@@ -136,13 +173,13 @@ class AtomCompiler {
       for (const auto& [role, other] : {std::pair(near->a, near->b), std::pair(near->b, near->a)}) {
         atom.lookups.push_back({.kind = Lookup::Kind::Near,
                                 .role = role,
-                                .probe = compileFormula(*near->bound, symbols_),
+                                .probe = compileFormula(*near->bound, names_),
                                 .other = other,
                                 .probeRole = near->a});
       }
     }
     for (const Equality& equality : equalitiesIn(condition)) {
-      Lookup lookup{.role = equality.role, .probe = compileFormula(*equality.probe, symbols_)};
+      Lookup lookup{.role = equality.role, .probe = compileFormula(*equality.probe, names_)};
       Reads reads;
       reads.add(lookup.probe);
       const auto needsRole = [&](Variable variable) { return contains(out_.binders[variable], lookup.role); };
@@ -161,8 +198,10 @@ class AtomCompiler {
   }
 
   void addGuards(const Atom& atom) {
-    const auto isDear = [](const FactPlan& fact) { return fact.reads.otherNodes || fact.reads.links; };
-    if (filterOf(atom) == nullptr || !isDear(*filterOf(atom))) return;
+    const auto isDear = [](const FactPlan& fact) {
+      return fact.reads.otherNodes || fact.reads.links || fact.reads.network();
+    };
+    if (filterOf(atom) == nullptr || filterOf(atom)->isOfAll() || !isDear(*filterOf(atom))) return;
     for (const Atom& guard : out_.atoms) {
       const auto lacksGuard = [&](const std::vector<AtomId>& stage) {
         return std::ranges::binary_search(stage, atom.id) && !std::ranges::binary_search(stage, guard.id);
@@ -194,16 +233,16 @@ class AtomCompiler {
     std::string key = fmt::format("atom {} {} {} {} {} {}", indexOf(atom.kind), atom.role, atom.other, atom.fact,
                                   atom.variable ? *atom.variable + 1 : 0, identity(atom.formula));
     for (const NameId label : atom.labels) key += fmt::format(" {}", indexOf(label));
-    if (atom.variable) {
-      if (out_.binders.size() <= *atom.variable) out_.binders.resize(*atom.variable + 1);
-      if (out_.binders[*atom.variable] == 0) out_.binders[*atom.variable] = atom.roles;
-    }
+    if (atom.kind == Atom::Kind::Row) key += fmt::format(" {}", indexOf(atom.table));
+    for (const NameId field : atom.reads.rowFields) key += fmt::format(" {}", indexOf(field));
+    for (const Atom::Term& term : atom.terms) key += fmt::format(" {}{}", indexOf(term.field), identity(term.value));
+    if (atom.variable && binderOf(*atom.variable) == 0) binderOf(*atom.variable) = atom.roles;
     atom.id = static_cast<AtomId>(out_.atoms.size());
     return internIn(out_.atoms, std::move(atom), key + ';');
   }
 
   const Scenario& scenario_;
-  Symbols& symbols_;
+  Names names_;
   Atoms out_;
   RoleSet present_ = 0;  ///< In the stage at hand.
   RoleSet presentAtFirst_ = 0;

@@ -41,6 +41,9 @@ struct FactPlan {
   /// For a filter that reads other nodes: the cheap filters that its role must pass wherever it must pass this one.
   /// For a node that fails one, this one is false without being evaluated.
   std::vector<FactId> guards;
+
+  /// Whether it names no role, and so is the same for every node.
+  bool isOfAll() const { return kind == Kind::Filter && reads.roles == 0; }
 };
 
 /// A way to find the only nodes in `role` for which a predicate can be true.
@@ -66,7 +69,13 @@ struct Atom {
     NoLink,
     Fact,       ///< Fact `fact` is true of `role`, or has the value of `variable`.
     Absent,     ///< `role` is not present.
+    Row,        ///< `role` has a row in `table` that fits `terms`.
     Predicate,  ///< `formula` is true: what no other kind covers. `role` is the lowest of `roles`.
+  };
+  /// What a row's key or field must equal: a role, a variable or a constant. A key may be any formula.
+  struct Term {
+    NameId field = NameId::None;  ///< None for the key.
+    Formula value;
   };
 
   Kind kind = Kind::Fact;
@@ -84,7 +93,15 @@ struct Atom {
   bool dated = true;
   /// Each can be used once all of `roles` but its own are bound.
   std::vector<Lookup> lookups;
+  NameId table = NameId::None;
+  std::vector<Term> terms;  ///< The key comes first. If it is computed, `reads` has what that reads.
 
+  bool hasComputedKey() const {
+    const Expression::Kind key = terms.front().value.kind;
+    return key != Expression::Kind::Constant && key != Expression::Kind::RoleId && key != Expression::Kind::Variable;
+  }
+  /// Whether it is a Predicate whose answers are kept, each until something that it read changes.
+  bool isRemembered() const { return kind == Kind::Predicate && reads.network(); }
   bool isPair() const { return kind == Kind::Link || kind == Kind::NoLink; }
 };
 
@@ -94,6 +111,7 @@ struct Atoms {
   std::vector<Atom> atoms;                   ///< In the order of the text.
   std::vector<std::vector<AtomId>> ofStage;  ///< By stage: its atoms, sorted.
   std::vector<RoleSet> binders;              ///< By configuration variable: the roles of the atom that binds it.
+  std::optional<Variable> keyVariable;       ///< The first that a row's key gives. Matches of one node differ in it.
   std::optional<double> range;       ///< If the links of the atoms are not the file's, but stand for this distance.
   std::string identity;              ///< The same only for the same atoms in the same stages.
   std::deque<Expression> conjuncts;  ///< The formulas' constants point into these.

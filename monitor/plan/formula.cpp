@@ -4,18 +4,37 @@
 
 #include <algorithm>
 
+#include "core/event.h"
+
+#include <algorithm>
+
 namespace termos {
 namespace {
 
-Formula withNamesInterned(const Expression& expression, Symbols& symbols) {
-  Formula formula{expression.kind, expression.operation, expression.index};
-  const bool named = expression.kind == Expression::Kind::Field || expression.kind == Expression::Kind::HasField ||
-                     expression.kind == Expression::Kind::Attribute ||
-                     expression.kind == Expression::Kind::HasAttribute;
-  if (named) formula.name = symbols.internName(expression.name);
-  formula.constant = *expression.constant;
-  formula.span = expression.span;
-  for (const Expression& operand : expression.operands) formula.operands.push_back(withNamesInterned(operand, symbols));
+Formula withNamesInterned(const Expression& expression, Names& names) {
+  using Kind = Expression::Kind;
+  Formula formula{.kind = expression.kind,
+                  .operation = expression.operation,
+                  .index = expression.index,
+                  .constant = *expression.constant,
+                  .span = expression.span,
+                  .corners = expression.corners,
+                  .call = expression.call};
+  const auto isAmong = [&](const std::vector<std::string>& totals) {
+    return std::ranges::count(totals, expression.name) > 0;
+  };
+  if (expression.kind == Kind::Attribute || expression.kind == Kind::HasAttribute) {
+    formula.name = names.attribute(expression.name);
+    formula.total = isAmong(names.totals(std::nullopt));
+  } else if (expression.kind == Kind::Field || expression.kind == Kind::HasField) {
+    formula.name = names.word(expression.name);
+  } else if (expression.kind >= Kind::RowField && expression.kind <= Kind::Keys) {
+    formula.table = names.table(expression.table);
+    formula.ofLinks = expression.table == kLinkTable;
+    formula.name = names.word(expression.name);
+    formula.total = isAmong(names.totals(expression.table));
+  }
+  for (const Expression& operand : expression.operands) formula.operands.push_back(withNamesInterned(operand, names));
   return formula;
 }
 
@@ -28,14 +47,13 @@ std::uint32_t quantifiersNeeded(const Formula& formula, std::uint32_t depth) {
 
 /// The formula stands in `depth` quantifiers, and is reached anew for each member of the outermost `varying` of them.
 void hoist(Formula& formula, std::uint32_t depth, std::uint32_t varying, std::uint32_t& slots) {
-  if (formula.operands.empty()) return;
+  if (formula.operands.empty() && formula.kind != Expression::Kind::Nodes) return;
   if (const std::uint32_t needed = depth > 0 ? quantifiersNeeded(formula, depth) : 0; needed < varying) {
     formula.hoisted = {slots++, needed};
     varying = needed;
   }
-  const bool quantifies = formula.kind == Expression::Kind::ForAll || formula.kind == Expression::Kind::Exists;
   for (Formula& operand : formula.operands) {
-    const bool isBody = quantifies && &operand == &formula.operands.back();
+    const bool isBody = formula.hasBody() && &operand == &formula.operands.back();
     hoist(operand, isBody ? depth + 1 : depth, isBody ? depth + 1 : varying, slots);
   }
 }
@@ -61,6 +79,8 @@ void Reads::add(const Formula& formula) {
       break;
     case Expression::Kind::Field:
     case Expression::Kind::HasField:
+      fields.emplace_back(formula.index, formula.name);
+      [[fallthrough]];
     case Expression::Kind::TimeOf:
     case Expression::Kind::PeerOf:
       labels.push_back(formula.index);
@@ -71,6 +91,8 @@ void Reads::add(const Formula& formula) {
       readNodes(stateOf);
       break;
     case Expression::Kind::Distance:
+    case Expression::Kind::Bearing:
+    case Expression::Kind::Inside:
       distances = true;
       readNodes(stateOf);
       break;
@@ -78,14 +100,31 @@ void Reads::add(const Formula& formula) {
       links = true;
       readNodes(linksOf);
       break;
+    case Expression::Kind::Connected:
+    case Expression::Kind::Hops:
+      paths = true;
+      break;
+    case Expression::Kind::Nodes:
+    case Expression::Kind::Closure:
+      presence = true;
+      break;
     default:
       break;
+  }
+  if (formula.table != NameId::None) addTable(formula.table, formula.ofLinks);
+  if (formula.kind == Expression::Kind::RowField || formula.kind == Expression::Kind::HasRowField) {
+    rowFields.push_back(formula.name);
   }
   for (const Formula& operand : formula.operands) add(operand);
 }
 
-Formula compileFormula(const Expression& expression, Symbols& symbols) {
-  Formula formula = withNamesInterned(expression, symbols);
+void Reads::addTable(NameId table, bool ofLinks) {
+  if (std::ranges::count(tables, table) == 0) tables.push_back(table);
+  if (ofLinks) linkTable = table;
+}
+
+Formula compileFormula(const Expression& expression, Names& names) {
+  Formula formula = withNamesInterned(expression, names);
   std::uint32_t slots = 0;
   hoist(formula, 0, 0, slots);
   return formula;
@@ -95,6 +134,8 @@ std::string identity(const Formula& formula) {
   std::string text =
       fmt::format("({} {} {} {} {} {}", indexOf(formula.kind), indexOf(formula.operation), formula.index,
                   indexOf(formula.name), indexOf(formula.constant.kind()), formatValue(formula.constant));
+  text += fmt::format(" {}", indexOf(formula.table));
+  for (const Corner& corner : formula.corners) text += fmt::format(" {} {}", corner.x, corner.y);
   for (const Formula& operand : formula.operands) text += identity(operand);
   return text + ')';
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "core/symbols.h"
-#include "language/scenario.h"
+#include "plan/names.h"
 
 namespace termos {
 
@@ -25,6 +25,14 @@ struct Formula {
   std::vector<Formula> operands;
   Span span;
   std::optional<Hoisted> hoisted;
+  NameId table = NameId::None;
+  bool ofLinks = false;  ///< The table is the file's `link`.
+  bool total = false;    ///< The attribute or field is one that the file adds to.
+  std::span<const Corner> corners;
+  std::optional<Span> call;
+
+  /// Whether its last operand is a body, which has a Member of its own.
+  bool hasBody() const { return kind >= Expression::Kind::ForAll && kind <= Expression::Kind::Bind; }
 };
 
 /// What the value of one or more formulas depends on.
@@ -38,12 +46,20 @@ struct Reads {
   std::vector<NameId> attributes;
   std::vector<Variable> variables;
   std::vector<Label> labels;
+  std::vector<std::pair<Label, NameId>> fields;
+  std::vector<NameId> tables;
+  std::vector<NameId> rowFields;    ///< Of any of them.
+  NameId linkTable = NameId::None;  ///< If it is one of them.
+  bool paths = false;               ///< `connected` or `hops`.
+  bool presence = false;            ///< `nodes()` or a closure.
 
   void add(const Formula& formula);
-  bool state() const { return stateOf != 0 || linksOf != 0 || otherNodes; }
+  void addTable(NameId table, bool ofLinks);
+  bool network() const { return !tables.empty() || paths || presence; }
+  bool state() const { return stateOf != 0 || linksOf != 0 || otherNodes || network(); }
 };
 
-Formula compileFormula(const Expression& expression, Symbols& symbols);
+Formula compileFormula(const Expression& expression, Names& names);
 
 /// Text that two formulas share only if they mean the same.
 std::string identity(const Formula& formula);

@@ -25,7 +25,7 @@ namespace {
 class StepCompiler {
  public:
   StepCompiler(const Scenario& scenario, Symbols& symbols)
-      : scenario_(scenario), symbols_(symbols), latest_(scenario.roles.size()) {
+      : scenario_(scenario), names_(scenario, symbols), latest_(scenario.roles.size()) {
     out_.labelCount = scenario.labels.size();
   }
 
@@ -61,7 +61,7 @@ class StepCompiler {
   StepId addMeeting(Step::Kind kind, const Statement& statement) {
     Step& step = out_.steps[add(kind, statement, statement.roles)];
     for (const Expression& expression : statement.expressions) {
-      step.formulas.push_back(compileFormula(expression, symbols_));
+      step.formulas.push_back(compileFormula(expression, names_));
       step.reads.add(step.formulas.back());
     }
     return step.id;
@@ -85,46 +85,11 @@ class StepCompiler {
     out_.listeners.push_back(std::move(listener));
   }
 
-  Listener::Filter filterFor(const std::string& field, const Expression& value, bool simple, const EventForm& form) {
-    Listener::Filter filter{symbols_.internName(field), compileFormula(value, symbols_), simple};
-    Reads reads;
-    reads.add(filter.value);
-    filter.roles = reads.roles;
-    filter.fixed = !reads.state() && (!form.label || std::ranges::count(reads.labels, *form.label) == 0);
-    return filter;
-  }
-
-  Listener listenerFor(const EventForm& form) {
-    Listener listener{.kind = form.kind == EventForm::Kind::Action    ? EventKind::Action
-                              : form.kind == EventForm::Kind::Receive ? EventKind::Receive
-                                                                      : EventKind::Send,
-                      .name = symbols_.internName(form.name),
-                      .role = form.role,
-                      .label = form.label,
-                      .quote = quoteAt(form.span)};
-    if (!form.receivers.empty()) {
-      listener.peer = form.receivers.size() == 1 ? Listener::Peer::MissingOrRole : Listener::Peer::Missing;
-      listener.peerRole = form.receivers.front();
-    }
-    for (const Pattern& pattern : form.patterns) {
-      listener.filters.push_back(filterFor(pattern.name, pattern.value, pattern.simple, form));
-      listener.reads.add(listener.filters.back().value);
-    }
-    if (form.where) {
-      listener.where = compileFormula(*form.where, symbols_);
-      listener.reads.add(*listener.where);
-    }
-    const Sieve sieve = sieveOf(form);
-    for (const Expression* part : sieve.ofEvent) listener.sieve.push_back(compileFormula(*part, symbols_));
-    if (sieve.field != nullptr) listener.whereKey = filterFor(sieve.field->name, *sieve.value, false, form);
-    return listener;
-  }
-
   void addEvent(const Statement& statement, Picker picker) {
     const EventForm& form = statement.events.front();
     const StepId step = add(Step::Kind::Event, statement, only(form.role));
     beginOperand(step, picker);
-    Listener listener = listenerFor(form);
+    Listener listener = compileListener(form, scenario_, names_);
     const Label label = form.label.value_or(static_cast<Label>(out_.labelCount));
     if (!form.label && !form.receivers.empty()) {
       listener.label = label;
@@ -143,7 +108,7 @@ class StepCompiler {
     quote.text =
         fmt::format("{} receives {} from {}", scenario_.roles[receiver], send.name, scenario_.roles[send.role]);
     attach({.kind = EventKind::Receive,
-            .name = symbols_.internName(send.name),
+            .name = names_.word(send.name),
             .role = receiver,
             .peer = Listener::Peer::MissingOrRole,
             .peerRole = send.role,
@@ -163,23 +128,22 @@ class StepCompiler {
   void addAwait(const Statement& statement) {
     Step& step = out_.steps[addMeeting(Step::Kind::Await, statement)];
     forEachPart(statement.expressions[0], [&](const Expression& part) {
-      if (part.operands.empty() && readsRun(part)) step.inputs.push_back(compileFormula(part, symbols_));
+      if (part.operands.empty() && readsRun(part)) step.inputs.push_back(compileFormula(part, names_));
     });
     if (const std::optional<Threshold> threshold = thresholdIn(statement.expressions[0])) {
-      Gate gate{compileFormula(*threshold->state, symbols_), threshold->operation,
-                compileFormula(*threshold->level, symbols_)};
+      Gate gate{compileFormula(*threshold->state, names_), threshold->operation,
+                compileFormula(*threshold->level, names_)};
       gate.reads.add(gate.state);
       step.gate = std::move(gate);
     }
   }
 
   void addProhibitions(const Statement& statement, StepId entry) {
-    for (const EventForm& form : statement.events) attach(listenerFor(form), entry);
+    for (const EventForm& form : statement.events) attach(compileListener(form, scenario_, names_), entry);
     for (const std::string& name : statement.names) {
       for (const Role role : rolesIn(statement.roles)) {
         for (const EventKind kind : {EventKind::Send, EventKind::Receive, EventKind::Action}) {
-          attach({.kind = kind, .name = symbols_.internName(name), .role = role, .quote = out_.steps[entry].quote},
-                 entry);
+          attach({.kind = kind, .name = names_.word(name), .role = role, .quote = out_.steps[entry].quote}, entry);
         }
       }
     }
@@ -256,18 +220,13 @@ class StepCompiler {
   }
 
   const Scenario& scenario_;
-  Symbols& symbols_;
+  Names names_;
   Steps out_;
   std::vector<std::optional<StepId>> latest_;  ///< By role.
   std::map<Label, Send> sends_;
 };
 
 }  // namespace
-
-bool Listener::isSelfContained() const {
-  const auto isConstant = [](const Filter& filter) { return filter.value.kind == Expression::Kind::Constant; };
-  return peer == Peer::Any && !where && std::ranges::all_of(filters, isConstant);
-}
 
 Steps compileSteps(const Scenario& scenario, Symbols& symbols) { return StepCompiler(scenario, symbols).compile(); }
 

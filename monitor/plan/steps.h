@@ -3,45 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "core/event.h"
-#include "core/verdict.h"
-#include "plan/formula.h"
-#include "plan/graphs.h"
+#include "plan/listener.h"
 
 namespace termos {
-
-/// Recognises one event: for a step to take, or for a `consider` or `without` to forbid.
-struct Listener {
-  enum class Peer : std::uint8_t { Any, Missing, MissingOrRole };
-  struct Filter {
-    NameId field = NameId::None;
-    Formula value;
-    bool simple = false;  ///< The value is just a literal, param, role or variable, and so gives no error.
-    bool fixed = false;   ///< The value is known before the event comes, unless it is a variable still to be bound.
-    RoleSet roles = 0;    ///< The roles that the value names.
-  };
-
-  std::uint32_t number = 0;  ///< Its place in Steps::listeners.
-  StepId step = 0;           ///< The step that takes the event, or the entry of the fragment that forbids it.
-  bool forbids = false;
-
-  EventKind kind = EventKind::Action;
-  NameId name = NameId::None;
-  Role role = 0;
-  Peer peer = Peer::Any;
-  Role peerRole = 0;
-  std::optional<Label> sameIdAs;  ///< The send that this receive belongs to.
-  std::optional<Label> label;
-  std::vector<Filter> filters;
-  std::optional<Formula> where;
-  std::vector<Formula> sieve;      ///< The first parts of `where`, as far as they read only the event.
-  std::optional<Filter> whereKey;  ///< The next part, if it compares a field with what the run knows.
-  Reads reads;                     ///< Of the filters and `where`.
-  Quote quote;
-
-  /// Whether the event and the node in `role` are enough to tell if it fits, with nothing else that a run knows.
-  bool isSelfContained() const;
-};
 
 /// The comparison that an `await` begins with, as in `a.pos > m.pos + 100`: `state` reads only the network, and
 /// `level` only the run. The `await` is false for as long as the comparison is.

@@ -30,6 +30,7 @@ Node Nodes::add(NodeId id) {
   records_.push_back({id});
   positions_.push_back(kNowhere);
   changedAttributes_.push_back(0);
+  presentPlaces_.push_back(0);
   if (keepsOthers_) others_.emplace_back();
   for (std::vector<OwnedValue>& column : columns_) column.emplace_back();
   return node;
@@ -47,7 +48,8 @@ Node Nodes::appear(NodeId id) {
   if (node == Node::None) node = add(id);
   if (!isPresent(node)) {
     records_[indexOf(node)].present = true;
-    ++presentCount_;
+    presentPlaces_[indexOf(node)] = static_cast<std::uint32_t>(present_.size());
+    present_.push_back(node);
     note(node, kPresence, kEveryAttribute);
   }
   return node;
@@ -55,7 +57,9 @@ Node Nodes::appear(NodeId id) {
 
 void Nodes::leave(Node node) {
   records_[indexOf(node)].present = false;
-  --presentCount_;
+  const std::uint32_t place = presentPlaces_[indexOf(node)];
+  presentPlaces_[indexOf(present_[place] = present_.back())] = place;
+  present_.pop_back();
   if (!left(node)) departed_.push_back(node);
   note(node, kPresence | kLeft, kEveryAttribute);
   if (hasPosition(node)) move(node, kNowhere);

@@ -48,7 +48,9 @@ class Nodes {
   Node find(Value id) const;
 
   std::size_t count() const { return records_.size(); }
-  std::size_t presentCount() const { return presentCount_; }
+  std::size_t presentCount() const { return present_.size(); }
+  /// In an order that follows from the order of the changes.
+  std::span<const Node> present() const { return present_; }
   NodeId id(Node node) const { return records_[indexOf(node)].id; }
   Value idValue(Node node) const { return symbols_->node(id(node)); }
   bool isPresent(Node node) const { return records_[indexOf(node)].present; }
@@ -105,7 +107,8 @@ class Nodes {
   std::vector<Node> changed_;
   std::vector<Node> departed_;
   std::vector<AttributeMask> changedAttributes_;  ///< By node.
-  std::size_t presentCount_ = 0;
+  std::vector<Node> present_;
+  std::vector<std::uint32_t> presentPlaces_;  ///< By node.
 };
 
 inline double squaredDistance(const Position& a, const Position& b) {

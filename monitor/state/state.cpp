@@ -53,6 +53,24 @@ Links& State::linksWithin(double metres) {
   return view.links;
 }
 
+void State::mirror(const Links& links, NameId table) {
+  Table& rows = tables_.keep(table);
+  if (!std::exchange(rows.mirrorsLinks, true)) mirrors_.push_back({&links, &rows, symbols_->internName("label")});
+}
+
+void State::refresh(const Mirror& mirror) {
+  for (const LinkChange& change : mirror.links->changes()) {
+    for (const auto& [node, peer] : {std::pair(change.a, change.b), std::pair(change.b, change.a)}) {
+      if (change.now == NameId::None) {
+        mirror.table->erase(node, nodes_.idValue(peer));
+      } else {
+        const Field label{mirror.labelField, Value::text(symbols_->name(change.now))};
+        mirror.table->put(node, nodes_.idValue(peer), {&label, 1});
+      }
+    }
+  }
+}
+
 void State::start() {
   started_ = true;
   std::vector<RangedLinks> clients;
@@ -116,15 +134,16 @@ Delta State::apply(std::span<const Event> instant) {
   }
 
   changedLinks_.clear();
-  if (nodes_.changed().empty()) {
-    if (ofEvents_ != nullptr && !ofEvents_->changes().empty()) changedLinks_.push_back(ofEvents_);
-    return {{}, changedLinks_, tables_.changed()};
+  if (!nodes_.changed().empty()) {
+    for (View& view : views_) view.links.grow(nodes_.count());
+    if (proximity_) proximity_->update(nodes_);
+    for (const View& view : views_) {
+      if (!view.links.changes().empty()) changedLinks_.push_back(&view.links);
+    }
+  } else if (ofEvents_ != nullptr && !ofEvents_->changes().empty()) {
+    changedLinks_.push_back(ofEvents_);
   }
-  for (View& view : views_) view.links.grow(nodes_.count());
-  if (proximity_) proximity_->update(nodes_);
-  for (const View& view : views_) {
-    if (!view.links.changes().empty()) changedLinks_.push_back(&view.links);
-  }
+  for (const Mirror& mirror : mirrors_) refresh(mirror);
   return {nodes_.changed(), changedLinks_, tables_.changed()};
 }
 

@@ -45,7 +45,7 @@ struct Delta {
 /// calls, here and of Nodes and Links, write nothing, so any number of threads may make them at once.
 class State {
  public:
-  explicit State(Symbols& symbols) : nodes_(&symbols) {}
+  explicit State(Symbols& symbols) : symbols_(&symbols), nodes_(&symbols) {}
   /// Knows nodes only by their NodeId and attributes only by their NameId, and so needs no symbols.
   State() : nodes_(nullptr) {}
 
@@ -62,6 +62,8 @@ class State {
   /// Links exactly the pairs for which the language's `distance(a, b) <= metres` is true, under a label that means
   /// nothing.
   Links& linksWithin(double metres);
+  /// Gives the table a row for each link, with its `label`. The links answer which label a pair has.
+  void mirror(const Links& links, NameId table);
 
   /// Applies an instant's topology events as one change.
   Delta apply(std::span<const Event> instant);
@@ -79,14 +81,23 @@ class State {
     Links links;
   };
 
+  struct Mirror {
+    const Links* links;
+    Table* table;
+    NameId labelField;
+  };
+
+  void refresh(const Mirror& mirror);
   View& viewOf(const std::vector<Reach>& reaches);
   void start();
   void applyOne(const Event& event);
   void applyToRow(const Event& event);
 
+  Symbols* symbols_ = nullptr;
   Nodes nodes_;
   Tables tables_;
   std::deque<View> views_;
+  std::vector<Mirror> mirrors_;
   Links* ofEvents_ = nullptr;  ///< If anyone reads the links of `link` events.
   std::optional<Proximity> proximity_;
   bool started_ = false;

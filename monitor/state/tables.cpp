@@ -11,6 +11,14 @@ bool RowChange::differs() const {
   return existed != row->exists || before.size() != row->fields.size() || !std::ranges::all_of(row->fields, isAsBefore);
 }
 
+bool RowChange::differsIn(std::span<const NameId> fields) const {
+  return existed != row->exists || std::ranges::any_of(fields, [&](NameId name) {
+           const Value old = Row::fieldIn(before, name);
+           const Value now = row->field(name);
+           return old.kind() != now.kind() || old != now;
+         });
+}
+
 Row& Table::add(Node node, Value key) {
   if (byNode_.size() <= indexOf(node)) byNode_.resize(indexOf(node) + 1);
   std::vector<Row*>& ofNode = byNode_[indexOf(node)];
@@ -74,7 +82,9 @@ bool Tables::changed() const {
 }
 
 void Tables::eraseAllOf(Node node) {
-  for (Table& table : tables_) table.eraseAllOf(node);
+  for (Table& table : tables_) {
+    if (!table.mirrorsLinks) table.eraseAllOf(node);
+  }
 }
 
 void Tables::commit() {

@@ -13,6 +13,10 @@
 
 namespace termos {
 
+/// What stands for a total that overflows. No other attribute or field is ever a duration.
+inline constexpr Value kOverflowedTotal = Value::duration(0);
+inline bool overflows(Value total) { return total.kind() == Value::Kind::Duration; }
+
 struct Row {
   using Fields = absl::InlinedVector<Nodes::Attribute, 3>;
 
@@ -42,6 +46,8 @@ struct RowChange {
 
   /// False if the instant left it as it was.
   bool differs() const;
+  /// The same for a reader of only these fields.
+  bool differsIn(std::span<const NameId> fields) const;
 };
 
 /// The tables of one name, at all nodes.
@@ -69,6 +75,9 @@ class Table {
   void erase(Node node, Value key);
   void eraseAllOf(Node node);
   void commit();
+
+  /// It mirrors links, which say for themselves what a `leave` does to them.
+  bool mirrorsLinks = false;
 
  private:
   struct Address {

@@ -24,9 +24,9 @@ fault(different_gaps_share_a_search long plan/sequence.cpp
 fault(absent_node_may_leave_late long graphseq/free_roles.cpp
   "since <= match.opened" "true")
 fault(where_misses_link_changes long evaluation/change_watch.cpp
-  "if (readsLinks_)" "if (false)")
+  "if (reads_.links)" "if (false)")
 fault(where_misses_other_nodes long evaluation/change_watch.cpp
-  "for (const Node node : changed_) callUp(node)" "")
+  "for (const Node node : changed_) callUp(cell::ofNode(node))" "")
 fault(free_roles_miss_far_changes long graphseq/touched.cpp
   "if (factsChanged || " "if (false || ")
 fault(once_per_excludes_its_last_instant long automata/once_per.cpp
@@ -86,4 +86,4 @@ harmless(giving_changes_one_by_one long graphseq/graphseq.cpp
 harmless(binding_roles_of_few_ranges long automata/once_per.cpp
   "std::max(kFewRanges, nodes)" "1")
 harmless(tidying_notes_at_once long evaluation/change_watch.cpp
-  "readers.size() >= 2 * tidied + kWorthTidying" "true")
+  "notes_.size() > sweepAt_" "true")
