@@ -7,6 +7,24 @@
 #include "plan/roles.h"
 
 namespace termos {
+namespace {
+
+/// Two steps that accept one event make the start an error, which `once per` neither holds back nor remembers. These are
+/// the free roles that it takes to tell.
+RoleSet rolesOfClash(const Run& fresh, const Arrival& arrival, const SequencePlan& sequence) {
+  const Assignment& assignment = fresh.match->assignment;
+  RoleSet roles = 0;
+  int steps = 0;
+  for (const Listener* listener : fresh.state->listeners) {
+    if (listener->forbids || listener->name != arrival.event.name || listener->kind != arrival.event.kind) continue;
+    ++steps;
+    roles |= rolesMissing(listener->reads, assignment, sequence);
+    if (listener->peer == Listener::Peer::MissingOrRole && arrival.hasPeer()) roles |= only(listener->peerRole);
+  }
+  return steps > 1 ? roles & assignment.free : 0;
+}
+
+}  // namespace
 
 void Router::tryStart(Fresh& fresh, const Arrival& arrival) {
   Run& run = fresh.run;
@@ -38,13 +56,7 @@ void Router::tryStartIn(Fresh& fresh, Match& match, const Arrival& arrival) {
   run.match = &match;
   run.departed.clear();
   if (match.assignment.free != 0) {
-    // Where two steps may accept the event, only the full assignment says whether the start is an error, which
-    // `once per` neither holds back nor remembers. Absent roles make no difference to that.
-    const auto mayAccept = [&](const Listener* listener) {
-      return !listener->forbids && listener->name == arrival.event.name && listener->kind == arrival.event.kind;
-    };
-    const bool mayClash = fresh.history && std::ranges::count_if(run.state->listeners, mayAccept) > 1;
-    const RoleSet alwaysBind = mayClash ? match.assignment.free & ~graphSeq_.sequence().stages[match.stage].absent : 0;
+    const RoleSet alwaysBind = fresh.history ? rolesOfClash(run, arrival, graphSeq_.sequence()) : 0;
     forEachVariant(run, arrival, alwaysBind, true, [&](const Assignment& assignment, Time since, Decision decision) {
       if (decision.startsRun()) start(fresh, {match, assignment, since, decision, arrival});
       return decision.startsRun();

@@ -82,3 +82,37 @@ def crowd(nodes: int, seconds: int) -> Iterator[Event]:
         yield action(time, node, chance.choice("pqr"), **fields)
         yield {**message, "event": "send", "node": node, **({"peer": peer} if chance.random() < 0.5 else {})}
         yield {**message, "event": "receive", "node": peer, "peer": node}
+
+
+def routes(side: int, destinations: int, changes: int) -> Iterator[Event]:
+    """Routing tables of a square grid, and a new next hop each millisecond. Every thousandth makes a loop of two nodes
+    for 3 s, so that there are two violations for each."""
+    chance = random.Random(1)
+    targets = chance.sample(range(side * side), destinations)
+
+    def route(millisecond: int, node: int, target: int, via: int) -> Event:
+        return {"t": millisecond / 1000, "event": "put", "node": node, "name": "route", "key": target,
+                "fields": {"next": via, "seq": millisecond}}
+
+    def closer(node: int, target: int) -> int:
+        (y, x), (target_y, target_x) = divmod(node, side), divmod(target, side)
+        steps = [1 if target_x > x else -1] * (target_x != x) + [side if target_y > y else -side] * (target_y != y)
+        return node + chance.choice(steps)
+
+    for target in targets:
+        yield from (route(0, node, target, closer(node, target)) for node in range(side * side) if node != target)
+    loops: dict[int, tuple[int, int, int]] = {}
+    for millisecond in range(1, changes + 3001):
+        if millisecond in loops:
+            _, via, target = loops.pop(millisecond)
+            yield route(millisecond, via, target, closer(via, target))
+        while millisecond <= changes:
+            node, target = chance.randrange(side * side), chance.choice(targets)
+            via = closer(node, target) if node != target else target
+            if via == target or any(target == loop[2] and {node, via} & set(loop[:2]) for loop in loops.values()):
+                continue
+            yield route(millisecond, node, target, via)
+            if millisecond % 1000 == 0:
+                loops[millisecond + 3000] = (node, via, target)
+                yield route(millisecond, via, target, node)
+            break

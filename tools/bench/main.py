@@ -20,6 +20,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "nodes": scaling.nodes,
     "scenarios": scaling.scenarios,
     "shapes": scaling.shapes,
+    "tables": scaling.tables,
     "cliffs": cliffs.growth,
     "ranges": cliffs.ranges,
 }

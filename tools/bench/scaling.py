@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Iterator
 
+from cliff_traces import routes
 from measure import Bench, Row, replay, scenario
 
 MILLION = 1_000_000
@@ -71,3 +72,14 @@ def shapes(bench: Bench) -> Iterator[Row]:
         figures = per_event(bench, scenario(rules), [bench.recording(kind, n, 2 * MILLION) for n in (1_000, 10_000)])
         yield Row(f"{title}, 1,000 → 10,000 nodes", describe(figures), "not quadratic (within 3×)",
                   figures[1][0] <= 3 * figures[0][0])
+
+
+def tables(bench: Bench) -> Iterator[Row]:
+    changes = MILLION
+    command = replay(scenario("routes"), bench.made(routes, 32, 100, changes))
+    if (fails := bench.summary(command)["scenarios"]["loop_free"]["fail"]) != changes // 500:
+        raise SystemExit(f"`routes` finds {fails} violations, not {changes // 500}")
+    cost, = bench.compare(command, rounds=min(bench.rounds, 3))
+    micros = cost.seconds * 1e6 / changes
+    yield Row("`routes`, 1,024 nodes and 100 destinations", f"{micros:.1f} µs a change; {cost.megabytes:.0f} MB", "10 µs",
+              micros <= 10)

@@ -16,7 +16,8 @@ constexpr std::array kIdioms = {
        assert «true|within 2s { b -> a : q }|within 1s { a does q(n = $n) }»)",
     R"(roles a, b, c  «|config C { b -- c }|config C { a -- b  c(on = true) }»
        once per $n «|for 1s|for 3s»
-       «a -> b : p(n = $n)|a does p(n = $n)|either { a does p(n = $n) } or { b does q(n = $n) }»
+       «a -> b : p(n = $n)|a does p(n = $n)|either { a does p(n = $n) } or { «b does q|b does p|a does p»(n = $n«|, k = 1|, to = c») }|
+         either { a -> b : p(n = $n, ok = true) } or { a -> «any|c|b» : p(n = $n, k = 1) }»
        «|check true  c does r»  assert «true|false|within 1s { c -> any : q }»)",
     // Forbidden events at a free role.
     R"(roles a, b«||, c»  «||config C { b(on = true) }»
