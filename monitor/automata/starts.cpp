@@ -9,8 +9,8 @@
 namespace termos {
 namespace {
 
-/// Two steps that accept one event make the start an error, which `once per` neither holds back nor remembers. These are
-/// the free roles that it takes to tell.
+/// Two steps that accept one event make the start an error, which `once per` neither holds back nor remembers. These
+/// are the free roles that it takes to tell.
 RoleSet rolesOfClash(const Run& fresh, const Arrival& arrival, const SequencePlan& sequence) {
   const Assignment& assignment = fresh.match->assignment;
   RoleSet roles = 0;

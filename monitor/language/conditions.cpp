@@ -197,13 +197,6 @@ std::optional<Threshold> thresholdIn(const Expression& condition) {
   return std::nullopt;
 }
 
-std::vector<const Pattern*> patternsOf(const EventForm& form) {
-  std::vector<const Pattern*> patterns;
-  if (form.key) patterns.push_back(&*form.key);
-  for (const Pattern& pattern : form.patterns) patterns.push_back(&pattern);
-  return patterns;
-}
-
 Sieve sieveOf(const EventForm& form) {
   Sieve sieve;
   if (!form.where || !form.label || !std::ranges::all_of(patternsOf(form), &Pattern::simple)) return sieve;

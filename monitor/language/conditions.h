@@ -63,9 +63,6 @@ struct Threshold {
 /// If the condition begins with one, so that it is false for as long as that is.
 std::optional<Threshold> thresholdIn(const Expression& condition);
 
-/// The key, if it has one, and the other patterns: in the order of evaluation.
-std::vector<const Pattern*> patternsOf(const EventForm& form);
-
 /// How an event's `where` begins: first with parts that read only that event, then perhaps with `key = value`, where
 /// the key reads only the event and the run knows the value beforehand.
 struct Sieve {

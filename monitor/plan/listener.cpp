@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/conditions.h"
+#include "language/walk.h"
 
 namespace termos {
 namespace {
