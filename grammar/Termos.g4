@@ -11,7 +11,7 @@ declaration : PARAM name EQUAL expression | LINK word AT_MOST expression | USE S
 value       : expression EOF ;
 
 function  : DEFINE name LPAREN names RPAREN EQUAL expression ;
-zone      : ZONE name EQUAL corner (COMMA corner)* ;
+zone      : ZONE name EQUAL corner COMMA corner (COMMA corner)+ ;
 corner    : LPAREN expression COMMA expression RPAREN ;
 stateRule : ON form (verb=(PUT | ADD) (name patterns | row patterns?) (FOR expression)? | verb=ERASE row) ;
 row       : name DOT word LBRACKET expression RBRACKET ;

@@ -8,15 +8,9 @@
 #include "campaign/inputs.h"
 #include "core/error.h"
 #include "io/text.h"
-#include "report/summary.h"
 
 namespace termos::campaign {
 namespace {
-
-/// Not .termos, so that a folder of scenarios may hold campaigns without holding each scenario twice.
-std::string copyName(const SourceFile& file) {
-  return fmt::format("scenarios/{}-{}.txt", printable(fs::path(file.path).stem().string()), checksum(file.text));
-}
 
 /// What differs from when the run was made, if anything. An input that is gone is not taken for another one.
 std::optional<std::string> changeSince(const RunResult& result, const Campaign& campaign, const PlannedRun& run,
@@ -61,14 +55,6 @@ void checkFolder(const Plan& plan, const fs::path& folder) {
   throw Error(fmt::format("{}: the folder holds other files; choose a new or empty one with -o", folder.string()));
 }
 
-void addScenarios(Plan& plan, std::span<const SourceFile> files, std::span<const Scenario> scenarios) {
-  plan.scenarioFiles.clear();
-  plan.scenarios.clear();
-  for (const SourceFile& file : files) plan.scenarioFiles.push_back(copyName(file));
-  for (const Scenario& scenario : scenarios)
-    plan.scenarios.push_back({scenario.name, std::string(spelling(scenario.kind))});
-}
-
 Words runsToMake(const Campaign& campaign, Repeats repeats) {
   Words names;
   std::map<fs::path, std::string> checksums;
@@ -98,7 +84,7 @@ Words runsToMake(const Campaign& campaign, Repeats repeats) {
 
 void store(const Campaign& campaign, std::span<const SourceFile> files, const Words& toMake) {
   for (const std::string& name : toMake) fs::remove(RunFiles(campaign.folder, {name}).result);
-  for (const SourceFile& file : files) writeAtomically(campaign.folder / copyName(file), file.text);
+  for (const SourceFile& file : files) writeAtomically(campaign.folder / file.path, file.text);
   writeAtomically(campaign.folder / kPlanFile, planJson(campaign.plan));
 }
 

@@ -25,9 +25,6 @@ inline bool isSettled(RunState state) { return state != RunState::Unfinished && 
 /// Throws Error if the plan can't go into this folder without harm to what is there.
 void checkFolder(const Plan& plan, const fs::path& folder);
 
-/// Notes the scenarios in the plan, and the names that store() will give to the copies of their files.
-void addScenarios(Plan& plan, std::span<const SourceFile> files, std::span<const Scenario> scenarios);
-
 struct Repeats {
   bool outdated = false;  ///< Runs made with another command, other scenarios or other inputs.
   bool failed = false;    ///< Runs that crashed, timed out or can't be trusted.
@@ -36,7 +33,7 @@ struct Repeats {
 /// The names of the runs to make. Throws Error if some are outdated and may not be repeated. Changes nothing.
 Words runsToMake(const Campaign& campaign, Repeats repeats);
 
-/// Writes the plan and the scenarios, and withdraws the results of those runs.
+/// Writes the plan and the copies of the scenario files, and withdraws the results of those runs.
 void store(const Campaign& campaign, std::span<const SourceFile> files, const Words& toMake);
 
 }  // namespace termos::campaign

@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint64_t kMostRuns = 100'000;
 
 const Words kTopKeys = {"scenarios",       "command",          "seeds", "timeout", "only",   "sources", "strict_end",
-                        "until_first_end", "require_coverage", "grid",  "set",     "limits", "slurm"};
+                        "until_first_end", "require_coverage", "grid",  "set",     "limits", "slurm",   "range"};
 
 [[noreturn]] void refuse(const toml::source_region& place, std::string_view why) {
   throw Error(fmt::format("{}:{}: {}", place.path ? *place.path : "", place.begin.line, why));
@@ -88,12 +88,11 @@ std::size_t countAt(const toml::table& table, std::string_view key, std::size_t 
   return static_cast<std::size_t>(count);
 }
 
-std::optional<double> timeoutOf(const toml::node* node) {
+std::optional<double> positiveOf(const toml::node* node, std::string_view otherwise) {
   if (node == nullptr) return std::nullopt;
-  const double seconds = node->value<double>().value_or(0);
-  if (!(seconds > 0) || !std::isfinite(seconds))
-    refuse(node->source(), "timeout is a number of seconds above 0, such as 600");
-  return seconds;
+  const double number = node->value<double>().value_or(0);
+  if (!(number > 0) || !std::isfinite(number)) refuse(node->source(), otherwise);
+  return number;
 }
 
 Words rangeOf(const toml::table& range) {
@@ -204,7 +203,8 @@ Definition definitionOf(const toml::table& top) {
   plan.strictEnd = flagAt(top, "strict_end");
   plan.untilFirstEnd = flagAt(top, "until_first_end");
   plan.requireCoverage = flagAt(top, "require_coverage");
-  plan.timeout = timeoutOf(top.get("timeout"));
+  plan.timeout = positiveOf(top.get("timeout"), "timeout is a number of seconds above 0, such as 600");
+  plan.range = positiveOf(top.get("range"), "range is a number of metres above 0, such as 250");
 
   for (const auto& [key, node] : tableAt(top, "grid")) plan.parameters.emplace_back(key.str());
   if (top.contains("seeds")) plan.parameters.push_back(kSeed);

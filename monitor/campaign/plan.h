@@ -39,6 +39,7 @@ struct Plan {
   bool untilFirstEnd = false;
   bool requireCoverage = false;
   std::optional<double> timeout;  ///< Wall seconds.
+  std::optional<double> range;    ///< --range
   Words parameters;               ///< The names of each run's values, the seed last.
   std::vector<PlannedRun> runs;
 

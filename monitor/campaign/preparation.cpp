@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "campaign/campaign.h"
+#include "campaign/copies.h"
 #include "core/error.h"
 #include "language/load.h"
+#include "report/summary.h"
 #include "report/terminal.h"
 
 namespace termos::campaign {
@@ -15,14 +17,21 @@ namespace {
 /// Loads the scenarios with every run's params, so that no run is refused after hours of the others.
 PreparedCampaign withScenarios(Plan plan, const std::vector<std::string>& places, bool quiet) {
   ScenarioChoice choice{places, settingsOf(plan, plan.runs.front()), plan.only};
-  ScenarioSet set = loadScenarioSet(choice, diagnosticPrinter(quiet));
+  choice.range = plan.range;
+  const ScenarioSet set = loadScenarioSet(choice, diagnosticPrinter(quiet));
   std::set<std::vector<std::string>> tried = {choice.settings};
   for (const PlannedRun& run : plan.runs) {
     choice.settings = settingsOf(plan, run);
-    if (tried.insert(choice.settings).second) loadScenarioSet(set.files, choice, diagnosticPrinter(true));
+    if (tried.insert(choice.settings).second)
+      loadScenarioSet(set.files, UseFinder(set.used), choice, diagnosticPrinter(true));
   }
-  addScenarios(plan, set.files, set.scenarios);
-  return {std::move(plan), std::move(set.files)};
+  Copies copies = copiesOf(set);
+  plan.scenarioFiles = std::move(copies.checked);
+  plan.scenarios.clear();
+  for (const Scenario& scenario : set.scenarios) {
+    plan.scenarios.push_back({scenario.name, std::string(spelling(scenario.kind))});
+  }
+  return {std::move(plan), std::move(copies.files)};
 }
 
 }  // namespace
@@ -39,8 +48,10 @@ PreparedCampaign prepareRecheck(const fs::path& source, const fs::path& folder, 
   if (plan.isRecheck()) throw Error(source.string() + ": this is a recheck; name the campaign that has the recordings");
   plan.source = fs::relative(fs::absolute(source), fs::absolute(folder));
   plan.only = choice.only;
+  if (choice.range) plan.range = choice.range;
   // The campaign's params apply to the new scenarios too, where those declare them.
-  const std::vector<Param> declared = loadScenarios(readScenarioFiles(choice), {}, choice.limits).params;
+  const std::vector<Param> declared =
+      loadScenarios(readScenarioFiles(choice), {}, choice.limits, {installedUseFinder()}).params;
   std::erase_if(plan.settings,
                 [&](const auto& setting) { return std::ranges::count(declared, setting.first, &Param::name) == 0; });
   for (const std::string& setting : choice.settings) {

@@ -9,7 +9,7 @@ namespace termos::campaign {
 
 struct PreparedCampaign {
   Plan plan;
-  std::vector<SourceFile> files;
+  std::vector<SourceFile> files;  ///< As in Copies.
 };
 
 PreparedCampaign prepareCampaign(const Definition& definition, bool quiet);

@@ -71,6 +71,7 @@ Plan planOf(element json) {
             .requireCoverage = json["require_coverage"],
             .parameters = wordsOf(json["parameters"])};
   if (!json["timeout"].is_null()) plan.timeout = json["timeout"].get_double().value();
+  if (json["range"].error() != simdjson::NO_SUCH_FIELD) plan.range = json["range"].get_double().value();
   for (const auto [name, kind] : simdjson::dom::object(json["scenarios"])) {
     plan.scenarios.push_back({std::string(name), stringOf(kind)});
   }
@@ -141,6 +142,7 @@ std::string planJson(const Plan& plan) {
       .json("timeout", plan.timeout ? fmt::format("{}", *plan.timeout) : "null")
       .list("parameters", plan.parameters, jsonString)
       .json("runs", runs.done());
+  if (plan.range) json.json("range", fmt::format("{}", *plan.range));
   return json.done() + "\n";
 }
 

@@ -73,6 +73,9 @@ ExitStatus runCampaign(const CampaignOptions& options) {
   if (!options.recheck.settings.empty() || !options.recheck.only.empty()) {
     throw Error("--set and --only go with --recheck; a campaign's own are [set] and `only` in its file");
   }
+  if (options.recheck.range) {
+    throw Error("--range goes with --recheck; a campaign's own is `range` in its file");
+  }
   if (isFolder) return showFolder(options);
   const Definition definition = readDefinition(file);
   return conductAt(options, prepareCampaign(definition, quiet), folderOr(usualFolder), definition.slurm);
@@ -96,6 +99,7 @@ std::vector<Option> campaignOptions(CampaignOptions& options) {
                         {"--recheck", &options.recheck.places, "A file, folder or pack; may be repeated", "SCENARIO"},
                         {"--set", &options.recheck.settings, "Replace a param's value; may be repeated", "PARAM=VALUE"},
                         {"--only", &options.recheck.only, "Keep only this scenario; may be repeated", "NAME"},
+                        {"--range", &options.recheck.range, "Replace the campaign's `range`", "METRES"},
                     }));
   table.add(grouped("Output, besides the folder's own (- is standard output)",
                     {

@@ -47,7 +47,7 @@ WantedVerdict wantedBy(const CutOptions& options) {
 void checkOutput(const CutOptions& options, const ScenarioSet& set) {
   if (options.output.ends_with(".mcap")) throw Error("a cut is JSON Lines; `termos convert` makes a recording of it");
   std::vector<std::string> inputs = options.traces.paths;
-  for (const SourceFile& file : set.files) inputs.push_back(file.path);
+  for (const std::string& path : set.paths()) inputs.push_back(path);
   checkOutputs({&options.output, 1}, inputs);
   checkWritable(options.output);
 }

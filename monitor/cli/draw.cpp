@@ -91,8 +91,7 @@ ExitStatus draw(const DrawOptions& options) {
   }
   std::error_code ignored;  // Opening a file in it gives the better message.
   if (intoFolder) std::filesystem::create_directories(output, ignored);
-  std::vector<std::string> inputs;
-  for (const SourceFile& file : set.files) inputs.push_back(file.path);
+  const std::vector<std::string> inputs = set.paths();
 
   for (const Scenario& scenario : set.scenarios) {
     for (const Painter& painter : painters) {

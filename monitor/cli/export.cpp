@@ -25,7 +25,8 @@ struct ExportOptions {
 /// The text of each file to write, by its path.
 using ModelFiles = std::map<std::string, std::string>;
 
-ModelFiles modelsOf(const ScenarioSet& set, const std::filesystem::path& output, bool intoFolder) {
+ModelFiles modelsOf(const ScenarioSet& set, std::optional<double> range, const std::filesystem::path& output,
+                    bool intoFolder) {
   ModelFiles models;
   for (const SourceFile& file : set.files) {
     std::vector<std::string> names;
@@ -35,7 +36,8 @@ ModelFiles modelsOf(const ScenarioSet& set, const std::filesystem::path& output,
     if (names.empty()) continue;
     const std::string name = std::filesystem::path(file.path).stem().string() + ".uml";
     const std::string path = intoFolder ? (output / name).lexically_normal() : output;
-    if (models.emplace(path, uml::exportModel(file, names, overridesOf(set.settings))).second) continue;
+    std::string model = uml::exportModel(file, names, overridesOf(set.settings), {UseFinder(set.used), range});
+    if (models.emplace(path, std::move(model)).second) continue;
     throw Error(intoFolder ? fmt::format("two scenario files would both be written to {}: export them apart", path)
                            : "each scenario file makes a model of its own: name one file, or give -o a folder");
   }
@@ -50,7 +52,8 @@ ExitStatus exportScenarios(const ExportOptions& options) {
   if (toFiles && !intoFolder && output.extension() != ".uml") {
     throw Error(fmt::format("{}: name the file .uml, or give -o a folder", options.output));
   }
-  ModelFiles files = modelsOf(loadScenarioSet(options.scenarios, diagnosticPrinter(options.quiet)), output, intoFolder);
+  ModelFiles files = modelsOf(loadScenarioSet(options.scenarios, diagnosticPrinter(options.quiet)),
+                              options.scenarios.range, output, intoFolder);
   if (toFiles) {
     const fs::path folder = intoFolder ? output : output.parent_path();
     const std::string profile = (folder / uml::kProfileFile).lexically_normal();

@@ -11,6 +11,7 @@ namespace {
 std::vector<Option> recordedOptions(CheckOptions& options) {
   Command table{.options = checkingOptions(options)};
   table.add(scenarioLimitOptions(options.scenarios.limits));
+  table.add({rangeOption(options.scenarios)});
   return table.options;
 }
 
@@ -32,6 +33,8 @@ std::vector<NamedText> changedOptions(CheckOptions options) {
 RunSetup describeRun(const CheckOptions& options, const ScenarioSet& scenarios) {
   RunSetup setup{.options = changedOptions(options)};
   for (const SourceFile& file : scenarios.files) setup.scenarios.push_back({file.path, file.text});
+  for (const UsedFile& use : scenarios.used)
+    setup.used.push_back({use.user, use.written, {use.file.path, use.file.text}});
   for (const std::string& setting : scenarios.settings) {
     const auto [name, value] = splitSetting(setting);
     setup.parameters.push_back({name, value});
@@ -55,6 +58,7 @@ ScenarioSet repeatRun(const RunSetup& setup, CheckOptions& options) {
     }
   }
   choice.limits = options.scenarios.limits;
+  choice.range = options.scenarios.range;
   choice.settings.clear();
   for (const NamedText& parameter : setup.parameters) choice.settings.push_back(parameter.name + "=" + parameter.text);
   choice.settings.insert(choice.settings.end(), options.scenarios.settings.begin(), options.scenarios.settings.end());
@@ -62,7 +66,10 @@ ScenarioSet repeatRun(const RunSetup& setup, CheckOptions& options) {
   std::vector<SourceFile> files;
   files.reserve(setup.scenarios.size());
   for (const NamedText& file : setup.scenarios) files.push_back({file.name, file.text});
-  return loadScenarioSet(std::move(files), choice, diagnosticPrinter(options.quiet));
+  std::vector<UsedFile> used;
+  used.reserve(setup.used.size());
+  for (const RecordedUse& use : setup.used) used.push_back({use.user, use.written, {use.file.name, use.file.text}});
+  return loadScenarioSet(std::move(files), UseFinder(std::move(used)), choice, diagnosticPrinter(options.quiet));
 }
 
 ScenarioSet scenariosFor(CheckOptions& options, const TraceInput& traces) {

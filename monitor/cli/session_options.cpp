@@ -47,12 +47,18 @@ std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits) {
                             {"--max-nesting", &limits.nesting, "Depth of blocks, brackets and operators", "N"}});
 }
 
+Option rangeOption(ScenarioChoice& choice) {
+  return {"--range", &choice.range, "Link the nodes that are at most this far apart, for files that declare no range",
+          "METRES"};
+}
+
 std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
   Command table;
   table.add({
       {"SCENARIO", &choice.places, "A .termos file, a folder of them, or the name of a shipped pack"},
       {"--set", &choice.settings, "Replace a param's value, such as T=500ms; may be repeated", "PARAM=VALUE"},
       {"--only", &choice.only, "Keep only this scenario; may be repeated", "NAME"},
+      rangeOption(choice),
   });
   table.add(scenarioLimitOptions(choice.limits));
   return table.options;

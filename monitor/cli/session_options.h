@@ -18,6 +18,7 @@ std::vector<Option> checkingOptions(CheckOptions& options);
 
 /// SCENARIO…, --set, --only and the limits.
 std::vector<Option> scenarioOptions(ScenarioChoice& choice);
+Option rangeOption(ScenarioChoice& choice);
 std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits);
 
 }  // namespace termos

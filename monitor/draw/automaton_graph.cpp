@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+#include "language/walk.h"
 #include "language/wording.h"
 
 namespace termos {
@@ -34,7 +35,7 @@ bool isFormality(const Step& step) {
 }
 
 std::string expressionOf(const Scenario& scenario, const Step& step, std::size_t place = 0) {
-  return quote(scenario, step.statement->expressions[place].span);
+  return quote(scenario, writtenAt(step.statement->expressions[place]));
 }
 
 std::string labelOf(const Scenario& scenario, const Step& step, std::uint32_t operand = 0) {

@@ -9,6 +9,7 @@
 #include "draw/graph_layout.h"
 #include "draw/notations.h"
 #include "io/json_object.h"
+#include "language/walk.h"
 
 namespace termos {
 namespace {
@@ -48,7 +49,7 @@ Lines deadlinesIn(const AutomatonGraph& graph, const AutomatonState& state) {
   Lines deadlines;
   for (const Step* timer : state.timers) {
     if (timer->kind != Step::Kind::EnterWithin) continue;
-    deadlines.push_back(quote(graph.scenario(), timer->statement->expressions.front().span));
+    deadlines.push_back(quote(graph.scenario(), writtenAt(timer->statement->expressions.front())));
   }
   return deadlines;
 }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/ids.h"
+#include "language/walk.h"
 #include "language/wording.h"
 
 namespace termos {
@@ -38,6 +39,7 @@ class ChartBuilder {
         continue;
       }
       if (&block == &scenario_.body && &statement == &block[scenario_.leadingChanges]) addOncePer();
+      if (statement.kind == Is::Assert) addTolerance(statement.roles);
       addStep(statement);
     }
   }
@@ -51,6 +53,15 @@ class ChartBuilder {
          .roles = scenario_.body.back().roles});
   }
 
+  void addTolerance(RoleSet roles) {
+    if (!scenario_.tolerance) return;
+    std::vector<std::string> groups;
+    for (const Expression& group : scenario_.tolerance->per) groups.push_back(quote(scenario_, group.span));
+    add({.text = fmt::format("tolerate {}{}{}", scenario_.tolerance->share, groups.empty() ? "" : " per ",
+                             fmt::join(groups, ", ")),
+         .roles = roles});
+  }
+
   void addStep(const Statement& statement) {
     if (statement.kind == Is::Event) {
       const EventForm& form = statement.events.front();
@@ -60,7 +71,7 @@ class ChartBuilder {
       add({Row::Kind::Receive, "receives " + scenario_.labels[statement.index], statement.role});
       chart_.rows.back().sentIn = sends_.at(statement.index);
     } else if (statement.blocks.empty()) {
-      const std::string value = quote(scenario_, statement.expressions.front().span);
+      const std::string value = quote(scenario_, writtenAt(statement.expressions.front()));
       add({.text = statement.kind == Is::Let ? fmt::format("let ${} = {}", scenario_.variables[statement.index], value)
                    : statement.kind == Is::Check ? value
                                                  : fmt::format("{} {}", keywordOf(statement.kind), value),
@@ -71,7 +82,7 @@ class ChartBuilder {
   }
 
   std::string headingOf(const Statement& statement, std::size_t operand) const {
-    if (operand < statement.expressions.size()) return quote(scenario_, statement.expressions[operand].span);
+    if (operand < statement.expressions.size()) return quote(scenario_, writtenAt(statement.expressions[operand]));
     if (statement.kind == Is::Alt) return "else";
     if (statement.kind == Is::Repeat) return std::to_string(statement.count);
     if (statement.unlessChange) return "unless change";
@@ -99,18 +110,24 @@ class ChartBuilder {
 
 }  // namespace
 
+std::string patternsText(const Scenario& scenario, const Pattern* key, const std::vector<Pattern>& patterns) {
+  std::string text = key != nullptr ? "[" + quote(scenario, writtenAt(key->value)) + "]" : "";
+  std::map<std::uint32_t, std::string> written;  // In the order of the text.
+  for (const Pattern& pattern : patterns) {
+    written[writtenAt(pattern.value).begin] = pattern.name + " = " + quote(scenario, writtenAt(pattern.value));
+  }
+  for (const auto& [place, pattern] : written) text += (place == written.begin()->first ? "(" : ", ") + pattern;
+  return written.empty() ? text : text + ')';
+}
+
 Row rowOf(const Scenario& scenario, const EventForm& form) {
-  constexpr std::array kKinds = {Row::Kind::Message, Row::Kind::Send, Row::Kind::Receive, Row::Kind::Action};
+  constexpr std::array kKinds = {Row::Kind::Message, Row::Kind::Send, Row::Kind::Receive, Row::Kind::Action,
+                                 Row::Kind::Action};
   std::string text = form.receivers.size() > 1 ? "«broadcast» " : "";
   if (form.label) text += scenario.labels[*form.label] + " = ";
-  text += form.name;
-  std::map<std::uint32_t, std::string> patterns;  // In the order of the text.
-  for (const Pattern& pattern : form.patterns) {
-    patterns[pattern.value.span.begin] = pattern.name + " = " + quote(scenario, pattern.value.span);
-  }
-  for (const auto& [place, pattern] : patterns) text += (place == patterns.begin()->first ? "(" : ", ") + pattern;
-  if (!patterns.empty()) text += ')';
-  if (form.where) text += " where " + quote(scenario, form.where->span);
+  if (form.kind == EventForm::Kind::Update) text += "updates ";
+  text += form.name + patternsText(scenario, form.key ? &*form.key : nullptr, form.patterns);
+  if (form.where) text += " where " + quote(scenario, writtenAt(*form.where));
   return {.kind = kKinds[indexOf(form.kind)], .text = std::move(text), .role = form.role, .receivers = form.receivers};
 }
 

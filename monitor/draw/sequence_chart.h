@@ -48,6 +48,9 @@ SequenceChart chartOf(const Scenario& scenario);
 /// The row of a message, as the scenario writes it.
 SequenceChart::Row rowOf(const Scenario& scenario, const EventForm& form);
 
+/// "[key](field = value, …)" as the scenario writes them, or the part of that which there is.
+std::string patternsText(const Scenario& scenario, const Pattern* key, const std::vector<Pattern>& patterns);
+
 std::string sequenceSvg(const SequenceChart& chart);
 std::string sequencePlantUml(const SequenceChart& chart);
 

@@ -8,6 +8,8 @@
 #include <numbers>
 
 #include "draw/notations.h"
+#include "draw/sequence_chart.h"
+#include "language/walk.h"
 
 namespace termos {
 namespace {
@@ -25,16 +27,50 @@ struct Panel {
     bool linked = true;
     Lines labels;
   };
+  /// A row of `from` that names `to`.
+  struct Arrow {
+    Role from = 0;
+    Role to = 0;
+    Lines label;
+  };
 
   std::string title;
   std::string change;  ///< The `change` that leads to this panel.
   std::vector<Node> nodes;
   std::map<std::pair<Role, Role>, Edge> edges;
+  std::vector<Arrow> arrows;
   Lines conditions;
+
+  /// A picture has one line for a pair, which carries the labels of its link and of its arrows.
+  std::map<std::pair<Role, Role>, Lines> labelsByPair() const {
+    std::map<std::pair<Role, Role>, Lines> labels;
+    for (const auto& [pair, edge] : edges) labels[pair] = edge.labels;
+    for (const Arrow& arrow : arrows) {
+      Lines& lines = labels[std::minmax(arrow.from, arrow.to)];
+      lines.insert(lines.end(), arrow.label.begin(), arrow.label.end());
+    }
+    return labels;
+  }
 };
 
 void append(Lines& lines, std::string_view text) {
   for (std::string& line : wrapped(text, kNoteColumns)) lines.push_back(std::move(line));
+}
+
+/// It points at the role that a field names, as a next hop does, or else at its key. With neither it is a note.
+void addRow(Panel& panel, const Scenario& scenario, const Constraint& row) {
+  const auto namesOther = [&](const Pattern& pattern) {
+    return pattern.value.kind == Expression::Kind::RoleId && pattern.value.index != row.role;
+  };
+  const auto field = std::ranges::find_if(row.fields, namesOther);
+  const Pattern& target = field != row.fields.end() ? *field : row.key;
+  const std::string text = row.key.name + patternsText(scenario, &row.key, row.fields);
+  if (namesOther(target)) {
+    panel.arrows.push_back(
+        {row.role, target.value.index, wrapped(scenario.roles[row.role] + "." + text, kNoteColumns)});
+  } else {
+    append(panel.nodes[row.role].lines, text);
+  }
 }
 
 void addConstraint(Panel& panel, const Scenario& scenario, const Constraint& constraint) {
@@ -49,13 +85,16 @@ void addConstraint(Panel& panel, const Scenario& scenario, const Constraint& con
       break;
     case Constraint::Kind::Attribute:
       append(panel.nodes[constraint.role].lines,
-             constraint.pattern.name + " = " + quote(scenario, constraint.pattern.value.span));
+             constraint.pattern.name + " = " + quote(scenario, writtenAt(constraint.pattern.value)));
       break;
     case Constraint::Kind::Absent:
       panel.nodes[constraint.role] = {{scenario.roles[constraint.role], "absent"}, true};
       break;
     case Constraint::Kind::Where:
-      append(panel.conditions, "where " + quote(scenario, constraint.condition.span));
+      append(panel.conditions, "where " + quote(scenario, writtenAt(constraint.condition)));
+      break;
+    case Constraint::Kind::Row:
+      addRow(panel, scenario, constraint);
       break;
   }
 }
@@ -93,7 +132,7 @@ struct Arrangement {
     Point text;
     for (const Panel& panel : panels) {
       for (const Panel::Node& node : panel.nodes) enlarge(nodeSize, sizeOf(node.lines));
-      for (const auto& [pair, edge] : panel.edges) enlarge(label, sizeOf(edge.labels));
+      for (const auto& [pair, lines] : panel.labelsByPair()) enlarge(label, sizeOf(lines));
       enlarge(text, sizeOf(panel.conditions));
       enlarge(text, {widthOf(panel.title), 0});
     }
@@ -123,22 +162,37 @@ struct Arrangement {
   }
 };
 
+/// Where the line from outside to the centre of a box of this size meets its border.
+Point borderOf(Point centre, Point size, Point outside) {
+  const Point way{outside.x - centre.x, outside.y - centre.y};
+  const double share = 0.5 / std::max(std::abs(way.x) / size.x, std::abs(way.y) / size.y);
+  return {centre.x + share * way.x, centre.y + share * way.y};
+}
+
 void drawPanel(Svg& svg, const Panel& panel, const Arrangement& arrangement) {
   const Point size = arrangement.panelSize;
   const std::vector<Point>& centres = arrangement.centres;
   svg.box({0, 0, size.x, size.y}, Fill::None, Stroke::Faint, 6);
   svg.text({kPadding, kHeading / 2 + 4}, panel.title, Font::Bold, Anchor::Start);
-  for (const auto& [pair, edge] : panel.edges) {
-    svg.line(centres[pair.first], centres[pair.second], edge.linked ? Stroke::Plain : Stroke::Lifeline);
-  }
-  for (const auto& [pair, edge] : panel.edges) {
+  const std::map<std::pair<Role, Role>, Lines> labels = panel.labelsByPair();
+  const auto strokeOf = [&](std::pair<Role, Role> pair) {
+    const auto edge = panel.edges.find(pair);
+    if (edge == panel.edges.end()) return Stroke::Dashed;
+    return edge->second.linked ? Stroke::Plain : Stroke::Lifeline;
+  };
+  for (const auto& [pair, lines] : labels) svg.line(centres[pair.first], centres[pair.second], strokeOf(pair));
+  for (const auto& [pair, lines] : labels) {
     const auto [from, to] = std::pair(centres[pair.first], centres[pair.second]);
     // Chords cross near their middles.
     const Role apart = pair.second - pair.first;
     const double share = apart == 1 || apart + 1 == centres.size() ? 0.5 : 0.33;
     const Point at{std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
-    svg.label({at.x, edge.linked ? at.y : at.y - kLineHeight}, edge.labels);
-    if (!edge.linked) svg.cross(at);
+    const bool crossed = strokeOf(pair) == Stroke::Lifeline;
+    svg.label({at.x, crossed ? at.y - (sizeOf(lines).y + kLineHeight) / 2 : at.y}, lines);
+    if (crossed) svg.cross(at);
+  }
+  for (const Panel::Arrow& arrow : panel.arrows) {
+    svg.arrowHead(centres[arrow.from], borderOf(centres[arrow.to], arrangement.nodeSize, centres[arrow.from]));
   }
   for (std::size_t role = 0; role < centres.size(); ++role) {
     const auto& [lines, absent] = panel.nodes[role];
@@ -202,6 +256,10 @@ std::string spatialDot(const Scenario& scenario) {
       out += fmt::format("    c{0}r{1} -- c{0}r{2} [label={3}{4}]\n", stage, pair.first, pair.second,
                          dotString(edge.labels), edge.linked ? "" : ", style=dotted");
     }
+    for (const Panel::Arrow& arrow : panel.arrows) {
+      out += fmt::format("    c{0}r{1} -- c{0}r{2} [label={3}, dir=forward, style=dashed]\n", stage, arrow.from,
+                         arrow.to, dotString(arrow.label));
+    }
     out += "  }\n";
   }
   return out + "}\n";
@@ -225,6 +283,9 @@ std::string spatialPlantUml(const Scenario& scenario) {
     for (const auto& [pair, edge] : panel.edges) {
       out += fmt::format("  c{0}r{1} {2} c{0}r{3}{4}\n", stage, pair.first, edge.linked ? "--" : "..", pair.second,
                          edge.labels.empty() ? "" : " : " + joined(edge.labels));
+    }
+    for (const Panel::Arrow& arrow : panel.arrows) {
+      out += fmt::format("  c{0}r{1} ..> c{0}r{2} : {3}\n", stage, arrow.from, arrow.to, joined(arrow.label));
     }
     if (!panel.conditions.empty()) out += fmt::format("  note \"{}\" as c{}where\n", joined(panel.conditions), stage);
     out += "}\n";

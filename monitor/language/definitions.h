@@ -8,9 +8,6 @@
 
 namespace termos {
 
-/// That of the links which `--range` makes. A `link` event without a label has it too.
-inline constexpr std::string_view kRangeLabel = "link";
-
 /// A file's params, defines and zones, which may use each other in any order. What is wrong with the syntax of an
 /// override goes to `diagnostics`.
 FileNames resolveNames(const syntax::File& file, const Overrides& overrides, std::size_t nesting,

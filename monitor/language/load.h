@@ -15,6 +15,9 @@ namespace termos {
 /// `--set NAME=TEXT`, by name. The text is an expression, which replaces that param in every file that declares it.
 using Overrides = std::map<std::string, std::string>;
 
+/// That of the links which `--range` makes. A `link` event without a label has it too.
+inline constexpr std::string_view kRangeLabel = "link";
+
 /// What files are loaded with, beside their own text.
 struct Surroundings {
   UseFinder uses;

@@ -113,10 +113,6 @@ syntax::Zone TreeBuilder::zone(Parser::ZoneContext* context) {
   for (Parser::CornerContext* corner : context->corner()) {
     result.corners.push_back({expression(corner->expression(0)), expression(corner->expression(1))});
   }
-  if (result.corners.size() < 3) {
-    reporter_.error(span(context), "a zone needs at least three corners",
-                    "list them in order around it; a rectangle has four: (0, 0), (100, 0), (100, 50), (0, 50)");
-  }
   return result;
 }
 

@@ -122,6 +122,14 @@ SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimit
   return {path.string(), std::move(text)};
 }
 
+std::vector<SourceFile> filesAmong(const std::vector<UsedFile>& used) {
+  std::vector<SourceFile> files;
+  for (const UsedFile& use : used) {
+    if (std::ranges::count(files, use.file.path, &SourceFile::path) == 0) files.push_back(use.file);
+  }
+  return files;
+}
+
 SourceFile UseFinder::find(const std::string& user, const std::string& written, const ScenarioLimits& limits) {
   for (const UsedFile& known : found_) {
     if (known.user == user && known.written == written) return known.file;

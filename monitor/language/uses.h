@@ -24,6 +24,9 @@ struct UsedFile {
   SourceFile file;      ///< However a file is reached, it has the same path here.
 };
 
+/// Each once.
+std::vector<SourceFile> filesAmong(const std::vector<UsedFile>& used);
+
 /// Finds used files, and remembers them.
 class UseFinder {
  public:

@@ -147,20 +147,28 @@ void warnOfEqualities(const EventForm& event, Reporter& reporter) {
   });
 }
 
+/// A total reads as 0 while its row is missing, and a pattern needs the row.
+bool holdsTotals(const Scenario& scenario, const std::string& table) {
+  return scenario.rules && std::ranges::any_of(*scenario.rules, [&](const StateRule& rule) {
+           return rule.write == StateRule::Write::Add && rule.key && rule.key->name == table;
+         });
+}
+
 void warnOfEqualities(const Scenario& scenario, const Constraint& constraint, Reporter& reporter) {
   const auto isPlain = [](const Expression& value) {
     return value.kind == ExpressionKind::Constant || value.kind == ExpressionKind::Variable;
   };
-  forEachEquality(
-      constraint.condition, [&](const Expression& equality, const Expression& read, const Expression& value) {
-        if (read.kind == ExpressionKind::Attribute && isPlain(value)) {
-          suggestPattern(equality, scenario.roles[read.operands[0].index], read, value, reporter);
-        } else if (read.kind == ExpressionKind::RowField && (isPlain(value) || value.kind == ExpressionKind::RoleId)) {
-          const std::string row = fmt::format("{}.{}[{}]", scenario.roles[read.operands[0].index], read.table,
-                                              reporter.brief(writtenAt(read.operands[1])));
-          suggestPattern(equality, row, read, value, reporter);
-        }
-      });
+  forEachEquality(constraint.condition,
+                  [&](const Expression& equality, const Expression& read, const Expression& value) {
+                    if (read.kind == ExpressionKind::Attribute && isPlain(value)) {
+                      suggestPattern(equality, scenario.roles[read.operands[0].index], read, value, reporter);
+                    } else if (read.kind == ExpressionKind::RowField && !holdsTotals(scenario, read.table) &&
+                               (isPlain(value) || value.kind == ExpressionKind::RoleId)) {
+                      const std::string row = fmt::format("{}.{}[{}]", scenario.roles[read.operands[0].index],
+                                                          read.table, reporter.brief(writtenAt(read.operands[1])));
+                      suggestPattern(equality, row, read, value, reporter);
+                    }
+                  });
 }
 
 /// With `a(speed = $v)` in the configuration, a new match begins whenever a.speed changes, and checks it again.

@@ -49,7 +49,7 @@ std::string_view formOf(std::string_view keyword) {
        {"link", "write it like: link radio <= 250"},
        {"use", "write it like: use \"common.termos\""},
        {"define", "write it like: define closing(a, b) = a.speed - b.speed; a value with no arguments is a 'param'"},
-       {"zone", "write it like: zone School = (0, 0), (100, 0), (100, 50)"},
+       {"zone", "list three or more corners, in order around it: zone School = (0, 0), (100, 0), (100, 50)"},
        {"on",
         "write 'on' and an event at a node n, then one of: put n(f = 1) for 5s   add n.t[k](f = 1)   erase n.t[k]"},
        {"tolerate", "write it like: tolerate 0.1, or: tolerate 0.1 per a, $flow"},

@@ -15,6 +15,13 @@ struct NamedText {
   friend bool operator==(const NamedText&, const NamedText&) = default;
 };
 
+/// Where a scenario file's `use` led.
+struct RecordedUse {
+  std::string user;     ///< The name of the file in which it stands.
+  std::string written;  ///< The path as it gives it.
+  NamedText file;
+};
+
 /// What a recording needs, beside its events, for a replay to repeat the run.
 struct RunSetup {
   std::vector<NamedText> scenarios;   ///< Each file's name and text.
@@ -23,6 +30,7 @@ struct RunSetup {
   std::vector<NamedText> options;
   std::vector<std::string> command;  ///< The simulator that was launched.
   std::vector<std::string> sources;  ///< Those known at the start, such as the converted files.
+  std::vector<RecordedUse> used;
 };
 
 struct RunResult {

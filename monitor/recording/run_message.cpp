@@ -20,13 +20,26 @@ auto encode(FlatBufferBuilder& out, const std::vector<NamedText>& texts) {
   return out.CreateVector(entries);
 }
 
+Offset<flatbuffers::Vector<Offset<wire::Use>>> encode(FlatBufferBuilder& out, const std::vector<RecordedUse>& uses) {
+  if (uses.empty()) return {};
+  std::vector<Offset<wire::Use>> entries;
+  for (const RecordedUse& use : uses) {
+    const auto user = out.CreateString(use.user);
+    const auto written = out.CreateString(use.written);
+    const auto name = out.CreateString(use.file.name);
+    entries.push_back(wire::CreateUse(out, user, written, name, out.CreateString(use.file.text)));
+  }
+  return out.CreateVector(entries);
+}
+
 Offset<wire::Setup> encodeSetup(FlatBufferBuilder& out, const RunMessage& message, const RunSetup& setup) {
   const auto writer = out.CreateString(message.writer.empty() ? TERMOS_WRITER : message.writer);
   const auto scenarios = encode(out, setup.scenarios);
   const auto parameters = encode(out, setup.parameters);
   const auto options = encode(out, setup.options);
   const auto command = out.CreateVectorOfStrings(setup.command);
-  return wire::CreateSetup(out, message.formatVersion, writer, scenarios, parameters, options, command);
+  const auto used = encode(out, setup.used);
+  return wire::CreateSetup(out, message.formatVersion, writer, scenarios, parameters, options, command, used);
 }
 
 auto encode(FlatBufferBuilder& out, const std::vector<remark::Worded>& remarks, std::string remark::Worded::*part) {
@@ -67,6 +80,9 @@ class Copier {
     return std::string(wire::view(text));
   }
   NamedText operator()(const wire::NamedText* entry) { return {(*this)(entry->name()), (*this)(entry->text())}; }
+  RecordedUse operator()(const wire::Use* use) {
+    return {(*this)(use->user()), (*this)(use->written()), {(*this)(use->name()), (*this)(use->text())}};
+  }
   template <typename T>
   auto operator()(const flatbuffers::Vector<Offset<T>>* entries) {
     std::vector<decltype((*this)(entries->Get(0)))> copies;
@@ -100,6 +116,7 @@ RunMessage decodeRunMessage(std::string_view bytes) {
   if (const wire::Setup* setup = run->setup()) {
     message.setup = {copy(setup->scenarios()), copy(setup->parameters()), copy(setup->options()),
                      copy(setup->command())};
+    message.setup->used = copy(setup->used());
     message.formatVersion = setup->format_version();
     message.writer = copy(setup->writer());
   }

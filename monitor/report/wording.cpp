@@ -104,10 +104,11 @@ struct FindingWording {
     return unseen(fmt::format("a link label `{}`{}", link.label, instead(link.label, link.shown)), "unseen_name");
   }
   Worded operator()(remark::NoLinks none) const {
-    return unseen(none.positionsShown
-                      ? "a link; to get links from its positions, declare a range such as `link radio <= 250`"
-                      : "a link",
-                  "no_links");
+    return unseen(
+        none.positionsShown
+            ? "a link; to get links from its positions, declare a range such as `link radio <= 250`, or give --range"
+            : "a link",
+        "no_links");
   }
   Worded operator()(remark::NoPositions none) const {
     return unseen(none.linkEventsUnused ? "a position, and its `link` events give no links where ranges are declared"

@@ -37,9 +37,18 @@ void addRow(std::string& out, std::string_view heading, std::string_view text) {
   out += fmt::format("{:<12}{}\n", heading, printable(text));
 }
 
+/// The scenario files, and then the others that they use, each once.
+std::vector<NamedText> filesOf(const RunSetup& setup) {
+  std::vector<NamedText> files = setup.scenarios;
+  for (const RecordedUse& use : setup.used) {
+    if (std::ranges::count(files, use.file) == 0) files.push_back(use.file);
+  }
+  return files;
+}
+
 void addSetup(std::string& out, const RunSetup& setup) {
   if (!setup.command.empty()) addRow(out, "command", fmt::to_string(fmt::join(setup.command, " ")));
-  for (const NamedText& file : setup.scenarios) addRow(out, "scenarios", file.name);
+  for (const NamedText& file : filesOf(setup)) addRow(out, "scenarios", file.name);
   for (const NamedText& parameter : setup.parameters) addRow(out, "parameter", parameter.name + "=" + parameter.text);
   for (const NamedText& option : setup.options) {
     addRow(out, "option", "--" + option.name + (option.text.empty() ? "" : " " + option.text));
@@ -58,7 +67,7 @@ void addResult(std::string& out, const std::optional<RunResult>& result) {
 }
 
 void addTexts(std::string& out, const RunSetup& setup) {
-  for (const NamedText& file : setup.scenarios) {
+  for (const NamedText& file : filesOf(setup)) {
     out += fmt::format("\n# {}\n", printable(file.name));
     for (const auto characters : std::views::split(file.text, '\n')) {
       std::string line(characters.begin(), characters.end());

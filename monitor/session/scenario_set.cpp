@@ -102,6 +102,15 @@ Overrides overridesOf(const std::vector<std::string>& settings) {
   return overrides;
 }
 
+std::vector<std::string> ScenarioSet::paths() const {
+  std::vector<std::string> all;
+  for (const SourceFile& file : files) all.push_back(file.path);
+  for (const UsedFile& use : used) all.push_back(use.file.path);
+  return all;
+}
+
+UseFinder installedUseFinder() { return UseFinder(dataFolder() / "scenarios"); }
+
 std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice) {
   if (choice.places.empty()) {
     throw Error(fmt::format("name at least one SCENARIO: a .termos file, a folder of them, or a pack ({})",
@@ -120,12 +129,13 @@ std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice) {
 }
 
 ScenarioSet loadScenarioSet(const ScenarioChoice& choice, const DiagnosticSink& tell) {
-  return loadScenarioSet(readScenarioFiles(choice), choice, tell);
+  return loadScenarioSet(readScenarioFiles(choice), installedUseFinder(), choice, tell);
 }
 
-ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, const DiagnosticSink& tell) {
+ScenarioSet loadScenarioSet(std::vector<SourceFile> files, UseFinder uses, const ScenarioChoice& choice,
+                            const DiagnosticSink& tell) {
   const Overrides overrides = overridesOf(choice.settings);
-  LoadedScenarios loaded = loadScenarios(files, overrides, choice.limits);
+  LoadedScenarios loaded = loadScenarios(files, overrides, choice.limits, {std::move(uses), choice.range});
   std::size_t errors = 0;
   for (const Diagnostic& diagnostic : loaded.diagnostics) {
     errors += diagnostic.severity == Severity::Error ? 1 : 0;
@@ -137,7 +147,8 @@ ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice&
     throw Error(fmt::format("{}: there is no scenario in it", files.size() == 1 ? files.front().path : "the input"));
   }
   keepOnly(choice.only, loaded.scenarios);
-  return {std::move(files), choice.settings, choice.only, std::move(loaded.scenarios), loaded.diagnostics.size()};
+  return {std::move(files),          choice.settings,       choice.only, std::move(loaded.scenarios),
+          loaded.diagnostics.size(), std::move(loaded.used)};
 }
 
 }  // namespace termos

@@ -15,7 +15,8 @@ struct ScenarioChoice {
   std::vector<std::string> settings;  ///< PARAM=VALUE
   std::vector<std::string> only;
   ScenarioLimits limits;
-  bool mayBeEmpty = false;  ///< A file with no scenario is valid, but a run without one would check nothing.
+  bool mayBeEmpty = false;      ///< A file with no scenario is valid, but a run without one would check nothing.
+  std::optional<double> range;  ///< --range
 };
 
 /// PARAM=VALUE as its two parts. Throws Error.
@@ -29,10 +30,17 @@ struct ScenarioSet {
   std::vector<std::string> only;
   std::vector<Scenario> scenarios;
   std::size_t warnings = 0;  ///< Of the static checks.
+  std::vector<UsedFile> used;
+
+  /// Of all that was read, which no output may replace.
+  std::vector<std::string> paths() const;
 };
 
 /// Each file once. Throws Error.
 std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice);
+
+/// Reads used files from the disk, and knows the shipped packs.
+UseFinder installedUseFinder();
 
 /// Hears each error and warning of the static checks.
 using DiagnosticSink = std::function<void(const Diagnostic&)>;
@@ -41,6 +49,7 @@ using DiagnosticSink = std::function<void(const Diagnostic&)>;
 ScenarioSet loadScenarioSet(const ScenarioChoice& choice, const DiagnosticSink& tell);
 
 /// The same for text at hand, such as a recording's; `choice.places` is not looked at.
-ScenarioSet loadScenarioSet(std::vector<SourceFile> files, const ScenarioChoice& choice, const DiagnosticSink& tell);
+ScenarioSet loadScenarioSet(std::vector<SourceFile> files, UseFinder uses, const ScenarioChoice& choice,
+                            const DiagnosticSink& tell);
 
 }  // namespace termos

@@ -11,7 +11,7 @@ namespace termos {
 namespace {
 
 OutputOptions checkedOutputs(const OutputOptions& outputs, const ScenarioSet& scenarios, SessionSetup setup) {
-  for (const SourceFile& file : scenarios.files) setup.inputs.push_back(file.path);
+  for (const std::string& path : scenarios.paths()) setup.inputs.push_back(path);
   setup.otherOutputs.insert(setup.otherOutputs.end(), {outputs.verdicts, outputs.summary, outputs.junit});
   checkOutputs(setup.otherOutputs, setup.inputs);
   return outputs;

@@ -1,12 +1,13 @@
 #include "uml/export.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
 #include <set>
 
 #include "core/error.h"
-#include "language/parse.h"
 #include "uml/export_interaction.h"
 
 namespace termos::uml {
@@ -52,10 +53,22 @@ class SpatialWriter {
     return slot;
   }
 
-  pugi::xml_node attribute(const std::string& name) {
-    pugi::xml_node& known = attributes_[name];
-    if (!known) known = writer_.add(node_, "ownedAttribute", "Property", name);
-    return known;
+  void addSlots(pugi::xml_node instance, pugi::xml_node classifier, const std::vector<syntax::Pattern>& patterns) {
+    for (const syntax::Pattern& pattern : patterns) {
+      pugi::xml_node& feature = features_[{classifier, pattern.name.text}];
+      if (!feature) feature = writer_.add(classifier, "ownedAttribute", "Property", pattern.name.text);
+      writer_.addExpression(addSlot(instance, feature), "value", writer_.text(pattern.value));
+    }
+  }
+
+  void addRow(const syntax::Constraint& constraint, pugi::xml_node package, const Instances& instances) {
+    if (!row_) row_ = writer_.add(writer_.model(), "packagedElement", "Class", "Row");
+    const pugi::xml_node row = addInstance(package, row_, {});
+    const pugi::xml_node tags = writer_.apply("row", row);
+    addReference(tags, "node", instances.at(constraint.role.text));
+    setValue(tags, "table", constraint.key->name.text);
+    setValue(tags, "key", writer_.text(constraint.key->value));
+    addSlots(row, row_, constraint.patterns);
   }
 
   pugi::xml_node addLink(const syntax::Constraint& constraint, pugi::xml_node package, const Instances& instances) {
@@ -83,36 +96,56 @@ class SpatialWriter {
       writer_.apply("noLink", addLink(constraint, package, instances));
     } else if (constraint.kind == Kind::Absent && absent_.insert(instances.at(constraint.role.text)).second) {
       writer_.apply("absent", instances.at(constraint.role.text));
-    }
-    for (const syntax::Pattern& pattern : constraint.patterns) {
-      const pugi::xml_node slot = addSlot(instances.at(constraint.role.text), attribute(pattern.name.text));
-      writer_.addExpression(slot, "value", writer_.text(pattern.value));
+    } else if (constraint.kind == Kind::Row) {
+      addRow(constraint, package, instances);
+    } else if (constraint.kind == Kind::Attributes) {
+      addSlots(instances.at(constraint.role.text), node_, constraint.patterns);
     }
   }
 
   ModelWriter& writer_;
   pugi::xml_node node_;
   pugi::xml_node link_;
+  pugi::xml_node row_;  ///< Null until there is a row.
   std::array<pugi::xml_node, 2> ends_;
-  std::map<std::string, pugi::xml_node> attributes_;
+  std::map<std::pair<pugi::xml_node, std::string>, pugi::xml_node> features_;  ///< By class and name.
   std::set<pugi::xml_node> absent_;  ///< The text may say so twice, but a stereotype is applied once.
 };
 
+void writeDeclarations(const syntax::File& file, const Overrides& overrides, std::optional<double> range,
+                       ModelWriter& writer) {
+  const auto declare = [&](const char* stereotype, const std::string& name, const std::string& value) {
+    return writer.apply(stereotype, writer.addExpression(writer.model(), "packagedElement", value, name));
+  };
+  for (const syntax::Definition& param : file.params) {
+    const auto replaced = overrides.find(param.name.text);
+    declare("param", param.name.text, replaced != overrides.end() ? replaced->second : writer.text(param.value));
+  }
+  for (const syntax::Definition& link : file.links) declare("range", link.name.text, writer.text(link.value));
+  if (range && file.links.empty()) declare("range", std::string(kRangeLabel), fmt::format("{}", *range));
+  for (const syntax::Function& function : file.functions) {
+    const pugi::xml_node tags = declare("define", function.name.text, writer.text(function.body));
+    for (const syntax::Name& parameter : function.parameters) addValue(tags, "parameters", parameter.text);
+  }
+  for (const syntax::Zone& zone : file.zones) {
+    std::vector<std::string> corners;
+    for (const syntax::Zone::Corner& corner : zone.corners) {
+      corners.push_back(fmt::format("({}, {})", writer.text(corner.x), writer.text(corner.y)));
+    }
+    declare("zone", zone.name.text, fmt::to_string(fmt::join(corners, ", ")));
+  }
+  for (const syntax::StateRule& rule : file.rules) declare("rule", {}, writer.text(rule.span));
+}
+
 }  // namespace
 
-std::string exportModel(const SourceFile& file, const std::vector<std::string>& scenarios, const Overrides& overrides) {
+std::string exportModel(const SourceFile& file, const std::vector<std::string>& scenarios, const Overrides& overrides,
+                        Surroundings surroundings) {
   std::vector<Diagnostic> diagnostics;
-  const syntax::File parsed = parse(file, diagnostics);
+  const syntax::File parsed = parseWithUses(file, diagnostics, {}, surroundings.uses);
   if (hasErrors(diagnostics)) throw Error(render(diagnostics));
-  ModelWriter writer(*parsed.source);
-  const auto define = [&](const char* stereotype, const syntax::Name& name, const std::string& value) {
-    writer.apply(stereotype, writer.addExpression(writer.model(), "packagedElement", value, name.text));
-  };
-  for (const syntax::Definition& param : parsed.params) {
-    const auto replaced = overrides.find(param.name.text);
-    define("param", param.name, replaced != overrides.end() ? replaced->second : writer.text(param.value));
-  }
-  for (const syntax::Definition& range : parsed.links) define("range", range.name, writer.text(range.value));
+  ModelWriter writer(parsed);
+  writeDeclarations(parsed, overrides, surroundings.range, writer);
 
   SpatialWriter spatial(writer);
   for (const syntax::Scenario& scenario : parsed.scenarios) {

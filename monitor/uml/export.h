@@ -7,9 +7,9 @@
 
 namespace termos::uml {
 
-/// The text of an Eclipse UML2 model of a file that passes the static checks: its params and ranges, and the scenarios
-/// with these names. Throws Error.
+/// The text of an Eclipse UML2 model of a file that passes the static checks: its declarations, those of the files
+/// that it uses, and the scenarios with these names. Throws Error.
 std::string exportModel(const SourceFile& file, const std::vector<std::string>& scenarios,
-                        const Overrides& overrides = {});
+                        const Overrides& overrides = {}, Surroundings surroundings = {});
 
 }  // namespace termos::uml

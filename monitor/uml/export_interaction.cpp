@@ -20,6 +20,11 @@ class InteractionWriter {
       for (const syntax::Name& variable : scenario.oncePer->variables) addValue(tags, "oncePer", "$" + variable.text);
       if (scenario.oncePer->period) setValue(tags, "onceFor", writer_.text(*scenario.oncePer->period));
     }
+    if (scenario.tolerance) {
+      setValue(tags, "tolerate", writer_.text(scenario.tolerance->share));
+      for (const syntax::Expression& group : scenario.tolerance->per)
+        addValue(tags, "toleratePer", writer_.text(group));
+    }
     for (const syntax::Name& role : scenario.roles) {
       lifelines_[role.text] = writer_.add(interaction_, "lifeline", "Lifeline", role.text);
     }
@@ -63,8 +68,9 @@ class InteractionWriter {
     }
     if (event.label) labelled_[event.label->text] = {message, event.name.text};
     addEnd(message, event.kind == Form::Receive ? "receiveEvent" : "sendEvent", event.role, owner);
-    if (event.kind == Form::Action) {
-      writer_.apply("action", message);
+    if (event.kind == Form::Action || event.kind == Form::Update) {
+      const pugi::xml_node tags = writer_.apply(event.kind == Form::Action ? "action" : "update", message);
+      if (event.key) setValue(tags, "key", writer_.text(*event.key));
       addEnd(message, "receiveEvent", event.role, owner);
     } else if (event.receivers.size() == 1) {
       addEnd(message, "receiveEvent", event.receivers[0], owner);

@@ -64,6 +64,7 @@ class ScenarioReader {
       remarks += reading_.leaveOut(interaction_, fmt::format("its initial configuration: {}", why.what()));
     }
     std::string body = oncePer();
+    body += tolerance();
     body += fragments_.read();
     if (!fragments_.sawAssert()) {
       const std::string note = "it has no assert, so it is a test purpose: a pass shows that these steps happened";
@@ -91,6 +92,19 @@ class ScenarioReader {
     }
   }
 
+  std::string tolerance() {
+    try {
+      std::vector<std::string> groups = reading_.model.tags(tags_, "toleratePer");
+      const std::string share = reading_.clause("tolerate ", tags_, "tolerate");
+      for (std::string& group : groups) group = trimmed(group).starts_with('$') ? asVariable(group) : asName(group);
+      if (share.empty() && !groups.empty()) throw Inexpressible("it has groups and no share");
+      return share.empty() ? ""
+                           : fmt::format("{}{}{}\n", share, groups.empty() ? "" : " per ", fmt::join(groups, ", "));
+    } catch (const Inexpressible& why) {
+      return reading_.leaveOut(interaction_, fmt::format("its 'tolerate': {}", why.what()));
+    }
+  }
+
   Element interaction_;
   Reading& reading_;
   Element tags_;
@@ -107,6 +121,16 @@ std::string readDefinitions(Reading& reading) {
         text += fmt::format("param {} = {}\n", asName(nameOf(element)), reading.valueOf(element));
       } else if (reading.model.applied("range", element)) {
         text += fmt::format("link {} <= {}\n", asWord(nameOf(element)), reading.valueOf(element));
+      } else if (const Element tags = reading.model.applied("define", element)) {
+        std::vector<std::string> parameters = reading.model.tags(tags, "parameters");
+        if (parameters.empty()) throw Inexpressible("a «define» needs parameters; a value with none is a «param»");
+        for (std::string& parameter : parameters) parameter = asName(parameter);
+        text += fmt::format("define {}({}) = {}\n", asName(nameOf(element)), fmt::join(parameters, ", "),
+                            reading.valueOf(element));
+      } else if (reading.model.applied("zone", element)) {
+        text += asZoneOrRule(fmt::format("zone {} = {}", asName(nameOf(element)), bodyOf(element)));
+      } else if (reading.model.applied("rule", element)) {
+        text += asZoneOrRule(bodyOf(element));
       }
     } catch (const Inexpressible& why) {
       text += reading.leaveOut(element, why.what());

@@ -17,7 +17,7 @@ class DiagramReader {
     for (const Element element : package_.children("packagedElement")) {
       if (typeOf(element) != "InstanceSpecification") continue;
       for (const Element classifier : model_.targets(element, "classifier")) classifiers_.insert(classifier);
-      findRole(element);
+      if (!model_.applied("row", element)) findRole(element);
     }
     for (const Element element : package_.children()) {
       try {
@@ -33,7 +33,7 @@ class DiagramReader {
                                                 "with «absent» if it is not",
                                                 describe(package_)));
     }
-    return binders_ + readers_ + reading_.leaveOutUnread(package_);
+    return binders_ + rows_ + readers_ + reading_.leaveOutUnread(package_);
   }
 
  private:
@@ -52,6 +52,8 @@ class DiagramReader {
     if (feature != "packagedElement" && feature != "ownedRule") return;
     if (type == "Constraint") {
       readers_ += "where " + asCondition(reading_.textOf(element)) + "\n";
+    } else if (const Element tags = model_.applied("row", element)) {
+      addRow(element, tags);
     } else if (roles_.contains(element)) {
       addNode(element);
     } else if (type == "InstanceSpecification") {
@@ -61,20 +63,41 @@ class DiagramReader {
     }
   }
 
+  /// The two sides of its pattern.
+  std::pair<std::string, std::string> readSlot(Element slot) const {
+    const std::string attribute = nameOf(model_.target(slot, "definingFeature"));
+    if (attribute.empty()) throw Inexpressible("a slot needs a defining feature with a name, in this file");
+    const Element specification = slot.child("value");
+    if (specification.next_sibling("value")) throw Inexpressible("a slot has one value; a set is written [a, b]");
+    const auto other = roles_.find(model_.target(specification, "instance"));
+    return {asWord(attribute), other != roles_.end() ? other->second : reading_.valueOf(specification)};
+  }
+
+  void addRow(Element row, Element tags) {
+    const Elements nodes = model_.tagTargets(tags, "node");
+    const std::string table = model_.tag(tags, "table");
+    const std::string key = model_.tag(tags, "key");
+    if (nodes.size() != 1 || !roles_.contains(nodes[0]) || table.empty()) {
+      throw Inexpressible("a «row» needs a 'table', and as its 'node' an instance that has a lifeline's name");
+    }
+    std::string fields;
+    for (const Element slot : row.children("slot")) {
+      const auto [field, value] = readSlot(slot);
+      fields += fmt::format("{}{} = {}", fields.empty() ? "(" : ", ", field, value);
+    }
+    rows_ += fmt::format("{}.{}[{}]{}\n", roles_.at(nodes[0]), asWord(table), asExpression(key),
+                         fields.empty() ? "" : fields + ")");
+  }
+
   void addNode(Element instance) {
     const std::string& role = roles_.at(instance);
     if (model_.applied("absent", instance)) binders_ += "absent " + role + "\n";
     if (instance.child("specification")) throw Inexpressible("a node has no value of its own; use slots");
     for (const Element slot : instance.children("slot")) {
-      const std::string attribute = nameOf(model_.target(slot, "definingFeature"));
-      if (attribute.empty()) throw Inexpressible("a slot needs a defining feature with a name, in this file");
-      const Element specification = slot.child("value");
-      if (specification.next_sibling("value")) throw Inexpressible("a slot has one value; a set is written [a, b]");
-      const auto other = roles_.find(model_.target(specification, "instance"));
-      const std::string value = other != roles_.end() ? other->second : reading_.valueOf(specification);
+      const auto [attribute, value] = readSlot(slot);
       const bool bareVariable = value.starts_with('$') && isName("_" + value.substr(1));
       const bool reads = !bareVariable && value.find('$') != std::string::npos;
-      (reads ? readers_ : binders_) += fmt::format("{}({} = {})\n", role, asWord(attribute), value);
+      (reads ? readers_ : binders_) += fmt::format("{}({} = {})\n", role, attribute, value);
     }
   }
 
@@ -122,6 +145,7 @@ class DiagramReader {
   std::set<Element> classifiers_;
   // A diagram has no order, but the text must bind a variable before it computes with it.
   std::string binders_;
+  std::string rows_;  ///< They may do both, so they keep the order of the model.
   std::string readers_;
 };
 

@@ -47,7 +47,10 @@ void Messages::read(Message& message) {
   const Element tags = model.applied("event", message.element);
   const std::string label = trimmed(model.tag(tags, "label"));
   const std::string where = trimmed(model.tag(tags, "where"));
-  message.action = !model.applied("action", message.element).empty();
+  const Element update = model.applied("update", message.element);
+  const std::string key = trimmed(model.tag(update, "key"));
+  message.update = !update.empty();
+  message.action = message.update || !model.applied("action", message.element).empty();
   message.sendEnd = readEnd(message, "sendEvent", message.sender);
   message.receiveEnd = readEnd(message, "receiveEvent", message.receiver);
   if (message.fault) return;
@@ -55,10 +58,13 @@ void Messages::read(Message& message) {
   readName(message);
   if (!label.empty()) message.label = *names_.insert(asName(label)).first;
   if (!where.empty()) message.where = asCondition(where);
-  message.patterns = readPatterns(message.element);
+  message.patterns = (key.empty() ? "" : "[" + asExpression(key) + "]") + readPatterns(message.element);
 
   const bool toItself = message.sendEnd && message.receiveEnd && message.sender == message.receiver;
-  if (message.action && !toItself) throw Inexpressible("an «action» is a message from a lifeline to itself");
+  if (message.action && !toItself) {
+    throw Inexpressible(
+        fmt::format("an «{}» is a message from a lifeline to itself", message.update ? "update" : "action"));
+  }
   if (toItself && !message.action && !model.hasStereotype(message.element.parent())) {
     reading_.note(message.element, "it is read as a send and a receive; apply «action» if it is something a node does");
   }
@@ -216,7 +222,7 @@ std::string Messages::writeFirst(Message& message, const std::vector<Message*>& 
   }
   std::string text = message.label.empty() ? "" : message.label + " = ";
   if (message.action) {
-    text += lifelines_.role(message.sender) + " does ";
+    text += lifelines_.role(message.sender) + (message.update ? " updates " : " does ");
   } else if (message.sendEnd) {
     text += fmt::format("{} -> {} : ", lifelines_.role(message.sender), receivers.empty() ? "any" : receivers);
   } else {

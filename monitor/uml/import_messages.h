@@ -19,9 +19,10 @@ struct Message {
 
   std::string name;
   std::string label;
-  std::string patterns;  ///< With their parentheses.
+  std::string patterns;  ///< With their parentheses, after the key of an update.
   std::string where;
-  bool action = false;
+  bool action = false;  ///< Or an update: either is one event at one lifeline.
+  bool update = false;
   bool broadcast = false;
 
   /// The message whose send its receive belongs to: itself, if it has both ends.

@@ -10,8 +10,25 @@
 #include "uml/profile.h"
 
 namespace termos::uml {
+namespace {
 
-ModelWriter::ModelWriter(const SourceFile& source) : source_(source) {
+/// A NUL would end pugixml's strings early, so the source is looked at, not the result.
+void checkFitsXml(const SourceFile& source) {
+  std::size_t line = 1;
+  for (std::string_view rest = source.text; !rest.empty();) {
+    const char32_t character = takeCharacter(rest);
+    line += character == '\n' ? 1 : 0;
+    const bool space = character == '\n' || character == '\r' || character == '\t' || character == '\f';
+    if ((character < ' ' && !space) || character == 0xFFFE || character == 0xFFFF) {
+      throw Error(fmt::format("{}:{}: XML cannot hold the character U+{:04X}; remove it", source.path, line,
+                              static_cast<unsigned>(character)));
+    }
+  }
+}
+
+}  // namespace
+
+ModelWriter::ModelWriter(const syntax::File& file) : file_(file) {
   pugi::xml_node declaration = document_.append_child(pugi::node_declaration);
   setValue(declaration, "version", "1.0");
   setValue(declaration, "encoding", "UTF-8");
@@ -27,7 +44,7 @@ ModelWriter::ModelWriter(const SourceFile& source) : source_(source) {
   setValue(root, "xsi:schemaLocation", profile + " " + definition);
 
   model_ = identified(root.append_child("uml:Model"));
-  setValue(model_, "name", printable(std::filesystem::path(source.path).stem().string()));
+  setValue(model_, "name", printable(std::filesystem::path(file.source->path).stem().string()));
   pugi::xml_node application = add(model_, "profileApplication", "ProfileApplication");
   pugi::xml_node reference =
       addAnnotation(application, "http://www.eclipse.org/uml2/2.0.0/UML").append_child("references");
@@ -72,22 +89,13 @@ pugi::xml_node ModelWriter::apply(const std::string& stereotype, pugi::xml_node 
   return application;
 }
 
-std::string ModelWriter::text(const syntax::Expression& expression) const {
-  return source_.text.substr(expression.span.begin, expression.span.end - expression.span.begin);
+std::string ModelWriter::text(Span span) const {
+  return (span.file != nullptr ? *span.file : *file_.source).text.substr(span.begin, span.end - span.begin);
 }
 
 std::string ModelWriter::finish() const {
-  // A NUL would end pugixml's strings early, so the source is looked at, not the result.
-  std::size_t line = 1;
-  for (std::string_view rest = source_.text; !rest.empty();) {
-    const char32_t character = takeCharacter(rest);
-    line += character == '\n' ? 1 : 0;
-    const bool space = character == '\n' || character == '\r' || character == '\t' || character == '\f';
-    if ((character < ' ' && !space) || character == 0xFFFE || character == 0xFFFF) {
-      throw Error(fmt::format("{}:{}: XML cannot hold the character U+{:04X}; remove it", source_.path, line,
-                              static_cast<unsigned>(character)));
-    }
-  }
+  checkFitsXml(*file_.source);
+  for (const auto& used : file_.usedFiles) checkFitsXml(*used);
   std::ostringstream out;
   document_.save(out, "  ");
   return out.str();

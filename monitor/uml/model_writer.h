@@ -12,7 +12,7 @@ namespace termos::uml {
 class ModelWriter {
  public:
   /// Keeps the reference.
-  explicit ModelWriter(const SourceFile& source);
+  explicit ModelWriter(const syntax::File& file);
 
   pugi::xml_node model() const { return model_; }
 
@@ -26,7 +26,8 @@ class ModelWriter {
   pugi::xml_node apply(const std::string& stereotype, pugi::xml_node element);
 
   /// As its file writes it.
-  std::string text(const syntax::Expression& expression) const;
+  std::string text(Span span) const;
+  std::string text(const syntax::Expression& expression) const { return text(expression.span); }
 
   /// Throws Error if some text has no place in XML.
   std::string finish() const;
@@ -34,7 +35,7 @@ class ModelWriter {
  private:
   pugi::xml_node identified(pugi::xml_node element);
 
-  const SourceFile& source_;
+  const syntax::File& file_;
   pugi::xml_document document_;
   pugi::xml_node model_;
   std::size_t ids_ = 0;

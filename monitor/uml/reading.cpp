@@ -7,9 +7,7 @@
 #include "io/text.h"
 
 namespace termos::uml {
-namespace {
 
-/// An opaque expression may have a body in each of several languages.
 std::string bodyOf(Element expression) {
   const std::vector<std::string> bodies = valuesOf(expression, "body");
   if (bodies.size() <= 1) return bodies.empty() ? "" : bodies.front();
@@ -18,8 +16,6 @@ std::string bodyOf(Element expression) {
   if (place < languages.size() && place < bodies.size()) return bodies[place];
   throw Inexpressible("its expression has several bodies, and none in the language TERMOS");
 }
-
-}  // namespace
 
 std::string describe(Element element) {
   const std::string name = nameOf(element);

@@ -15,6 +15,9 @@ namespace termos::uml {
 /// "Message 'ask'", or its id if it has no name.
 std::string describe(Element element);
 
+/// Of an opaque expression, which may have one in each of several languages. Throws Inexpressible.
+std::string bodyOf(Element expression);
+
 class Reading {
  public:
   explicit Reading(const SourceFile& file) : model(file) {}

@@ -104,6 +104,18 @@ std::string asExpression(std::string_view text) {
 
 std::string asCondition(std::string_view text) { return asExpression(withoutBrackets(text)); }
 
+std::string asZoneOrRule(std::string_view text) {
+  std::vector<Diagnostic> diagnostics;
+  const syntax::File file = parse({"", std::string(text)}, diagnostics);
+  const bool holdsMore = !file.params.empty() || !file.links.empty() || !file.functions.empty() || !file.uses.empty() ||
+                         !file.scenarios.empty();
+  if (!diagnostics.empty() || holdsMore || file.zones.size() + file.rules.size() != 1) {
+    throw Inexpressible(fmt::format("'{}' is not one zone or rule{}", trimmed(text),
+                                    diagnostics.empty() ? "" : " (" + diagnostics[0].message + ")"));
+  }
+  return indented(trimmed(text), "");
+}
+
 std::set<std::string> labelsIn(std::string_view condition) {
   using Kind = syntax::Expression::Kind;
   std::set<std::string> labels;

@@ -25,7 +25,7 @@ TEST_CASE("the pictures in the docs are current") {
     CHECK_MESSAGE((readFile(picture) == readFile(sourcePath(name))), name);
     ++count;
   }
-  CHECK(count == 6);
+  CHECK(count == 9);
 }
 
 TEST_CASE("an automaton has the paper's three kinds of state") {
@@ -79,6 +79,29 @@ TEST_CASE("PlantUML text has the changes and broadcasts and fragments") {
   CHECK_CONTAINS(drawn(kExamples, "spatial", "plantuml", {"--only", "details"}), "c1r0 .. c1r1 : no link");
 }
 
+TEST_CASE("rows are arrows, and updates, shares and calls are drawn as they are written") {
+  const TemporaryFolder folder;
+  folder.write("common.termos", "define slow(n) = n.speed < 8  define limit(n) = n.hold * 1s");
+  const std::string file = folder.write("s.termos", R"(use "common.termos"
+scenario s {
+  roles a, b, c
+  config C { b.route[c](metric = 2, next = a)  a.heard[c]  c.queue[1](full = slow(a))  where slow(b) }
+  tolerate 1 / 4 per a
+  m = a updates route[$d](seq = $s) where slow(a)
+  assert within limit(a) { await slow(c) }
+})");
+  const std::string spatial = drawn(file, "spatial", "plantuml");
+  CHECK_CONTAINS(spatial, "c1r1 ..> c1r0 : b.route<U+005B>c<U+005D>(metric = 2, next = a)");
+  CHECK_CONTAINS(spatial, "c1r0 ..> c1r2 : a.heard");
+  CHECK_CONTAINS(drawn(file, "spatial", "dot"), "queue[1](full = slow(a))");
+  CHECK(run({"dot", "-Tsvg"}, drawn(file, "spatial", "dot")).status == 0);
+  for (const char* text : {"m = updates route[$d](seq = $s)", "tolerate 0.25 per a", "limit(a)", "await slow(c)"}) {
+    CHECK_CONTAINS(drawn(file, "sequence", "svg"), text);
+  }
+  for (const char* view : {"spatial", "sequence", "automaton"})
+    CHECK_FALSE(contains(drawn(file, view, "svg"), "speed"));
+}
+
 TEST_CASE("draw says what it cannot do") {
   const auto refusal = [](Words words) {
     words.insert(words.begin(), {"draw", kExamples});
@@ -86,7 +109,7 @@ TEST_CASE("draw says what it cannot do") {
     CHECK(finished.status == 2);
     return finished.err;
   };
-  CHECK_CONTAINS(refusal({"-o", "-"}), "that makes 6 pictures");
+  CHECK_CONTAINS(refusal({"-o", "-"}), "that makes 9 pictures");
   CHECK_CONTAINS(refusal({"--view", "sequence", "--format", "dot"}), "can be drawn as svg or plantuml");
   CHECK_CONTAINS(refusal({"--view", "map"}), "there is no view 'map'");
   CHECK_CONTAINS(refusal({"--only", "retry", "--view", "spatial", "-o", "picture.png"}), "cannot write .png");

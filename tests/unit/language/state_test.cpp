@@ -127,6 +127,12 @@ TEST_CASE("tables and attributes have names of their own") {
             "on n updates t  put n.t[1](x = 1)  on n does a  add n(t2 = 1, link = 1)  on n does a  put n.t2[1]") == "");
 }
 
+TEST_CASE("an equality on a total is not offered as a pattern, which would miss the empty ones") {
+  const std::string scenario = "scenario s { roles a  config C { where a.got[1].n = 0 }  assert false }";
+  CHECK(diagnosticsOf("on n does x  add n.got[1](n = 1)  " + scenario) == "");
+  CHECK_CONTAINS(diagnosticsOf("on n does x  put n.got[1](n = 1)  " + scenario), "could be a pattern");
+}
+
 TEST_CASE("a param counts as used wherever it is read") {
   CHECK(diagnosticsOf(R"(param A = 1  param B = 1  param C = 1  param D = 1s  param E = 0.5  param F = 1  param G = 1
       define f(v) = v + A  zone Z = (0, 0), (B, 0), (0, 1)  on n does x  put n.t[C] for D

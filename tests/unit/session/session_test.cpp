@@ -21,7 +21,7 @@ struct SessionTest {
   Summary check(
       const std::string& trace, const Interrupted& interrupted = [] { return false; }) {
     const SourceFile rule{"rule", "scenario reply { roles a  a does ask(n = $n)  assert within 2s { a does answer } }"};
-    session.emplace(options, loadScenarioSet({rule}, {}, [](const Diagnostic&) {}));
+    session.emplace(options, loadScenarioSet({rule}, {}, {}, [](const Diagnostic&) {}));
     return session->run(*openTraces({.paths = {trace}}, session->symbols()), interrupted);
   }
 

@@ -38,6 +38,16 @@ scenario arrival {
   config Pair { d -- e }
   change Pair
   assert false
+}
+define ahead(p, q) = p.x > q.x
+zone School = (0, 0), (9, 0), (0, 9)
+on n does stop  put n(stopped = true) for T
+scenario routes {
+  roles f, g
+  config Via { f.route[$to](next = g) }
+  tolerate 0.1 per f, $to
+  f updates route[$to]
+  assert ahead(f, g) or inside(f, School)
 })";
 
 /// As a modelling tool would: `edit` gets the element that an XPath finds.
@@ -121,6 +131,25 @@ TEST_CASE("edits of the spatial view take effect") {
   CHECK_CONTAINS(wholeTextOf(importedWithout("//termos:absent")), "config Alone { }");
   const auto retype = [](pugi::xml_node body) { body.text() = "80"; };
   CHECK_CONTAINS(wholeTextOf(importedAfter("//packagedElement[@name='safe']/body", retype)), "link safe <= 80");
+}
+
+TEST_CASE("edits of rows, updates, shares and declarations take effect") {
+  CHECK_CONTAINS(wholeTextOf(importedWith("//termos:row", "table", "next hop")), R"(f."next hop"[$to](next = g))");
+  CHECK_CONTAINS(wholeTextOf(importedWith("//termos:update", "key", "g")), "f updates route[g]");
+  CHECK_CONTAINS(wholeTextOf(importedWith("//termos:scenario[@tolerate]", "tolerate", "0.5")),
+                 "tolerate 0.5 per f, $to");
+  CHECK_CONTAINS(wholeTextOf(importedWith("//packagedElement[@name='ahead']", "name", "past")), "define past(p, q) =");
+  CHECK_CONTAINS(findingsOf(importedWith("//termos:row", "node", "nowhere"), true), "a «row» needs");
+  CHECK_CONTAINS(findingsOf(importedWith("//termos:scenario[@tolerate]", "tolerate", ""), true), "groups and no share");
+}
+
+TEST_CASE("the body of a zone or a rule cannot become any other declaration") {
+  const auto extend = [](pugi::xml_node body) {
+    body.text() = (body.text().get() + std::string(" use \"x\"")).c_str();
+  };
+  for (const char* body : {"//packagedElement[@name='School']/body", "//body[starts-with(., 'on n')]"}) {
+    CHECK_CONTAINS(findingsOf(importedAfter(body, extend), true), "is not one zone or rule");
+  }
 }
 
 TEST_CASE("the papers' notation is read too") {

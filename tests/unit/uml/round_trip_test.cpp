@@ -32,6 +32,8 @@ std::string meaningOf(const Expression& expression) {
   std::string text =
       fmt::format("({} {} {} {} {}", static_cast<int>(expression.kind), static_cast<int>(expression.operation),
                   expression.index, expression.name, formatValue(*expression.constant));
+  text += expression.table;
+  for (const Corner& corner : expression.corners) text += fmt::format(" {},{}", corner.x, corner.y);
   for (const Expression& each : expression.operands) text += meaningOf(each);
   return text + ")";
 }
@@ -40,17 +42,27 @@ std::string meaningOf(const Pattern& pattern) {
   return fmt::format("{} {} {}", pattern.name, pattern.simple, meaningOf(pattern.value));
 }
 
+std::string meaningOf(const EventForm& event) {
+  std::string text =
+      fmt::format("[{} {} {} {} {} {}]", static_cast<int>(event.kind), event.role, fmt::join(event.receivers, ","),
+                  event.name, event.label.value_or(~0U), event.where ? meaningOf(*event.where) : "");
+  for (const Pattern* pattern : patternsOf(event)) text += meaningOf(*pattern);
+  return text;
+}
+
+std::string meaningOf(const StateRule& rule) {
+  std::string text = fmt::format("{} {} {} {}", meaningOf(rule.event), static_cast<int>(rule.write),
+                                 rule.key ? meaningOf(*rule.key) : "", rule.lifetime ? meaningOf(*rule.lifetime) : "");
+  for (const Pattern& value : rule.values) text += meaningOf(value);
+  return text + "\n";
+}
+
 std::string meaningOf(const Block& block) {
   std::string text;
   for (const Statement& step : block) {
     text += fmt::format("{} {} {} {} {} {} {}", static_cast<int>(step.kind), step.roles, step.role, step.index,
                         step.count, step.unlessChange, fmt::join(step.names, ","));
-    for (const EventForm& event : step.events) {
-      text +=
-          fmt::format("[{} {} {} {} {} {}]", static_cast<int>(event.kind), event.role, fmt::join(event.receivers, ","),
-                      event.name, event.label.value_or(~0U), event.where ? meaningOf(*event.where) : "");
-      for (const Pattern& pattern : event.patterns) text += meaningOf(pattern);
-    }
+    for (const EventForm& event : step.events) text += meaningOf(event);
     for (const Expression& expression : step.expressions) text += meaningOf(expression);
     for (const Block& inner : step.blocks) text += "{\n" + meaningOf(inner) + "}";
     text += "\n";
@@ -67,21 +79,37 @@ std::string meaningOf(const Scenario& scenario) {
     const Configuration& configuration = scenario.configurations[stage.configuration];
     std::multiset<std::string> constraints;
     for (const Constraint& each : configuration.constraints) {
+      std::string patterns;
+      for (const Pattern* pattern : patternsOf(each)) patterns += meaningOf(*pattern);
       constraints.insert(fmt::format("{} {} {} {} {} {} {}", static_cast<int>(each.kind), each.role, each.other,
-                                     fmt::join(each.labels, "|"), each.labelVariable.value_or(~0U),
-                                     meaningOf(each.pattern), meaningOf(each.condition)));
+                                     fmt::join(each.labels, "|"), each.labelVariable.value_or(~0U), patterns,
+                                     meaningOf(each.condition)));
     }
     text += fmt::format("{} {} {}\n", configuration.name, stage.gap.value_or(-1), fmt::join(constraints, "\n"));
   }
   if (scenario.oncePer) {
     text += fmt::format("{} {}\n", fmt::join(scenario.oncePer->variables, ","), scenario.oncePer->period.value_or(-1));
   }
+  if (scenario.tolerance) {
+    text += fmt::format("tolerate {}", scenario.tolerance->share);
+    for (const Expression& group : scenario.tolerance->per) text += meaningOf(group);
+  }
+  if (scenario.rules) {
+    for (const StateRule& rule : *scenario.rules) text += meaningOf(rule);
+  }
   return text + meaningOf(scenario.body);
 }
 
-std::string meaningOfFile(const std::string& text) {
+std::vector<Scenario> scenariosIn(const fs::path& file) {
+  LoadedScenarios loaded =
+      loadScenarios({readSourceFile(file)}, {}, {}, {UseFinder(fs::path(sourcePath("scenarios")))});
+  REQUIRE_MESSAGE(!loaded.refused(), render(loaded.diagnostics));
+  return std::move(loaded.scenarios);
+}
+
+std::string meaningOf(const std::vector<Scenario>& scenarios) {
   std::string meaning;
-  for (const Scenario& scenario : loadScenarioText(text)) meaning += meaningOf(scenario);
+  for (const Scenario& scenario : scenarios) meaning += meaningOf(scenario);
   return meaning;
 }
 
@@ -141,7 +169,7 @@ void checkRoundTrip(const fs::path& file, const std::string& trace) {
   const Finished back = runTermos({"import", folder / "model.uml", "-o", folder / "back.termos"});
   REQUIRE_MESSAGE(back.status == 0, back.err);
   CHECK_FALSE(contains(back.err, "note:"));
-  CHECK(meaningOfFile(readFile(folder / "back.termos")) == meaningOfFile(readFile(file)));
+  CHECK(meaningOf(scenariosIn(folder / "back.termos")) == meaningOf(scenariosIn(file)));
   const std::string expected = verdictsOf(file, trace);
   CHECK_FALSE(expected.empty());
   CHECK(verdictsOf(folder / "back.termos", trace) == expected);
@@ -151,7 +179,8 @@ TEST_CASE("every shipped scenario gives the same verdicts after export and impor
   for (const fs::path& file : scenarioFilesIn("scenarios")) {
     CAPTURE(file);
     const TemporaryFolder folder;
-    checkRoundTrip(file, folder.write("babble.jsonl", babbleFor(loadScenarioText(readFile(file)))));
+    const std::vector<Scenario> scenarios = scenariosIn(file);
+    if (!scenarios.empty()) checkRoundTrip(file, folder.write("babble.jsonl", babbleFor(scenarios)));
   }
 }
 
@@ -160,6 +189,36 @@ TEST_CASE("every conformance case gives the same verdicts after export and impor
     CAPTURE(file);
     checkRoundTrip(file, file.parent_path() / "trace.jsonl");
   }
+}
+
+TEST_CASE("used files, defines, zones, rules, rows, updates and shares come back") {
+  const TemporaryFolder folder;
+  folder.write("lib/common.termos", R"(param W = 50  link radio <= W * 5
+zone Z = (0, 0), (W * 2,  # a comment
+                  0), (0, W)
+define via(n, d) = closure x from n : if has(x.route[d]) then x.route[d].next else []
+on m = n updates "odd name"[$k] where has(m.f)  # a comment
+   put n.seen[$k](f = m.f) for 1h)");
+  const std::string file = folder.write("main.termos", R"(on n does reset  erase n.seen[1]
+use "lib/common.termos"
+on n does go  add n(count = 1)
+scenario s {
+  roles route, b
+  config A { route(lane = $l)  route.route[$d](metric = $m, next = b)  b.seen[$l]  b(load = $m + 1) }
+  config B { b(goal = $g)  b.route[$g]  where via(b, $g) includes b or inside(b, Z) }
+  change B
+  assert true
+}
+scenario t {
+  roles a
+  tolerate 1 / 8 per a, $k
+  a updates seen[$k]
+  without a updates position { a does go }
+  assert a.count = 0
+})");
+  checkRoundTrip(
+      file, folder.write("trace.jsonl", R"({"t":0,"event":"put","node":"p","name":"odd name","key":1,"fields":{"f":2}}
+{"t":1,"event":"action","node":"p","name":"go"})"));
 }
 
 TEST_CASE("names and texts that XML or a diagram would take for something else come back as they were") {
@@ -176,7 +235,7 @@ scenario größe "two\nlines\t<&> ]]> \\" {
 })termos";
   const uml::Imported back = imported(exported(text));
   CHECK(back.findings.empty());
-  CHECK(meaningOfFile(back.text) == meaningOfFile(text));
+  CHECK(meaningOf(loadScenarioText(back.text)) == meaningOf(loadScenarioText(text)));
   CHECK(imported(exported(back.text)).text == back.text);
 }
 
