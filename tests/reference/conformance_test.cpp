@@ -11,7 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "checker/checker.h"
+#include "checker/shares.h"
 #include "language/parse.h"
 
 namespace termos::reference {
@@ -45,8 +45,9 @@ Event readEvent(const std::string& line) {
   if (const auto peer = valueOf(json["peer"])) event.peer = asNode(*peer);
   event.name = json.value(event.kind == Event::Kind::Link ? "label" : "name", "link");
   event.id = valueOf(json["id"]);
+  if (changesRow(event)) event.key = valueOf(json["key"]);
   event.position = {json.value("x", 0.0), json.value("y", 0.0), json.value("z", 0.0)};
-  for (const auto& field : json[isMessageOrAction(event) ? "fields" : "attrs"].items()) {
+  for (const auto& field : json[isMessageOrAction(event) || changesRow(event) ? "fields" : "attrs"].items()) {
     if (const std::optional<Value> value = valueOf(field.value())) event.fields[field.key()] = *value;
   }
   return event;
@@ -107,6 +108,14 @@ void checkSummary(const Checked& checked, const Json& summary) {
   CHECK(isConnected(*checked.scenario) != unconnected.contains(checked.scenario->name.text));
 }
 
+int exitStatusOf(const std::vector<Checked>& results) {
+  const auto isDoubtful = [](const Checked& checked) {
+    return !checked.skippedWrites.empty() || std::ranges::count(checked.verdicts, "error", &Verdict::outcome) > 0;
+  };
+  if (std::ranges::any_of(results, isViolated)) return 1;
+  return std::ranges::any_of(results, isDoubtful) ? 3 : 0;
+}
+
 void checkCase(const std::filesystem::path& folder) {
   std::ifstream text(folder / "scenario.termos");
   std::vector<Diagnostic> diagnostics;
@@ -119,7 +128,9 @@ void checkCase(const std::filesystem::path& folder) {
 
   Lines matches;
   Lines verdicts;
-  for (const Checked& checked : check(file, trace)) {
+  const std::vector<Checked> results = check(file, trace);
+  if (expected.contains("exit")) CHECK(exitStatusOf(results) == expected.at("exit").get<int>());
+  for (const Checked& checked : results) {
     checkSummary(checked, expected.at("summary"));
     addMatches(checked, matches);
     addVerdicts(checked, verdicts);
@@ -135,7 +146,7 @@ TEST_CASE("the reference checker passes the conformance cases") {
     checkCase(folder);
     ++cases;
   }
-  CHECK(cases >= 38);
+  CHECK(cases >= 60);
 }
 
 }  // namespace

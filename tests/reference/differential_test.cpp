@@ -21,9 +21,12 @@ void compareSeeds(std::uint64_t first, std::uint64_t last) {
 TEST_CASE("the engine agrees with the reference on seeds 1 to 1100") { compareSeeds(1, 1100); }
 TEST_CASE("the engine agrees with the reference on seeds 1101 to 2200") { compareSeeds(1101, 2200); }
 TEST_CASE("the engine agrees with the reference on the idioms of seeds 2201 to 3300") { compareSeeds(2201, 3300); }
+TEST_CASE("the engine agrees with the reference on the tables and rules of seeds 3301 to 4400") {
+  compareSeeds(3301, 4400);
+}
 
-TEST_CASE("the engine agrees with the reference on seeds up to 40000" * doctest::test_suite("long")) {
-  compareSeeds(3301, 40000);
+TEST_CASE("the engine agrees with the reference on seeds up to 44000" * doctest::test_suite("long")) {
+  compareSeeds(4401, 44000);
 }
 
 }  // namespace

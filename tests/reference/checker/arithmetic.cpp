@@ -6,6 +6,7 @@
 #include <boost/multiprecision/cpp_int.hpp>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <string>
 
 namespace termos::reference {
@@ -96,6 +97,35 @@ Value negated(const Value& value) { return calculate('*', value, makeInteger(-1)
 bool less(const Value& left, const Value& right) {
   if (left.kind == Value::Kind::Duration) return left.whole < asDuration(right);
   return asNumber(left) < asNumber(right);
+}
+
+Nanoseconds dueTime(Nanoseconds start, const Value& length) {
+  if (asDuration(length) < 0) throw EvaluationError();
+  return calculateWhole('+', start, length.whole);
+}
+
+Value exactTotal(const std::vector<Value>& numbers) {
+  constexpr int kFinestBit = 1074;  // Every real is a whole multiple of 2 to the minus this.
+  Big sum;
+  bool anyReal = false;
+  for (const Value& number : numbers) {
+    sum += Big(std::ldexp(asNumber(number), kFinestBit));
+    anyReal |= number.kind == Value::Kind::Real;
+  }
+  const Big one = Big(1) << kFinestBit;
+  try {
+    if (!anyReal) return makeInteger(rounded({sum, one}));
+    // The same number as a decimal with all its digits, which strtod rounds correctly.
+    const std::string digits = (sum * pow(Big(5), kFinestBit)).str() + "e-" + std::to_string(kFinestBit);
+    return makeReal(std::strtod(digits.c_str(), nullptr));
+  } catch (const EvaluationError&) {
+    return {Value::Kind::Overflow};
+  }
+}
+
+bool exceedsShare(std::int64_t part, std::int64_t whole, const Value& share) {
+  const Fraction allowed = exactly(share);
+  return part * allowed.below > whole * allowed.above;
 }
 
 }  // namespace termos::reference

@@ -33,8 +33,8 @@ std::string outcomeOf(const Run& run, const syntax::Scenario& scenario) {
 /// All the runs of one match.
 class Player {
  public:
-  Player(const syntax::Scenario& scenario, const Values& params, const Steps& steps, const Match& match)
-      : scenario_(scenario), params_(params), steps_(steps), match_(match) {}
+  Player(const syntax::Scenario& scenario, const Declarations& declared, const Steps& steps, const Match& match)
+      : scenario_(scenario), declared_(declared), steps_(steps), match_(match) {}
 
   std::list<Run> play(const std::vector<Snapshot>& snapshots) {
     for (const Snapshot& snapshot : cutSubTrace(snapshots, match_, steps_.leadingChanges)) {
@@ -71,7 +71,7 @@ class Player {
   }
 
   Run freshRun(const Snapshot& snapshot) const {
-    Run run(steps_.steps, {&params_, &match_.cast, snapshot.topology.get(), match_.values}, snapshot.time);
+    Run run(steps_.steps, {&declared_, &match_.cast, snapshot.topology.get(), match_.values}, snapshot.time);
     run.settle();
     return run;
   }
@@ -90,7 +90,7 @@ class Player {
     for (const syntax::Name& name : scenario_.oncePer->variables) key += canonical(run.variables().at(name.text)) + ",";
     if (lastStarts_.contains(key)) {
       const std::optional<syntax::Expression>& period = scenario_.oncePer->period;
-      if (!period || run.start() - lastStarts_.at(key) <= asDuration(evaluate(*period, {&params_}))) return false;
+      if (!period || run.start() - lastStarts_.at(key) <= asDuration(evaluate(*period, {&declared_}))) return false;
     }
     lastStarts_[key] = run.start();
     return true;
@@ -103,7 +103,7 @@ class Player {
   }
 
   const syntax::Scenario& scenario_;
-  const Values& params_;
+  const Declarations& declared_;
   const Steps& steps_;
   const Match& match_;
   std::list<Run> open_;
@@ -113,38 +113,17 @@ class Player {
 
 }  // namespace
 
-Values paramsOf(const syntax::File& file) {
-  Values params;
-  for (std::size_t round = 0; round < file.params.size(); ++round) {
-    for (const syntax::Definition& param : file.params) {
-      try {
-        params.emplace(param.name.text, evaluate(param.value, {&params}));
-      } catch (const std::out_of_range&) {
-        continue;  // It uses a later param.
-      }
-    }
-  }
-  return params;
-}
-
-Ranges rangesOf(const syntax::File& file) {
-  const Values params = paramsOf(file);
-  Ranges ranges;
-  for (const syntax::Definition& link : file.links) {
-    ranges[static_cast<double>(asNumber(evaluate(link.value, {&params})))] = link.name.text;
-  }
-  return ranges;
-}
-
 std::vector<Checked> check(const syntax::File& file, const Trace& trace) {
-  const Values params = paramsOf(file);
-  const std::vector<Snapshot> snapshots = takeSnapshots(trace, rangesOf(file));
+  const Declarations declared = declarationsOf(file);
+  const auto [snapshots, skippedWrites] = takeSnapshots(trace, declared);
   std::vector<Checked> results;
   for (const syntax::Scenario& scenario : file.scenarios) {
-    Checked checked{&scenario, sequenceOf(scenario, params), findMatches(scenario, params, snapshots)};
-    const Steps steps = orderSteps(scenario, params);
+    Checked checked{&scenario, sequenceOf(scenario, declared), findMatches(scenario, declared, snapshots)};
+    if (scenario.tolerance) checked.tolerated = evaluate(scenario.tolerance->share, {&declared});
+    if (results.empty()) checked.skippedWrites = skippedWrites;
+    const Steps steps = orderSteps(scenario, declared);
     for (std::size_t match = 0; match < checked.matches.size(); ++match) {
-      for (const Run& run : Player(scenario, params, steps, checked.matches[match]).play(snapshots)) {
+      for (const Run& run : Player(scenario, declared, steps, checked.matches[match]).play(snapshots)) {
         checked.verdicts.push_back({match, outcomeOf(run, scenario), run.reason(), run.start(), run.now(),
                                     run.assertion() != nullptr, run.variables()});
       }

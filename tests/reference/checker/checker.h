@@ -25,13 +25,12 @@ struct Checked {
   const syntax::Scenario* scenario = nullptr;
   std::vector<Stage> sequence;
   std::vector<Match> matches;
-  std::vector<Verdict> verdicts;  ///< One per run, without --strict-end.
+  std::vector<Verdict> verdicts;            ///< One per run, without --strict-end.
+  std::optional<Value> tolerated;           ///< The share that `tolerate` gives.
+  std::vector<SkippedWrite> skippedWrites;  ///< Of the file's rules, in its first scenario only.
 };
 
 /// `file` has passed the static checks.
 std::vector<Checked> check(const syntax::File& file, const Trace& trace);
-
-Values paramsOf(const syntax::File& file);
-Ranges rangesOf(const syntax::File& file);
 
 }  // namespace termos::reference

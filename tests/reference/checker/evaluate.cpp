@@ -1,10 +1,10 @@
 #include "checker/evaluate.h"
 
 #include <algorithm>
-#include <cmath>
-#include <stdexcept>
 
 #include "checker/arithmetic.h"
+#include "checker/functions.h"
+#include "checker/geometry.h"
 
 namespace termos::reference {
 namespace {
@@ -14,83 +14,95 @@ using ExpressionKind = syntax::Expression::Kind;
 Value lookUp(const std::string& name, const Environment& environment) {
   if (environment.members.contains(name)) return environment.members.at(name);
   if (environment.cast != nullptr && environment.cast->contains(name)) return makeText(environment.cast->at(name));
-  return environment.params->at(name);
+  return environment.declared->params.at(name);
 }
 
+/// The node before the first dot.
+std::string ownerOf(const syntax::Expression& expression, const Environment& environment) {
+  return asNode(lookUp(expression.name.text, environment));
+}
+
+const Table& tableIn(const syntax::Expression& expression, const Environment& environment) {
+  return tableOf(stateOf(*environment.topology, ownerOf(expression, environment)), expression.member.text);
+}
+
+const Values* rowIn(const syntax::Expression& expression, const Environment& environment) {
+  return rowOf(tableIn(expression, environment), evaluate(expression.operands.at(0), environment));
+}
+
+std::optional<Value> fieldIn(const Values* fields, const syntax::Name& name) {
+  if (fields == nullptr || !fields->contains(name.text)) return std::nullopt;
+  return fields->at(name.text);
+}
+
+/// A field of an event or a row, or an attribute.
 std::optional<Value> access(const syntax::Expression& expression, const Environment& environment) {
+  if (expression.kind == ExpressionKind::RowField) return fieldIn(rowIn(expression, environment), expression.field);
   const std::string& owner = expression.name.text;
   const bool isLabel = !environment.members.contains(owner) && environment.labels.contains(owner);
-  const Values& values = isLabel ? environment.labels.at(owner)->fields
-                                 : attributesOf(*environment.topology, asNode(lookUp(owner, environment)));
-  if (!values.contains(expression.member.text)) return std::nullopt;
-  return values.at(expression.member.text);
+  return fieldIn(isLabel ? &environment.labels.at(owner)->fields
+                         : &stateOf(*environment.topology, ownerOf(expression, environment)).attributes,
+                 expression.member);
 }
 
-/// The members of `set` that are, or are not, in `other`.
-Value filtered(const Value& set, const Value& other, bool inOther) {
-  const std::vector<Value>& others = asSet(other);
-  std::vector<Value> members = asSet(set);
-  std::erase_if(members, [&](const Value& member) { return (std::ranges::count(others, member) > 0) != inOther; });
-  return makeSet(members);
+Value read(const syntax::Expression& expression, const Environment& environment) {
+  if (const std::optional<Value> value = access(expression, environment)) return readable(*value);
+  const std::map<std::string, Names>& totals = environment.declared->rowTotals;
+  const bool isEmptyTotal = expression.kind == ExpressionKind::RowField && totals.contains(expression.member.text) &&
+                            totals.at(expression.member.text).contains(expression.field.text) &&
+                            environment.topology->contains(ownerOf(expression, environment));
+  if (!isEmptyTotal) throw EvaluationError();
+  return makeInteger(0);
 }
 
-Value neighbours(const Topology& topology, const std::string& node) {
-  std::vector<Value> linked;
-  for (const auto& [other, state] : topology) {
-    if (state.links.contains(node)) linked.push_back(makeText(other));
+std::vector<Value> evaluateAll(const std::vector<syntax::Expression>& expressions, const Environment& environment) {
+  std::vector<Value> values;
+  values.reserve(expressions.size());
+  for (const syntax::Expression& expression : expressions) values.push_back(evaluate(expression, environment));
+  return values;
+}
+
+Value callDefine(const syntax::Function& define, const std::vector<Value>& arguments, const Environment& caller) {
+  Environment inside{caller.declared, nullptr, caller.topology};
+  for (std::size_t place = 0; place < arguments.size(); ++place) {
+    inside.members[define.parameters.at(place).text] = arguments[place];
   }
-  return makeSet(linked);
+  return evaluate(define.body, inside);
 }
 
-Point positionOf(const Topology& topology, const std::string& node) {
-  const std::optional<Point> position = topology.contains(node) ? topology.at(node).position : std::nullopt;
-  if (!position) throw EvaluationError();
-  return *position;
+Value keysOf(const Table& table) {
+  std::vector<Value> keys;
+  for (const auto& [key, fields] : table) keys.push_back(key);
+  return makeSet(keys);
 }
 
-Value applyToTwo(const std::string& name, const Value& left, const Value& right) {
-  if (name == "xor") return makeBoolean(asBoolean(left) != asBoolean(right));
-  if (name == "=") return makeBoolean(left == right);
-  if (name == "<>" || name == "!=") return makeBoolean(left != right);
-  if (name == "<") return makeBoolean(less(left, right));
-  if (name == ">") return makeBoolean(less(right, left));
-  if (name == "<=") return makeBoolean(!less(right, left));
-  if (name == ">=") return makeBoolean(!less(left, right));
-  if (name == "min") return less(left, right) ? left : right;
-  if (name == "max") return less(left, right) ? right : left;
-  if (name == "includes") return makeBoolean(contains(left, right));
-  if (name == "excludes") return makeBoolean(!contains(left, right));
-  if (name == "includesAll") return makeBoolean(filtered(right, left, false).members.empty());
-  if (name == "excludesAll") return makeBoolean(filtered(right, left, true).members.empty());
-  if (name == "intersection") return filtered(left, right, true);
-  if (name == "difference") return filtered(left, right, false);
-  if (name == "union") {
-    std::vector<Value> members = asSet(left);
-    for (const Value& member : asSet(right)) members.push_back(member);
-    return makeSet(members);
-  }
-  if (name == "mod") return calculate('%', left, right);
-  if (name.size() == 1) return calculate(name[0], left, right);
-  throw std::logic_error("unknown operator " + name);
+Value nodesOf(const Topology& topology) {
+  std::vector<Value> nodes;
+  for (const auto& [id, node] : topology) nodes.push_back(makeText(id));
+  return makeSet(nodes);
 }
 
 Value call(const syntax::Expression& expression, const Environment& environment) {
   const std::string& name = expression.name.text;
+  const Declarations& declared = *environment.declared;
+  if (declared.defines.contains(name)) {
+    return callDefine(*declared.defines.at(name), evaluateAll(expression.operands, environment), environment);
+  }
+  if (name == "nodes") return nodesOf(*environment.topology);
+
   const syntax::Expression& operand = expression.operands.at(0);
+  if (name == "has" && operand.kind == ExpressionKind::Row) return makeBoolean(rowIn(operand, environment) != nullptr);
   if (name == "has") return makeBoolean(access(operand, environment).has_value());
+  if (name == "keys") return keysOf(tableIn(operand, environment));
   if (name == "time") return makeDuration(environment.labels.at(operand.name.text)->time);
   if (name == "peer") return makeText(environment.labels.at(operand.name.text)->peer.value_or(""));
-
-  const Value first = evaluate(operand, environment);
-  if (name == "size") return makeInteger(std::ssize(asSet(first)));
-  if (name == "abs") return less(first, negated(first)) ? negated(first) : first;
-  if (name == "neighbours") return neighbours(*environment.topology, asNode(first));
-
-  const Value second = evaluate(expression.operands.at(1), environment);
-  if (name != "distance") return applyToTwo(name, first, second);
-  const Topology& topology = *environment.topology;
-  return makeReal(
-      std::sqrt(squaredDistance(positionOf(topology, asNode(first)), positionOf(topology, asNode(second)))));
+  if (name == "inside") {
+    return makeBoolean(liesInside(positionOf(*environment.topology, evaluate(operand, environment)),
+                                  declared.zones.at(expression.operands.at(1).name.text)));
+  }
+  const std::vector<Value> values = evaluateAll(expression.operands, environment);
+  return values.size() == 1 ? applyToOne(name, values[0], environment.topology)
+                            : applyToTwo(name, values[0], values.at(1), environment.topology);
 }
 
 Value binary(const syntax::Expression& expression, const Environment& environment) {
@@ -100,30 +112,49 @@ Value binary(const syntax::Expression& expression, const Environment& environmen
   if (name == "and") return makeBoolean(asBoolean(left) && asBoolean(right()));
   if (name == "or") return makeBoolean(asBoolean(left) || asBoolean(right()));
   if (name == "implies") return makeBoolean(!asBoolean(left) || asBoolean(right()));
-  return applyToTwo(name, left, right());
+  return applyToTwo(name, left, right(), environment.topology);
 }
 
-Value quantify(const syntax::Expression& expression, Environment environment) {
+/// `forall`, `exists`, `select` and `sum`.
+Value overMembers(const syntax::Expression& expression, Environment environment) {
   const Value set = evaluate(expression.operands.at(0), environment);
-  std::size_t satisfied = 0;
-  for (const Value& member : asSet(set)) {
+  std::vector<Value> members = asSet(set);
+  std::ranges::sort(members, ValueOrder());
+  std::vector<Value> selected;
+  Value sum = makeInteger(0);
+  for (const Value& member : members) {
     environment.members[expression.name.text] = member;
-    if (asBoolean(evaluate(expression.operands.at(1), environment))) ++satisfied;
+    const Value value = evaluate(expression.operands.at(1), environment);
+    if (expression.kind == ExpressionKind::Sum) {
+      sum = calculate('+', sum, value);
+    } else if (asBoolean(value)) {
+      selected.push_back(member);
+    }
   }
-  return makeBoolean(expression.kind == ExpressionKind::ForAll ? satisfied == set.members.size() : satisfied > 0);
+  if (expression.kind == ExpressionKind::Sum) return sum;
+  if (expression.kind == ExpressionKind::Select) return makeSet(selected);
+  return makeBoolean(expression.kind == ExpressionKind::ForAll ? selected.size() == members.size() : !selected.empty());
 }
 
-bool isSimple(const syntax::Expression& value) {
-  return value.kind == ExpressionKind::Literal || value.kind == ExpressionKind::Name ||
-         value.kind == ExpressionKind::Variable;
+std::vector<Value> membersOrItself(const Value& value) {
+  return value.kind == Value::Kind::Set ? value.members : std::vector{value};
 }
 
-bool matchPattern(const syntax::Pattern& pattern, const Values& fields, Environment& environment) {
-  if (!fields.contains(pattern.name.text)) return false;
-  const Value& field = fields.at(pattern.name.text);
-  if (pattern.value.kind == ExpressionKind::Variable)
-    return unify(environment.variables, pattern.value.name.text, field);
-  return field == evaluate(pattern.value, environment);
+Value closureOf(const syntax::Expression& expression, Environment environment) {
+  std::vector<Value> waiting = membersOrItself(evaluate(expression.operands.at(0), environment));
+  std::vector<Value> reached;
+  Names visited;
+  while (!waiting.empty()) {
+    const std::optional<std::string> node = presentNode(*environment.topology, waiting.back());
+    waiting.pop_back();
+    if (!node || !visited.insert(*node).second) continue;
+    environment.members[expression.name.text] = makeText(*node);
+    for (const Value& next : membersOrItself(evaluate(expression.operands.at(1), environment))) {
+      reached.push_back(next);
+      waiting.push_back(next);
+    }
+  }
+  return makeSet(reached);
 }
 
 }  // namespace
@@ -137,14 +168,11 @@ Value evaluate(const syntax::Expression& expression, const Environment& environm
     case ExpressionKind::Variable:
       return environment.variables.at(expression.name.text);
     case ExpressionKind::Access:
-      if (const std::optional<Value> value = access(expression, environment)) return *value;
-      throw EvaluationError();
-    case ExpressionKind::List: {
-      std::vector<Value> members;
-      members.reserve(expression.operands.size());
-      for (const syntax::Expression& operand : expression.operands) members.push_back(evaluate(operand, environment));
-      return makeSet(members);
-    }
+    case ExpressionKind::Row:
+    case ExpressionKind::RowField:
+      return read(expression, environment);
+    case ExpressionKind::List:
+      return makeSet(evaluateAll(expression.operands, environment));
     case ExpressionKind::Call:
       return call(expression, environment);
     case ExpressionKind::Unary: {
@@ -153,24 +181,19 @@ Value evaluate(const syntax::Expression& expression, const Environment& environm
     }
     case ExpressionKind::Binary:
       return binary(expression, environment);
+    case ExpressionKind::If: {
+      const bool holds = asBoolean(evaluate(expression.operands.at(0), environment));
+      return evaluate(expression.operands.at(holds ? 1 : 2), environment);
+    }
+    case ExpressionKind::Closure:
+      return closureOf(expression, environment);
     case ExpressionKind::ForAll:
     case ExpressionKind::Exists:
+    case ExpressionKind::Select:
+    case ExpressionKind::Sum:
       break;
   }
-  return quantify(expression, environment);
-}
-
-bool unify(Values& variables, const std::string& variable, const Value& value) {
-  return variables.try_emplace(variable, value).first->second == value;
-}
-
-bool matchPatterns(const std::vector<syntax::Pattern>& patterns, const Values& fields, Environment& environment) {
-  for (const bool simple : {true, false}) {
-    for (const syntax::Pattern& pattern : patterns) {
-      if (isSimple(pattern.value) == simple && !matchPattern(pattern, fields, environment)) return false;
-    }
-  }
-  return true;
+  return overMembers(expression, environment);
 }
 
 }  // namespace termos::reference

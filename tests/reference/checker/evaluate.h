@@ -4,33 +4,25 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
-#include "checker/snapshots.h"
-#include "language/syntax.h"
+#include "checker/declarations.h"
 
 namespace termos::reference {
 
 /// The node, by role.
 using Cast = std::map<std::string, std::string>;
 
-/// What the names in an expression stand for. A constant needs only `params`.
+/// What the names in an expression stand for. A constant needs only `declared`.
 struct Environment {
-  const Values* params = nullptr;
+  const Declarations* declared = nullptr;
   const Cast* cast = nullptr;
   const Topology* topology = nullptr;
   Values variables;
   std::map<std::string, const Event*> labels;
-  Values members;  ///< Of the enclosing quantifiers.
+  Values members;  ///< Of the enclosing quantifiers and builders, and a define's parameters.
 };
 
 /// Throws EvaluationError.
 Value evaluate(const syntax::Expression& expression, const Environment& environment);
-
-/// Binds the variable if it is unbound, and else compares.
-bool unify(Values& variables, const std::string& variable, const Value& value);
-
-/// Binds variables as it goes, even if it then fails. Throws EvaluationError.
-bool matchPatterns(const std::vector<syntax::Pattern>& patterns, const Values& fields, Environment& environment);
 
 }  // namespace termos::reference

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "checker/embeddings.h"
+#include "checker/patterns.h"
 
 namespace termos::reference {
 namespace {
@@ -29,13 +31,35 @@ bool isTrue(const syntax::Constraint& constraint, Environment& environment) {
   if (constraint.condition) return asBoolean(evaluate(*constraint.condition, environment));
   const std::string& node = environment.cast->at(constraint.role.text);
   if (constraint.kind == ConstraintKind::Attributes) {
-    return matchPatterns(constraint.patterns, attributesOf(*environment.topology, node), environment);
+    return matchPatterns(constraint.patterns, stateOf(*environment.topology, node).attributes, environment);
   }
   const auto label = linkBetween(*environment.topology, node, environment.cast->at(constraint.other.text));
   if (constraint.kind == ConstraintKind::NoLink) return !label;
   if (!label) return false;
   if (constraint.labelVariable) return unify(environment.variables, constraint.labelVariable->text, makeText(*label));
   return constraint.labels.empty() || std::ranges::count(constraint.labels, *label, &syntax::Name::text) > 0;
+}
+
+/// Adds the variables as they are with each way in which the constraint is true: only a row's key gives several.
+void addWays(const syntax::Constraint& constraint, const Environment& environment, std::vector<Values>& ways) {
+  const auto attempt = [&](const auto& isTrueIn) {
+    Environment own = environment;
+    try {
+      if (isTrueIn(own)) ways.push_back(own.variables);
+    } catch (const EvaluationError&) {
+      return;  // In a configuration, an error counts as false.
+    }
+  };
+  if (constraint.kind != ConstraintKind::Row) {
+    attempt([&](Environment& own) { return isTrue(constraint, own); });
+    return;
+  }
+  const Node& node = stateOf(*environment.topology, environment.cast->at(constraint.role.text));
+  for (const auto& row : tableOf(node, constraint.key->name.text)) {
+    attempt([&](Environment& own) {
+      return matchValue(constraint.key->value, row.first, own) && matchPatterns(constraint.patterns, row.second, own);
+    });
+  }
 }
 
 void addChanges(const syntax::Block& block, std::vector<const syntax::Statement*>& changes) {
@@ -47,8 +71,8 @@ void addChanges(const syntax::Block& block, std::vector<const syntax::Statement*
 
 class Search {
  public:
-  Search(const syntax::Scenario& scenario, const Values& params, const std::vector<Snapshot>& snapshots)
-      : params_(params), snapshots_(snapshots), sequence_(sequenceOf(scenario, params)) {
+  Search(const syntax::Scenario& scenario, const Declarations& declared, const std::vector<Snapshot>& snapshots)
+      : declared_(declared), snapshots_(snapshots), sequence_(sequenceOf(scenario, declared)) {
     for (const syntax::Name& role : scenario.roles) {
       (isAbsent(first(), role.text) ? absentRoles_ : presentRoles_).push_back(role.text);
     }
@@ -63,9 +87,10 @@ class Search {
       if (at > 0 && snapshots_[at].topology == snapshots_[at - 1].topology) continue;
       for (const Cast& present : findEmbeddings(presentRoles_, linksOf(first()), *snapshots_[at].topology)) {
         for (const Cast& cast : withAbsentRoles(present)) {
-          const std::optional<Values> values = holds(first(), at, cast, {});
-          if (!values || (at > 0 && holds(first(), at - 1, cast, *values, /*absentAside=*/true))) continue;
-          if (const std::optional<Match> match = follow({cast, *values}, at)) matches.push_back(*match);
+          for (const Values& values : waysToHold(first(), at, cast, {})) {
+            if (at > 0 && !waysToHold(first(), at - 1, cast, values, /*absentAside=*/true).empty()) continue;
+            if (const std::optional<Match> match = follow({cast, values}, at)) matches.push_back(*match);
+          }
         }
       }
     }
@@ -88,29 +113,25 @@ class Search {
     return casts;
   }
 
-  /// If it holds, `values` and those that it binds.
-  std::optional<Values> holds(const syntax::Configuration& configuration, std::size_t at, const Cast& cast,
-                              const Values& values, bool absentAside = false) const {
+  /// For each way in which it holds, `values` and those that it binds.
+  std::vector<Values> waysToHold(const syntax::Configuration& configuration, std::size_t at, const Cast& cast,
+                                 const Values& values, bool absentAside = false) const {
     const Topology& topology = *snapshots_[at].topology;
     for (const auto& [role, node] : cast) {
       const bool absent = isAbsent(configuration, role);
-      if (topology.contains(node) == absent && !(absent && absentAside)) return std::nullopt;
+      if (topology.contains(node) == absent && !(absent && absentAside)) return {};
     }
-    Environment environment{&params_, &cast, &topology, values};
-    try {
-      for (const syntax::Constraint& constraint : configuration.constraints) {
-        if (!isTrue(constraint, environment)) return std::nullopt;
-      }
-    } catch (const EvaluationError&) {
-      return std::nullopt;
+    std::vector<Values> ways = {values};
+    for (const syntax::Constraint& constraint : configuration.constraints) {
+      for (const Values& way : std::exchange(ways, {})) addWays(constraint, {&declared_, &cast, &topology, way}, ways);
     }
-    return environment.variables;
+    return ways;
   }
 
   std::optional<Match> follow(Match match, std::size_t at) const {
     for (const Stage& stage : sequence_) {
       if (!open(stage, at, match)) return std::nullopt;
-      while (at < snapshots_.size() && holds(*stage.configuration, at, match.cast, match.values)) ++at;
+      while (at < snapshots_.size() && !waysToHold(*stage.configuration, at, match.cast, match.values).empty()) ++at;
     }
     if (at < snapshots_.size()) match.end = snapshots_[at].time;
     return match;
@@ -120,9 +141,9 @@ class Search {
   bool open(const Stage& stage, std::size_t& at, Match& match) const {
     const std::size_t from = at;
     for (; at < snapshots_.size() && snapshots_[at].time - snapshots_[from].time <= stage.gap; ++at) {
-      const std::optional<Values> values = holds(*stage.configuration, at, match.cast, match.values);
-      if (!values) continue;
-      match.values = *values;
+      const std::vector<Values> ways = waysToHold(*stage.configuration, at, match.cast, match.values);
+      if (ways.empty()) continue;
+      match.values = ways.front();  // There is no other, since every key is bound by now.
       match.times.push_back(snapshots_[at].time);
       match.bridgesGap |= at > from;
       return true;
@@ -130,7 +151,7 @@ class Search {
     return false;
   }
 
-  const Values& params_;
+  const Declarations& declared_;
   const std::vector<Snapshot>& snapshots_;
   std::vector<Stage> sequence_;
   std::vector<std::string> presentRoles_;  ///< In the first configuration.
@@ -140,7 +161,7 @@ class Search {
 
 }  // namespace
 
-std::vector<Stage> sequenceOf(const syntax::Scenario& scenario, const Values& params) {
+std::vector<Stage> sequenceOf(const syntax::Scenario& scenario, const Declarations& declared) {
   static const syntax::Configuration kAllPresent;
   std::vector<Stage> sequence = {{scenario.configurations.empty() ? &kAllPresent : scenario.configurations.data()}};
   std::vector<const syntax::Statement*> changes;
@@ -150,14 +171,14 @@ std::vector<Stage> sequenceOf(const syntax::Scenario& scenario, const Values& pa
     for (const syntax::Configuration& configuration : scenario.configurations) {
       if (configuration.name.text == change->name.text) stage.configuration = &configuration;
     }
-    if (!change->expressions.empty()) stage.gap = asDuration(evaluate(change->expressions[0], {&params}));
+    if (!change->expressions.empty()) stage.gap = asDuration(evaluate(change->expressions[0], {&declared}));
   }
   return sequence;
 }
 
-std::vector<Match> findMatches(const syntax::Scenario& scenario, const Values& params,
+std::vector<Match> findMatches(const syntax::Scenario& scenario, const Declarations& declared,
                                const std::vector<Snapshot>& snapshots) {
-  return Search(scenario, params, snapshots).all();
+  return Search(scenario, declared, snapshots).all();
 }
 
 bool isConnected(const syntax::Scenario& scenario) {

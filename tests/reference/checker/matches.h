@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checker/evaluate.h"
+#include "checker/snapshots.h"
 
 namespace termos::reference {
 
@@ -22,9 +23,9 @@ struct Stage {
   Nanoseconds gap = 0;
 };
 
-std::vector<Stage> sequenceOf(const syntax::Scenario& scenario, const Values& params);
+std::vector<Stage> sequenceOf(const syntax::Scenario& scenario, const Declarations& declared);
 
-std::vector<Match> findMatches(const syntax::Scenario& scenario, const Values& params,
+std::vector<Match> findMatches(const syntax::Scenario& scenario, const Declarations& declared,
                                const std::vector<Snapshot>& snapshots);
 
 /// Whether some configuration connects all the roles by links.

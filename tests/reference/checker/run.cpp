@@ -4,16 +4,12 @@
 #include <tuple>
 
 #include "checker/arithmetic.h"
+#include "checker/patterns.h"
 
 namespace termos::reference {
 namespace {
 
 using StatementKind = syntax::Statement::Kind;
-
-Event::Kind firstEventOf(const syntax::Event& form) {
-  if (form.kind == syntax::Event::Kind::Action) return Event::Kind::Action;
-  return form.kind == syntax::Event::Kind::Receive ? Event::Kind::Receive : Event::Kind::Send;
-}
 
 }  // namespace
 
@@ -107,11 +103,7 @@ void Run::check(std::size_t step) {
   if (!asBoolean(valueAt(step))) stop("check");
 }
 
-void Run::setTimer(std::size_t step) {
-  const Value length = valueAt(step);
-  if (asDuration(length) < 0) throw EvaluationError();
-  due_[step] = asDuration(calculate('+', makeDuration(now_), length));
-}
+void Run::setTimer(std::size_t step) { due_[step] = dueTime(now_, valueAt(step)); }
 
 void Run::take(std::size_t step) {
   states_[step] = State::Taken;
@@ -173,17 +165,9 @@ void Run::changeConfiguration() {
 
 /// The variables as they would be if the event were taken.
 std::optional<Values> Run::fits(const syntax::Event& form, std::size_t step, const Event& event) const {
-  const Cast& cast = *environment_.cast;
-  if (event.kind != firstEventOf(form) || event.node != cast.at(form.role.text) || event.name != form.name.text) {
-    return std::nullopt;
-  }
-  if (form.kind == syntax::Event::Kind::Message && event.peer) {
-    if (form.receivers.size() != 1 || *event.peer != cast.at(form.receivers[0].text)) return std::nullopt;
-  }
+  if (event.name != form.name.text) return std::nullopt;  // Only to save copying the environment.
   Environment environment = environmentAt(step);
-  if (form.label) environment.labels[form.label->text] = &event;
-  if (!matchPatterns(form.patterns, event.fields, environment)) return std::nullopt;
-  if (form.where && !asBoolean(evaluate(*form.where, environment))) return std::nullopt;
+  if (!matchForm(form, event, environment)) return std::nullopt;
   return environment.variables;
 }
 
@@ -203,7 +187,7 @@ bool Run::forbids(std::size_t entry, const Event& event) const {
   const Step& step = (*steps_)[entry];
   const auto isAt = [&](const std::string& role) { return environment_.cast->at(role) == event.node; };
   if (step.statement->kind == StatementKind::Consider) {
-    return std::ranges::count(step.statement->names, event.name, &syntax::Name::text) > 0 &&
+    return isMessageOrAction(event) && std::ranges::count(step.statement->names, event.name, &syntax::Name::text) > 0 &&
            std::ranges::any_of(step.roles, isAt);
   }
   // Counting evaluates every form, so that an error in one outranks a match of another.

@@ -1,8 +1,9 @@
 #include "checker/snapshots.h"
 
 #include <algorithm>
-#include <set>
 #include <span>
+
+#include "checker/updates.h"
 
 namespace termos::reference {
 namespace {
@@ -31,6 +32,12 @@ void change(Topology& topology, const Event& event) {
       topology[event.node].links[event.peer.value()] = event.name;
       topology[event.peer.value()].links[event.node] = event.name;
       break;
+    case Event::Kind::Put:
+      topology[event.node].tables[event.name][event.key.value()] = event.fields;
+      break;
+    case Event::Kind::Erase:
+      if (topology.contains(event.node)) topology[event.node].tables[event.name].erase(event.key.value());
+      break;
     default:
       if (!linkBetween(topology, event.node, event.peer.value())) break;
       topology[event.node].links.erase(event.peer.value());
@@ -48,65 +55,86 @@ void linkByRange(Topology& topology, const Ranges& ranges) {
   }
 }
 
-/// False if no event of the instant concerns the topology.
-bool changeAtOnce(Topology& topology, std::set<std::string>& everPresent, std::span<const Event> instant) {
-  bool changed = false;
-  for (const Event& event : instant) {
-    if (isMessageOrAction(event) || event.kind == Event::Kind::Tick) continue;
-    change(topology, event);
-    for (const auto& [id, node] : topology) everPresent.insert(id);
-    changed = true;
+/// The state that the input and a file's rules have made so far.
+class Camera {
+ public:
+  explicit Camera(const Declarations& declared) : declared_(declared), log_(declared) {}
+
+  /// Also takes the earlier instants that writes and removals make.
+  void advanceTo(Nanoseconds time, std::span<const Event> instant) {
+    while (nextDue() && *nextDue() < time) take(*nextDue(), {});
+    take(time, instant);
   }
-  for (const Event& event : instant) {
-    if (!isMessageOrAction(event) || !everPresent.insert(event.node).second) continue;
-    topology.try_emplace(event.node);
-    changed = true;
+
+  Timeline timeline() const { return {snapshots_, log_.skipped()}; }
+
+ private:
+  std::optional<Nanoseconds> nextDue() const {
+    return snapshots_.empty() ? std::nullopt : log_.nextDueAfter(snapshots_.back().time);
   }
-  return changed;
-}
+
+  /// False if no event of the instant concerns the topology.
+  bool changeAtOnce(std::span<const Event> instant) {
+    bool changed = false;
+    for (const Event& event : instant) {
+      if (isMessageOrAction(event) || event.kind == Event::Kind::Tick) continue;
+      change(input_, event);
+      if (event.kind == Event::Kind::Leave) log_.drop(event.node);
+      for (const auto& [id, node] : input_) everPresent_.insert(id);
+      changed = true;
+    }
+    for (const Event& event : instant) {
+      if (!isMessageOrAction(event) || !everPresent_.insert(event.node).second) continue;
+      input_.try_emplace(event.node);
+      changed = true;
+    }
+    return changed;
+  }
+
+  Topology viewAt(Nanoseconds time) const {
+    Topology view = input_;
+    if (!declared_.ranges.empty()) linkByRange(view, declared_.ranges);
+    for (auto& [id, node] : view) {
+      for (const auto& [other, label] : node.links) node.tables["link"][makeText(other)] = {{"label", makeText(label)}};
+    }
+    log_.overlay(view, time);
+    return view;
+  }
+
+  void take(Nanoseconds time, std::span<const Event> instant) {
+    const auto before = snapshots_.empty() ? std::make_shared<const Topology>() : snapshots_.back().topology;
+    Snapshot snapshot{time, before};
+    if (changeAtOnce(instant) || nextDue() == time) {
+      snapshot.topology = std::make_shared<const Topology>(viewAt(time));
+      snapshot.updates =
+          std::make_shared<const Trace>(updatesBetween(*before, *snapshot.topology, declared_.watched, time));
+      for (const Event& update : *snapshot.updates) snapshot.events.push_back(&update);
+    }
+    for (const Event& event : instant) {
+      if (isMessageOrAction(event) && input_.contains(event.node)) snapshot.events.push_back(&event);
+    }
+    for (const Event* event : snapshot.events) log_.react(*event, *snapshot.topology);
+    snapshots_.push_back(snapshot);
+  }
+
+  const Declarations& declared_;
+  Topology input_;
+  Names everPresent_;
+  WriteLog log_;
+  std::vector<Snapshot> snapshots_;
+};
 
 }  // namespace
 
-std::vector<Snapshot> takeSnapshots(const Trace& trace, const Ranges& ranges) {
-  std::vector<Snapshot> snapshots;
-  Topology topology;
-  std::set<std::string> everPresent;
-  auto current = std::make_shared<const Topology>();
+Timeline takeSnapshots(const Trace& trace, const Declarations& declared) {
+  Camera camera(declared);
   for (auto first = trace.begin(); first != trace.end();) {
     const auto last = std::find_if(first, trace.end(), [&](const Event& event) { return event.time != first->time; });
-    if (changeAtOnce(topology, everPresent, {first, last})) {
-      if (!ranges.empty()) linkByRange(topology, ranges);
-      current = std::make_shared<const Topology>(topology);
-    }
-    snapshots.push_back({first->time, current});
-    for (; first != last; ++first) {
-      if (isMessageOrAction(*first) && topology.contains(first->node)) snapshots.back().events.push_back(&*first);
-    }
+    camera.advanceTo(first->time, {first, last});
+    first = last;
   }
-  return snapshots;
-}
-
-double squaredDistance(const Point& from, const Point& to) {
-  double sum = 0;
-  for (std::size_t axis = 0; axis < from.size(); ++axis) sum += (from[axis] - to[axis]) * (from[axis] - to[axis]);
-  return sum;
-}
-
-std::optional<std::string> labelInRange(const Ranges& ranges, const Point& from, const Point& to) {
-  for (const auto& [metres, label] : ranges) {
-    if (squaredDistance(from, to) <= metres * metres) return label;
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> linkBetween(const Topology& topology, const std::string& node, const std::string& other) {
-  if (!topology.contains(node) || !topology.at(node).links.contains(other)) return std::nullopt;
-  return topology.at(node).links.at(other);
-}
-
-const Values& attributesOf(const Topology& topology, const std::string& node) {
-  static const Values kNone;
-  return topology.contains(node) ? topology.at(node).attributes : kNone;
+  if (!trace.empty() && !declared.file->rules.empty()) camera.advanceTo(trace.back().time + 1, {});
+  return camera.timeline();
 }
 
 }  // namespace termos::reference

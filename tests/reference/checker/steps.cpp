@@ -26,7 +26,7 @@ bool leadsWithEvents(const syntax::Statement& statement) {
 
 class Builder {
  public:
-  Builder(std::vector<Step>& steps, const Values& params) : steps_(steps), params_(params) {}
+  Builder(std::vector<Step>& steps, const Declarations& declared) : steps_(steps), declared_(declared) {}
 
   void add(const syntax::Statement& statement, const Roles& enclosing) {
     const Roles roles = statement.over.empty() ? enclosing : rolesNamed(statement.over);
@@ -35,7 +35,7 @@ class Builder {
     } else if (statement.kind == StatementKind::Receives) {
       addReceive(statement, statement.role.text, labels_.at(statement.name.text));
     } else if (statement.kind == StatementKind::Repeat) {
-      const std::int64_t count = std::stoll(canonical(evaluate(statement.expressions.at(0), {&params_})));
+      const std::int64_t count = std::stoll(canonical(evaluate(statement.expressions.at(0), {&declared_})));
       for (std::int64_t copy = 0; copy < count; ++copy) addFragment(statement, roles);
     } else if (!statement.blocks.empty() || statement.kind == StatementKind::Assert) {
       addFragment(statement, roles);
@@ -89,18 +89,18 @@ class Builder {
   }
 
   std::vector<Step>& steps_;
-  const Values& params_;
+  const Declarations& declared_;
   std::map<std::string, std::size_t> last_;  ///< By role.
   std::map<std::string, std::size_t> labels_;
 };
 
 }  // namespace
 
-Steps orderSteps(const syntax::Scenario& scenario, const Values& params) {
+Steps orderSteps(const syntax::Scenario& scenario, const Declarations& declared) {
   Steps result;
   while (scenario.body.at(result.leadingChanges).kind == StatementKind::Change) ++result.leadingChanges;
   result.startedByEvents = leadsWithEvents(scenario.body[result.leadingChanges]);
-  Builder builder(result.steps, params);
+  Builder builder(result.steps, declared);
   for (std::size_t place = result.leadingChanges; place < scenario.body.size(); ++place) {
     builder.add(scenario.body[place], rolesNamed(scenario.roles));
   }

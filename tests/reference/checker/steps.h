@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/value.h"
-#include "language/syntax.h"
+#include "checker/declarations.h"
 
 namespace termos::reference {
 
@@ -42,6 +41,6 @@ struct Steps {
   bool startedByEvents = false;
 };
 
-Steps orderSteps(const syntax::Scenario& scenario, const Values& params);
+Steps orderSteps(const syntax::Scenario& scenario, const Declarations& declared);
 
 }  // namespace termos::reference

@@ -8,6 +8,7 @@
 #include <limits>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
 #include "core/value.h"
 
@@ -19,6 +20,11 @@ namespace {
 
 const Value& expect(const Value& value, Value::Kind kind) {
   if (value.kind != kind) throw EvaluationError();
+  return value;
+}
+
+Value refuse(const Value& value, Value::Kind kind) {
+  if (value.kind == kind) throw EvaluationError();
   return value;
 }
 
@@ -75,6 +81,11 @@ bool operator==(const Value& left, const Value& right) {
          std::ranges::is_permutation(left.members, right.members);
 }
 
+bool ValueOrder::operator()(const Value& left, const Value& right) const {
+  if (isNumber(left) && isNumber(right)) return asNumber(left) < asNumber(right);
+  return std::tie(left.kind, left.whole, left.text) < std::tie(right.kind, right.whole, right.text);
+}
+
 bool asBoolean(const Value& value) { return expect(value, Value::Kind::Boolean).whole != 0; }
 Nanoseconds asDuration(const Value& value) { return expect(value, Value::Kind::Duration).whole; }
 const std::vector<Value>& asSet(const Value& value) { return expect(value, Value::Kind::Set).members; }
@@ -87,6 +98,9 @@ long double asNumber(const Value& value) {
 std::string asNode(const Value& value) {
   return isNumber(value) ? canonical(value) : expect(value, Value::Kind::Text).text;
 }
+
+Value asKey(const Value& value) { return refuse(value, Value::Kind::Set); }
+Value readable(const Value& value) { return refuse(value, Value::Kind::Overflow); }
 
 bool contains(const Value& set, const Value& member) { return std::ranges::count(asSet(set), member) > 0; }
 
@@ -104,6 +118,8 @@ std::string canonical(const Value& value) {
       return fmt::format("{}ns", value.whole);
     case Value::Kind::Text:
       return fmt::format("\"{}\"", value.text);
+    case Value::Kind::Overflow:
+      return "overflow";
     case Value::Kind::Set:
       break;
   }

@@ -20,7 +20,8 @@ using Nanoseconds = std::int64_t;
 struct EvaluationError : std::exception {};
 
 struct Value {
-  enum class Kind : std::uint8_t { Boolean, Integer, Real, Duration, Text, Set };
+  /// Overflow is a total that is too large. It is there, but no expression can read it.
+  enum class Kind : std::uint8_t { Boolean, Integer, Real, Duration, Text, Set, Overflow };
 
   Kind kind = Kind::Boolean;
   std::int64_t whole = 0;  ///< Of a boolean, an integer or a duration.
@@ -44,12 +45,19 @@ inline bool isNumber(const Value& value) {
 }
 bool operator==(const Value& left, const Value& right);
 
+/// The order of values: false, true, numbers by size, then text by its bytes.
+struct ValueOrder {
+  bool operator()(const Value& left, const Value& right) const;
+};
+
 /// Each throws EvaluationError on a value of another kind.
 bool asBoolean(const Value& value);
 long double asNumber(const Value& value);
 Nanoseconds asDuration(const Value& value);
 const std::vector<Value>& asSet(const Value& value);
 std::string asNode(const Value& value);
+Value asKey(const Value& value);
+Value readable(const Value& value);
 
 bool contains(const Value& set, const Value& member);
 

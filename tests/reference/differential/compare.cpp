@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "checker/shares.h"
 #include "differential/observe.h"
 
 namespace termos::reference {
@@ -36,7 +38,9 @@ Nanoseconds horizon(const Trial& trial, const Setup& setup) {
   Nanoseconds last = kAfterAll;
   for (const Checked& checked : trial.expected) {
     for (const Verdict& verdict : checked.verdicts) {
-      if (setup.options.failFast && verdict.outcome == "fail") last = std::min(last, verdict.time);
+      if (setup.options.failFast && verdict.outcome == "fail" && !checked.tolerated) {
+        last = std::min(last, verdict.time);
+      }
     }
   }
   return last;
@@ -112,6 +116,38 @@ std::string compareTally(const Checked& checked, const Setup& setup, const Tally
   return listed(("tally of " + checked.scenario->name.text).c_str(), wrong);
 }
 
+std::string compareShares(const Checked& checked, const Setup& setup, const Lines& observed) {
+  Lines expected;
+  for (const auto& [group, share] : sharesOf(checked, setup.options.strictEnd && !setup.cutOff)) {
+    expected.push_back(describeShare(group, share.pass, share.fail));
+  }
+  return listed("only the reference", without(expected, observed)) +
+         listed("only the engine", without(observed, expected));
+}
+
+/// The engine may count the errors at one node in one instant as one.
+std::string compareSkippedWrites(const std::vector<SkippedWrite>& expected,
+                                 const std::vector<std::pair<SkippedWrite, std::uint64_t>>& observed) {
+  Lines wrong;
+  std::uint64_t count = 0;
+  for (const auto& [first, times] : observed) {
+    count += times;
+    if (std::ranges::count(expected, first) > 0) continue;
+    wrong.push_back(fmt::format("only the engine, on {} at {}, t={}", first.event, first.node, first.time));
+  }
+  if (!expected.empty() &&
+      std::ranges::none_of(observed, [&](const auto& each) { return each.first == expected[0]; })) {
+    wrong.push_back(
+        fmt::format("the first is on {} at {}, t={}", expected[0].event, expected[0].node, expected[0].time));
+  }
+  std::set<std::pair<Nanoseconds, std::string>> places;
+  for (const SkippedWrite& skipped : expected) places.emplace(skipped.time, skipped.node);
+  if (count < places.size() || count > expected.size()) {
+    wrong.push_back(fmt::format("{} are counted, not {} to {}", count, places.size(), expected.size()));
+  }
+  return listed("skipped writes", wrong);
+}
+
 /// The most that the scenario can have needed of what its limit counts. Empty if the engine may also keep what the
 /// reference never lists: matches that do not complete, and runs whose free roles nobody fills.
 std::optional<std::size_t> mostNeeded(const Checked& checked, const LimitReached& stop) {
@@ -155,7 +191,9 @@ std::string compareWithReference(const Trial& trial, const Trace& trace, const S
       continue;
     }
     expectVerdicts(checked, setup, tally, last, expected);
-    if (!tally.stopped && !setup.options.failFast) wrong += compareTally(checked, setup, tally);
+    if (tally.stopped || setup.options.failFast) continue;
+    wrong += compareTally(checked, setup, tally) + compareShares(checked, setup, observed.shares.at(scenario));
+    wrong += compareSkippedWrites(checked.skippedWrites, observed.skippedWrites.at(scenario));
   }
   return listed("only the reference", without(expected.required, observed.results)) +
          listed("only the engine", without(without(observed.results, expected.required), expected.optional)) +
@@ -169,7 +207,7 @@ struct Variant {
   const char* sameOrderAs = nullptr;
 };
 
-std::vector<Variant> variants() {
+std::vector<Variant> variants(const Trial& trial) {
   const EngineOptions all{.raised = 0b11111, .sampledWitnesses = 2};
   const EngineOptions strict{.strictEnd = true};
   return {
@@ -180,7 +218,7 @@ std::vector<Variant> variants() {
       {"strict end, cut off", {.options = strict, .cutOff = true}, "default options"},
       {"small batches", {all, Feed::SmallBatches}, "all outcomes"},
       {"three sources", {{}, Feed::Sources}, "default options"},
-      {"renamed nodes", {.renamed = true}},
+      {"renamed nodes", {.renamed = true, .keepsIds = trial.readsOrderOfIds}},
       {"fail fast", {{.raised = 0b00011, .failFast = true}, Feed::SmallBatches}},
       {"few runs allowed", {{.limits = {.runs = 4, .keys = 2}}, Feed::SmallBatches}},
       {"few matches allowed", {{.limits = {.runs = kTightLimit, .matches = 4}}, Feed::SmallBatches}},
@@ -194,7 +232,10 @@ Trial prepare(const Case& tried) {
   for (const std::string& text : tried.files) sources.push_back({fmt::format("{}.termos", sources.size() + 1), text});
   Trial trial{loadScenarios(sources)};
   if (trial.loaded.refused()) return trial;
-  for (const std::string& text : tried.files) trial.files.push_back(parseText(text));
+  for (const std::string& text : tried.files) {
+    trial.files.push_back(parseText(text));
+    for (const char* word : {"updates ", "sum "}) trial.readsOrderOfIds |= text.find(word) != std::string::npos;
+  }
   for (const syntax::File& file : trial.files) {
     for (Checked& checked : check(file, tried.trace)) trial.expected.push_back(std::move(checked));
   }
@@ -204,7 +245,7 @@ Trial prepare(const Case& tried) {
 std::string compare(const Trial& trial, const Trace& trace) {
   if (trial.expected.empty()) return "";
   std::map<std::string, Lines> results;
-  for (const Variant& variant : variants()) {
+  for (const Variant& variant : variants(trial)) {
     const Observed observed = observe(trial.loaded.scenarios, trace, variant.setup);
     std::string wrong = compareWithReference(trial, trace, variant.setup, observed);
     if (wrong.empty() && variant.sameOrderAs != nullptr && observed.results != results.at(variant.sameOrderAs)) {

@@ -13,6 +13,7 @@ struct Trial {
   LoadedScenarios loaded;
   std::vector<syntax::File> files;
   std::vector<Checked> expected;  ///< By scenario; it points into `files`. Empty if the case was refused.
+  bool readsOrderOfIds = false;   ///< It may have an update or a `sum`, so other ids may give other results.
 };
 
 Trial prepare(const Case& tried);

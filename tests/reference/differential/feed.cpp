@@ -17,12 +17,15 @@ termos::Value exported(const Value& value, Arena& arena) {
 }
 
 termos::Event exported(const Event& event, Symbols& symbols, Arena& arena) {
-  static_assert(indexOf(Event::Kind::Tick) == indexOf(EventKind::Tick), "the two list the kinds in the same order");
+  static_assert(indexOf(Event::Kind::Erase) == indexOf(EventKind::Erase), "the two list the kinds in the same order");
   termos::Event result{.time = event.time, .kind = static_cast<EventKind>(event.kind)};
   if (event.kind == Event::Kind::Tick) return result;
   result.node = symbols.internNode(termos::Value::text(event.node));
   if (event.peer) result.peer = symbols.internNode(termos::Value::text(*event.peer));
-  if (event.kind == Event::Kind::Link || isMessageOrAction(event)) result.name = symbols.internName(event.name);
+  if (event.kind == Event::Kind::Link || isMessageOrAction(event) || changesRow(event)) {
+    result.name = symbols.internName(event.name);
+  }
+  if (event.key) result.id = exported(*event.key, arena);
   if (event.id) result.id = exported(*event.id, arena);
   if (event.kind == Event::Kind::Position) result.position = {event.position[0], event.position[1], event.position[2]};
   const std::span<Field> fields = arena.allocate<Field>(event.fields.size());

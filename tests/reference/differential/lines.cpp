@@ -9,8 +9,13 @@
 namespace termos::reference {
 namespace {
 
+std::string realText(double real) {
+  const std::string text = fmt::format("{}", real);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
 std::string toJson(const Value& value) {
-  return value.kind == Value::Kind::Real ? fmt::format("{:#}0", value.real) : canonical(value);
+  return value.kind == Value::Kind::Real ? realText(value.real) : canonical(value);
 }
 
 std::string toJson(const Event& event) {
@@ -19,7 +24,9 @@ std::string toJson(const Event& event) {
   if (event.kind != Event::Kind::Tick) line += fmt::format(R"(,"node":"{}")", event.node);
   if (event.peer) line += fmt::format(R"(,"peer":"{}")", *event.peer);
   if (event.kind == Event::Kind::Link) line += fmt::format(R"(,"label":"{}")", event.name);
-  if (isMessageOrAction(event)) line += fmt::format(R"(,"name":"{}")", event.name);
+  const bool isNamed = isMessageOrAction(event) || changesRow(event);
+  if (isNamed) line += fmt::format(R"(,"name":"{}")", event.name);
+  if (event.key) line += ",\"key\":" + toJson(*event.key);
   if (event.id) line += ",\"id\":" + toJson(*event.id);
   if (event.kind == Event::Kind::Position) {
     line += fmt::format(R"(,"x":{},"y":{},"z":{})", event.position[0], event.position[1], event.position[2]);
@@ -27,7 +34,7 @@ std::string toJson(const Event& event) {
   Lines fields;
   for (const auto& [name, value] : event.fields) fields.push_back(fmt::format("\"{}\":{}", name, toJson(value)));
   if (fields.empty()) return line + "}";
-  return line + fmt::format(R"(,"{}":{{{}}}}})", isMessageOrAction(event) ? "fields" : "attrs", fmt::join(fields, ","));
+  return line + fmt::format(R"(,"{}":{{{}}}}})", isNamed ? "fields" : "attrs", fmt::join(fields, ","));
 }
 
 std::string indented(const std::string& text) {
@@ -62,6 +69,10 @@ std::string describeValues(const Values& values) {
   std::string text;
   for (const auto& [name, value] : values) text += fmt::format(" ${}={}", name, canonical(value));
   return text;
+}
+
+std::string describeShare(const std::string& group, std::uint64_t pass, std::uint64_t fail) {
+  return fmt::format("share of ({}): {} pass, {} fail", group, pass, fail);
 }
 
 std::string describeCase(const Case& shown) {

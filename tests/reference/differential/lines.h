@@ -17,6 +17,7 @@ std::string describeRoles(const std::string& scenario, const Cast& cast);
 std::string describeVerdict(std::string_view outcome, std::string_view reason, Nanoseconds start, Nanoseconds time);
 std::string describeWindow(const std::string& configuration, Nanoseconds from, std::optional<Nanoseconds> to);
 std::string describeValues(const Values& values);
+std::string describeShare(const std::string& group, std::uint64_t pass, std::uint64_t fail);
 
 /// Its files, and its trace as JSON Lines, ready for `termos replay`.
 std::string describeCase(const Case& shown);

@@ -1,5 +1,7 @@
 #include "differential/observe.h"
 
+#include "checker/shares.h"
+
 namespace termos::reference {
 namespace {
 
@@ -18,13 +20,18 @@ Value renamed(Value value) {
   return mayBeNode ? makeText(renamed(asNode(value))) : value;
 }
 
-void rename(Trace& trace, Symbols& symbols) {
+void rename(Trace& trace) {
+  for (Event& event : trace) {
+    event.node = renamed(event.node);
+    if (event.peer) event.peer = renamed(*event.peer);
+    if (event.key) event.key = renamed(*event.key);
+    for (auto& [name, value] : event.fields) value = renamed(value);
+  }
+}
+
+void meetBackwards(const Trace& trace, Symbols& symbols) {
   for (auto event = trace.rbegin(); event != trace.rend(); ++event) {
-    if (event->kind == Event::Kind::Tick) continue;
-    event->node = renamed(event->node);
-    if (event->peer) event->peer = renamed(*event->peer);
-    for (auto& [name, value] : event->fields) value = renamed(value);
-    symbols.internNode(termos::Value::text(event->node));
+    if (event->kind != Event::Kind::Tick) symbols.internNode(termos::Value::text(event->node));
   }
 }
 
@@ -33,12 +40,17 @@ class Observer : public ResultSink {
   Observer(std::span<const Scenario> scenarios, const Setup& setup) : scenarios_(scenarios), setup_(setup) {}
 
   Observed run(Trace trace) {
-    if (setup_.renamed) rename(trace, symbols_);
+    if (hasOtherIds()) rename(trace);
+    if (setup_.renamed) meetBackwards(trace, symbols_);
     Engine engine(scenarios_, symbols_, setup_.options, *this);
     const std::unique_ptr<EventSource> source = makeSource(trace, setup_.feed, symbols_);
     for (Batch batch; source->next(batch); handled_ = std::max(handled_, batch.promise)) engine.handle(batch);
     engine.finish(setup_.cutOff);
     observed_.tallies = engine.tallies();
+    for (const Tally& tally : observed_.tallies) {
+      addShares(tally);
+      addSkippedWrites(tally);
+    }
     return observed_;
   }
 
@@ -72,7 +84,25 @@ class Observer : public ResultSink {
   }
 
  private:
-  Value original(termos::Value value) const { return setup_.renamed ? renamed(imported(value)) : imported(value); }
+  bool hasOtherIds() const { return setup_.renamed && !setup_.keepsIds; }
+  Value original(termos::Value value) const { return hasOtherIds() ? renamed(imported(value)) : imported(value); }
+
+  void addShares(const Tally& tally) {
+    Lines& lines = observed_.shares.emplace_back();
+    for (const termos::Share& share : tally.shares) {
+      std::vector<Value> group;
+      for (const OwnedValue& value : share.group) group.push_back(original(*value));
+      lines.push_back(describeShare(groupName(group), share.pass, share.fail));
+    }
+  }
+
+  void addSkippedWrites(const Tally& tally) {
+    auto& skipped = observed_.skippedWrites.emplace_back();
+    for (const HiddenError& error : tally.hiddenErrors) {
+      if (error.effect != HiddenError::Effect::NoWrite) continue;
+      skipped.push_back({{error.time, asNode(original(symbols_.node(error.node))), error.event}, error.count});
+    }
+  }
 
   std::string roles(std::size_t scenario, const std::vector<NodeId>& nodes) const {
     Cast cast;

@@ -14,12 +14,17 @@ struct Setup {
   bool cutOff = false;
   /// The engine sees other ids, met in another order, for the nodes that no scenario names. The lines have the old.
   bool renamed = false;
+  /// With `renamed`: the ids stay, and only the order in which the engine meets them changes.
+  bool keepsIds = false;
 };
 
 struct Observed {
   Lines results;  ///< Verdicts or matches, in the order in which they were raised.
   Lines untimely;
   std::vector<Tally> tallies;
+  std::vector<Lines> shares;  ///< By scenario.
+  /// By scenario: the first event on which each rule gave an error, and how often it did.
+  std::vector<std::vector<std::pair<SkippedWrite, std::uint64_t>>> skippedWrites;
 };
 
 /// Runs the real engine.

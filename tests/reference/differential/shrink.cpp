@@ -16,6 +16,21 @@ std::size_t closing(const std::string& text, std::size_t open) {
   return text.size() - 1;
 }
 
+/// The text with a parenthesis between `begin` and `end` replaced by a constant, or by one of those in it.
+void addSimplerExpressions(const std::string& text, std::size_t begin, std::size_t end,
+                           std::vector<std::string>& cuts) {
+  for (std::size_t open = text.find('(', begin); open < end; open = text.find('(', open + 1)) {
+    const std::size_t close = closing(text, open);
+    const auto replaceBy = [&](const std::string& part) {
+      if (part.size() < close + 1 - open) cuts.push_back(std::string(text).replace(open, close + 1 - open, part));
+    };
+    for (const char* constant : {"", "true", "false", "1", "[]", "a", "1s"}) replaceBy(constant);
+    for (std::size_t inner = text.find('(', open + 1); inner < close; inner = text.find('(', closing(text, inner))) {
+      replaceBy(text.substr(inner, closing(text, inner) + 1 - inner));
+    }
+  }
+}
+
 /// The text with something taken from the line that begins at `begin`, the boldest cut first.
 std::vector<std::string> cutsOfLine(const std::string& text, std::size_t begin) {
   const std::size_t end = text.find('\n', begin);
@@ -32,10 +47,14 @@ std::vector<std::string> cutsOfLine(const std::string& text, std::size_t begin) 
     if (text.compare(begin, 7, "assert ") == 0 && end - begin > 11)
       cuts.push_back(cut(begin + 7, end).insert(begin + 7, "true"));
   }
-  for (const char* tail : {" where ", " gap ", " for ", " : "}) {
+  for (const char* tail : {" where ", " gap ", " for ", " per ", " : "}) {
     if (const std::size_t from = text.find(tail, begin); from < end) cuts.push_back(cut(from, end));
   }
-  if (const std::size_t open = text.find('(', begin); open < end) cuts.push_back(cut(open, closing(text, open) + 1));
+  // Two spaces part a rule's event from its write.
+  if (const std::size_t from = text.find(" where ", begin); from < end && text.find("  ", from) < end) {
+    cuts.push_back(cut(from, text.find("  ", from)));
+  }
+  addSimplerExpressions(text, begin, end, cuts);
   return cuts;
 }
 

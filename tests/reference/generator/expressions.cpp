@@ -7,7 +7,7 @@ std::string ExpressionWriter::write(Type type, int depth) {
     case Type::Number:
       return number(depth);
     case Type::Node:
-      return node();
+      return depth > 0 && turnsToState() ? ofState(type, depth) : node();
     case Type::Set:
       return set(depth);
     case Type::Truth:
@@ -17,6 +17,7 @@ std::string ExpressionWriter::write(Type type, int depth) {
     case Type::Text:
       break;
   }
+  if (turnsToState()) return ofState(type, depth);
   return variable(type, attribute("kind", random_.word({"\"car\"", "\"near\""})));
 }
 
@@ -44,6 +45,7 @@ std::string ExpressionWriter::variable(Type type, const std::string& otherwise) 
 }
 
 std::string ExpressionWriter::truth(int depth) {
+  if (turnsToState()) return "(" + ofState(Type::Truth, depth) + ")";
   if (depth <= 0) return comparison(0);
   switch (random_.between(0, 7)) {
     case 0:
@@ -102,6 +104,7 @@ std::string ExpressionWriter::simpleNumber() {
 }
 
 std::string ExpressionWriter::number(int depth) {
+  if (turnsToState()) return ofState(Type::Number, depth);
   if (depth <= 0 || random_.percent(40)) return simpleNumber();
   switch (random_.between(0, 7)) {
     case 0:
@@ -123,6 +126,7 @@ std::string ExpressionWriter::number(int depth) {
 }
 
 std::string ExpressionWriter::node() {
+  if (turnsToState() && random_.percent(35)) return ofState(Type::Node, -1);
   const std::string literal = random_.word({"7", "\"7\"", "\"hub\""});
   if (!visible_.goneRoles.empty() && random_.percent(25)) return random_.pick(visible_.goneRoles);
   if (!visible_.labels.empty() && random_.percent(15)) return "peer(" + random_.pick(visible_.labels) + ")";
@@ -131,6 +135,7 @@ std::string ExpressionWriter::node() {
 }
 
 std::string ExpressionWriter::set(int depth) {
+  if (turnsToState()) return ofState(Type::Set, depth);
   if (depth > 0 && random_.percent(30)) {
     return concat(
         {random_.word({"union(", "intersection(", "difference("}), set(depth - 1), ", ", set(depth - 1), ")"});
@@ -146,6 +151,7 @@ std::string ExpressionWriter::constantDuration() {
 }
 
 std::string ExpressionWriter::duration(int depth) {
+  if (turnsToState()) return ofState(Type::Duration, depth);
   if (!visible_.labels.empty() && random_.percent(35)) {
     const std::string time = "time(" + random_.pick(visible_.labels) + ")";
     if (random_.percent(50)) return concat({"(", time, random_.word({"", " / 3", " * 0.7", " * 6"}), " mod 2s)"});

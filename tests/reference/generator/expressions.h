@@ -10,12 +10,12 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "generator/random.h"
+#include "generator/vocabulary.h"
 
 namespace termos::reference {
-
-enum class Type : std::uint8_t { Number, Node, Set, Truth, Duration, Text };
 
 /// What an expression may name.
 struct Visible {
@@ -24,6 +24,7 @@ struct Visible {
   std::set<std::string> labels;
   std::map<std::string, Type> variables;  ///< With their $.
   std::set<std::string> members;
+  const Vocabulary* vocabulary = nullptr;  ///< Null in a case without tables, defines, zones and rules.
 };
 
 /// Writes expressions of a given type. Some are evaluation errors on purpose.
@@ -35,8 +36,18 @@ class ExpressionWriter {
   std::string truth(int depth);
   /// Of about the spacing of a trace's instants.
   std::string constantDuration();
+  /// Makes the shape's choices (see choices.h), and fills its holes. It needs a vocabulary and a role.
+  ///   @t @n @v @s @d  a truth, number, node, set or duration    @c  a constant duration
+  ///   @h @g           a role or member                          @k  a key of `cache`
+  ///   @a @b @r        an attribute, a table, a row              @j  a member that no hole uses
+  ///   @i              a member that holes after `@:` may use    @H  and so on: the last @h again
+  /// Unlike @h, @g is never that @i.
+  std::string fill(std::string_view shape, int depth);
 
  private:
+  bool turnsToState();
+  std::string ofState(Type type, int depth);
+  std::string fillHole(char hole, int depth);
   std::string comparison(int depth);
   std::string quantifier(int depth);
   std::string number(int depth);

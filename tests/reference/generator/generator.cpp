@@ -7,6 +7,8 @@
 #include "core/error.h"
 #include "generator/idioms.h"
 #include "generator/performance.h"
+#include "generator/preamble.h"
+#include "generator/state_idioms.h"
 #include "generator/statements.h"
 #include "language/parse.h"
 
@@ -16,7 +18,7 @@ namespace {
 /// The next scenario's sequence: often the same, which the engine may share, or all but the same, which it must not.
 void vary(Random& random, WrittenSequence& sequence) {
   if (random.percent(30)) {
-    sequence = writeSequence(random);
+    sequence = writeSequence(random, sequence.stages[0].visible.vocabulary);
     return;
   }
   for (WrittenStage& stage : sequence.stages) {
@@ -37,22 +39,52 @@ std::string writeHead(Random& random) {
   return text;
 }
 
+std::string asScenario(int number, const std::string& body) {
+  return "scenario s" + std::to_string(number) + " {\n" + body + "}\n";
+}
+
 std::string writeIdioms(Random& random) {
   std::string text = writeHead(random);
-  for (int number = random.between(1, 2); number > 0; --number) {
-    text += concat({"scenario s", std::to_string(number), " {\n", writeIdiom(random), "}\n"});
-  }
+  for (int number = random.between(1, 2); number > 0; --number) text += asScenario(number, writeIdiom(random));
   return text;
 }
 
 std::string writeFile(Random& random, WrittenSequence& sequence, int& scenarios) {
   std::string text = writeHead(random);
+  if (const Vocabulary* vocabulary = sequence.stages[0].visible.vocabulary) text += writePreamble(random, *vocabulary);
   for (int left = random.oneOf({1, 1, 1, 2, 2, 3}); left > 0; --left) {
-    text += concat(
-        {"scenario s", std::to_string(++scenarios), " {\n", sequence.text, writeStatements(random, sequence), "}\n"});
+    text += asScenario(++scenarios, sequence.text + writeStatements(random, sequence));
     vary(random, sequence);
   }
   return text;
+}
+
+std::vector<std::string> writeFreely(Random& random, const Vocabulary* vocabulary) {
+  int scenarios = 0;
+  WrittenSequence sequence = writeSequence(random, vocabulary);
+  std::vector<std::string> files(random.percent(vocabulary == nullptr ? 12 : 25) ? 2 : 1);
+  for (std::string& file : files) file = writeFile(random, sequence, scenarios);
+  return files;
+}
+
+/// A second file often has the first one's scenario, under other defines, zones and rules.
+std::vector<std::string> writeStateIdiomFiles(Random& random) {
+  const std::vector<StateIdiom> idioms = writeStateIdioms(random, 3);
+  const std::string head = writeHead(random);
+  std::vector<std::string> files = {head + idioms[0].preamble + asScenario(1, idioms[0].body)};
+  if (random.percent(40)) files[0] += asScenario(2, idioms[1].body);
+  if (random.percent(30))
+    files.push_back(head + idioms[2].preamble + asScenario(3, idioms[random.percent(60) ? 0 : 2].body));
+  return files;
+}
+
+std::vector<std::string> writeWithState(Random& random) {
+  if (random.percent(40)) return writeStateIdiomFiles(random);
+  Vocabulary vocabulary = makeVocabulary(random);
+  if (random.percent(88)) return writeFreely(random, &vocabulary);
+  // The planner's special shapes, where rules write the attribute that they read most.
+  vocabulary.written.assign({"lane"});
+  return {concat({writePreamble(random, vocabulary), writeIdioms(random)})};
 }
 
 std::size_t mostRoles(const std::vector<syntax::File>& files) {
@@ -66,7 +98,8 @@ std::size_t mostRoles(const std::vector<syntax::File>& files) {
 /// Interleaves performances of the scenarios with noise, on a coarse clock so that timers land on instants.
 class TraceWriter {
  public:
-  TraceWriter(Random& random, const std::vector<syntax::File>& files) : random_(random), files_(files) {}
+  TraceWriter(Random& random, const std::vector<syntax::File>& files, bool withState)
+      : random_(random), files_(files), world_(random, mostRoles(files), withState) {}
 
   Trace write() {
     const int presentAtFirst = random_.oneOf({0, 50, 80, 100});
@@ -76,7 +109,13 @@ class TraceWriter {
     const int topologyNoise = random_.oneOf({2, 5, 12, 30, 70});
     const int messageNoise = random_.oneOf({5, 20, 40});
     const int haste = random_.oneOf({20, 35, 50});
-    for (const auto length = random_.oneOf<std::size_t>({40, 80, 120, 160}); trace_.size() < length;) {
+    const int tableNoise = world_.hasTables() ? random_.oneOf({5, 20, 50}) : 0;
+    for (int left = tableNoise / 10; left > 0; --left) add({world_.routes()});
+    const std::size_t start = world_.hasTables() ? trace_.size() : 0;
+    for (const auto length = random_.oneOf<std::size_t>({40, 80, 120, 160}); trace_.size() < start + length;) {
+      if (tableNoise > 0 && random_.percent(tableNoise)) {
+        add({random_.percent(25) ? world_.routes() : world_.tableNoise(), random_.percent(50)});
+      }
       if (random_.percent(topologyNoise)) add({world_.topologyNoise(), random_.percent(50)});
       if (random_.percent(messageNoise)) add({world_.messageNoise()});
       addPerformedBeat();
@@ -89,8 +128,9 @@ class TraceWriter {
  private:
   void moveTime() {
     constexpr Nanoseconds kBeat = 500'000'000;
-    now_ +=
-        random_.percent(3) ? random_.oneOf<Nanoseconds>({1, kBeat - 1}) : kBeat * random_.oneOf({1, 1, 1, 1, 2, 2, 4});
+    // Writes and their removals come 1 ns off the beat.
+    now_ += random_.percent(world_.hasTables() ? 20 : 3) ? random_.oneOf<Nanoseconds>({1, kBeat - 1})
+                                                         : kBeat * random_.oneOf({1, 1, 1, 1, 2, 2, 4});
   }
 
   void add(const Beat& beat) {
@@ -113,7 +153,7 @@ class TraceWriter {
 
   Random& random_;
   const std::vector<syntax::File>& files_;
-  World world_{random_, mostRoles(files_)};
+  World world_;
   std::vector<std::deque<Beat>> performances_{random_.oneOf<std::size_t>({1, 1, 1, 2})};
   Nanoseconds now_ = random_.oneOf<Nanoseconds>({0, 0, 0, 0, -3'000'000'000, 1'700'000'000'123'456'789});
   Trace trace_;
@@ -132,18 +172,16 @@ Case generateCase(std::uint64_t seed) {
   Random random(seed);
   Case generated;
   std::vector<syntax::File> files;
-  // Of every 3,300 seeds, the last third.
-  if ((seed - 1) % 3300 >= 2200) {
+  // Of every 4,400 seeds, half are freely written, a quarter are idioms, and a quarter have tables, rules and the like.
+  const std::uint64_t quarter = (seed - 1) % 4400 / 1100;
+  const bool withState = quarter == 3;
+  if (quarter == 2) {
     generated.files = {writeIdioms(random)};
   } else {
-    int scenarios = 0;
-    WrittenSequence sequence = writeSequence(random);
-    for (int left = random.percent(12) ? 2 : 1; left > 0; --left) {
-      generated.files.push_back(writeFile(random, sequence, scenarios));
-    }
+    generated.files = withState ? writeWithState(random) : writeFreely(random, nullptr);
   }
   std::ranges::transform(generated.files, std::back_inserter(files), parseText);
-  generated.trace = TraceWriter(random, files).write();
+  generated.trace = TraceWriter(random, files, withState).write();
   return generated;
 }
 

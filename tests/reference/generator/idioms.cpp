@@ -1,12 +1,13 @@
 #include "generator/idioms.h"
 
 #include <array>
-#include <string_view>
+
+#include "generator/choices.h"
 
 namespace termos::reference {
 namespace {
 
-// `«x|y»` is one of x and y, and may be nested.
+// See choices.h for `«x|y»`.
 constexpr std::array kIdioms = {
     // `once per` with roles that no link ties.
     R"(roles a, b  «||config C { b(kind = "car") }|config C { a -/- b }|config C { where a.on and b.lane < 2 }»
@@ -96,34 +97,8 @@ constexpr std::array kIdioms = {
            exists j in o.s : intersection(m.s, [i]) includes j or 1 / m.k > 0»)",
 };
 
-bool skip(std::string_view& text, std::string_view mark) {
-  const bool found = text.starts_with(mark);
-  if (found) text.remove_prefix(mark.size());
-  return found;
-}
-
-/// Takes `text` up to the end of the current alternative, and writes it with its choices made.
-std::string expand(Random& random, std::string_view& text) {
-  std::string written;
-  while (!text.empty() && !text.starts_with('|') && !text.starts_with("»")) {
-    if (skip(text, "«")) {
-      std::vector<std::string> alternatives = {expand(random, text)};
-      while (skip(text, "|")) alternatives.push_back(expand(random, text));
-      skip(text, "»");
-      written += random.pick(alternatives);
-    } else {
-      written += text.front();
-      text.remove_prefix(1);
-    }
-  }
-  return written;
-}
-
 }  // namespace
 
-std::string writeIdiom(Random& random) {
-  std::string_view text = random.pick(kIdioms);
-  return expand(random, text) + "\n";
-}
+std::string writeIdiom(Random& random) { return choose(random, random.pick(kIdioms)) + "\n"; }
 
 }  // namespace termos::reference

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
-#include "checker/checker.h"
+#include "checker/matches.h"
+#include "checker/patterns.h"
 
 namespace termos::reference {
 namespace {
@@ -14,11 +16,7 @@ using Tie = syntax::Constraint::Kind;
 class Performer {
  public:
   Performer(Random& random, World& world, const syntax::File& file, const syntax::Scenario& scenario)
-      : random_(random),
-        world_(world),
-        ranges_(rangesOf(file)),
-        params_(paramsOf(file)),
-        sequence_(sequenceOf(scenario, params_)) {
+      : random_(random), world_(world), declared_(declarationsOf(file)), sequence_(sequenceOf(scenario, declared_)) {
     const std::vector<std::string> nodes = random.shuffled(world.nodes());
     for (const syntax::Name& role : scenario.roles) cast_.emplace(role.text, nodes.at(cast_.size()));
     arrangeNextStage();
@@ -30,6 +28,10 @@ class Performer {
  private:
   void act(const syntax::Block& block) {
     for (const syntax::Statement& statement : block) {
+      while (!declared_.file->rules.empty() && random_.percent(45)) {
+        const std::string node = random_.pick(cast_).second;
+        setOff(random_.pick(declared_.file->rules), node);
+      }
       for (int times = random_.percent(15) ? random_.between(0, 3) : 1; times > 0; --times) actEvent(statement);
       if (statement.kind == Kind::Change) arrangeNextStage();
       if (statement.kind == Kind::Wait || statement.kind == Kind::Await) beats_.push_back({{}, true});
@@ -49,9 +51,11 @@ class Performer {
     }
     if (statement.kind != Kind::Event && (statement.kind != Kind::Without || random_.percent(65))) return;
     const syntax::Event& form = statement.events.at(random_.index(statement.events.size()));
-    Event::Kind kind = form.kind == syntax::Event::Kind::Receive ? Event::Kind::Receive : Event::Kind::Send;
-    if (form.kind == syntax::Event::Kind::Action) kind = Event::Kind::Action;
-    Event event = world_.message(kind, cast_.at(form.role.text), form.name.text);
+    if (form.kind == syntax::Event::Kind::Update) {
+      actUpdate(form, cast_.at(form.role.text));
+      return;
+    }
+    Event event = world_.message(firstEventOf(form), cast_.at(form.role.text), form.name.text);
     if (!form.receivers.empty() && event.peer) event.peer = cast_.at(form.receivers[0].text);
     if (form.receivers.size() > 1 && random_.percent(85)) event.peer.reset();
     satisfy(form.patterns, event.fields);
@@ -67,9 +71,91 @@ class Performer {
       if (value.kind == syntax::Expression::Kind::Variable) {
         fields[name.text] = variables_.try_emplace(value.name.text, world_.value(name.text)).first->second;
       } else if (value.kind == syntax::Expression::Kind::Literal || value.kind == syntax::Expression::Kind::Name) {
-        fields[name.text] = evaluate(value, {&params_, &cast_});
+        fields[name.text] = evaluate(value, {&declared_, &cast_});
       }
     }
+  }
+
+  Value keyFor(const std::string& table, const syntax::Expression& key) {
+    const std::string field = table == "cache" ? "n" : "to";
+    Values fields = {{field, world_.key(table)}};
+    satisfy({{{field}, key}}, fields);
+    return fields.at(field).kind == Value::Kind::Set ? world_.key(table) : fields.at(field);
+  }
+
+  /// An event that the rule may take. The fields that often make its key and its values are `wanted`.
+  void setOff(const syntax::StateRule& rule, const std::string& node, const Values& wanted = {}) {
+    if (rule.event.kind == syntax::Event::Kind::Update) {
+      beats_.push_back({changeOf(rule.event.name.text, node, world_.key(rule.event.name.text)), random_.percent(50)});
+      return;
+    }
+    Event event = world_.message(firstEventOf(rule.event), node, rule.event.name.text);
+    if (random_.percent(60)) event.fields["to"] = makeText(random_.pick(cast_).second);
+    for (const auto& [name, value] : wanted) event.fields[name] = value;
+    beats_.push_back({{event}});
+  }
+
+  /// Sets off the rules that write the table or attribute. False if there are none.
+  bool askRules(const std::string& name, const std::string& node, const Values& wanted) {
+    bool asked = false;
+    for (const syntax::StateRule& rule : declared_.file->rules) {
+      const auto isIt = [&](const syntax::Pattern& written) { return written.name.text == name; };
+      if (!(rule.key ? isIt(*rule.key) : std::ranges::any_of(rule.values, isIt))) continue;
+      if (!std::exchange(asked, true) || random_.percent(30)) setOff(rule, node, wanted);
+    }
+    return asked;
+  }
+
+  /// Input that probably changes the attribute or the row.
+  std::vector<Event> changeOf(const std::string& name, const std::string& node, const Value& key) {
+    const Event move{.kind = Event::Kind::Position, .node = node, .position = world_.point()};
+    if (name == "position" || name == "x" || name == "y" || name == "z") return {move};
+    if (name == "link") {
+      if (!declared_.ranges.empty() || key.kind == Value::Kind::Boolean || asNode(key) == node) return {move};
+      return {{random_.percent(65) ? Event::Kind::Link : Event::Kind::Unlink, node, asNode(key), world_.label()}};
+    }
+    if (name != "route" && name != "cache")
+      return {{.kind = Event::Kind::Node, .node = node, .fields = {{name, world_.value(name)}}}};
+    if (random_.percent(20)) return {{.kind = Event::Kind::Erase, .node = node, .name = name, .key = key}};
+    return {world_.put(node, name, key)};
+  }
+
+  void actUpdate(const syntax::Event& form, const std::string& node) {
+    const std::string& name = form.name.text;
+    const Value key = form.key ? keyFor(name, *form.key) : world_.key(name);
+    if (askRules(name, node, {{"to", key}})) {
+      beats_.push_back({{}, true});
+      return;
+    }
+    std::vector<Event> events = changeOf(name, node, key);
+    if (events[0].kind == Event::Kind::Put || (!form.key && events[0].kind != Event::Kind::Erase)) {
+      satisfy(form.patterns, events[0].fields);
+    }
+    beats_.push_back({events, random_.percent(75)});
+  }
+
+  /// Of a row constraint, or of a `where not has(row)`.
+  void arrangeRow(const syntax::Constraint& constraint, std::vector<Event>& events) {
+    if (constraint.condition) {
+      const syntax::Expression* inner = &*constraint.condition;
+      for (const char* word : {"not", "has"}) {
+        if (inner->name.text != word || inner->operands.empty()) return;
+        inner = inner->operands.data();
+      }
+      if (inner->kind != syntax::Expression::Kind::Row || inner->member.text == "link") return;
+      events.push_back({.kind = Event::Kind::Erase,
+                        .node = cast_.at(inner->name.text),
+                        .name = inner->member.text,
+                        .key = keyFor(inner->member.text, inner->operands[0])});
+      return;
+    }
+    const std::string& table = constraint.key->name.text;
+    const std::string& node = cast_.at(constraint.role.text);
+    Event row = world_.put(node, table, keyFor(table, constraint.key->value));
+    satisfy(constraint.patterns, row.fields);
+    Values wanted = row.fields;
+    wanted["to"] = *row.key;
+    if (!askRules(table, node, wanted)) events.push_back(table == "link" ? changeOf(table, node, *row.key)[0] : row);
   }
 
   void arrangeNextStage() {
@@ -95,10 +181,12 @@ class Performer {
         satisfy(constraint.patterns, events.back().fields);
       } else if (constraint.kind == Tie::Link || constraint.kind == Tie::NoLink) {
         events.push_back(linkEvent(constraint));
+      } else if (constraint.kind != Tie::Absent) {
+        arrangeRow(constraint, events);
       }
     }
     if (stage_ > 1 && random_.percent(30)) std::ranges::copy(world_.topologyNoise(), std::back_inserter(events));
-    if (!ranges_.empty()) moveIntoPlace(constraints, events);
+    if (!declared_.ranges.empty()) moveIntoPlace(constraints, events);
     addTopologyBeats(events, stage.gap > 0 && random_.percent(75));
   }
 
@@ -119,7 +207,7 @@ class Performer {
 
   bool isInPlace(const syntax::Constraint& constraint) const {
     if (constraint.kind != Tie::Link && constraint.kind != Tie::NoLink) return true;
-    const auto label = labelInRange(ranges_, positions_.at(cast_.at(constraint.role.text)),
+    const auto label = labelInRange(declared_.ranges, positions_.at(cast_.at(constraint.role.text)),
                                     positions_.at(cast_.at(constraint.other.text)));
     if (!label || constraint.kind == Tie::NoLink) return !label && constraint.kind == Tie::NoLink;
     return constraint.labels.empty() || std::ranges::count(constraint.labels, *label, &syntax::Name::text) > 0;
@@ -140,8 +228,7 @@ class Performer {
 
   Random& random_;
   World& world_;
-  Ranges ranges_;
-  Values params_;
+  Declarations declared_;
   std::vector<Stage> sequence_;
   std::size_t stage_ = 0;
   Cast cast_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "generator/rows.h"
+
 namespace termos::reference {
 namespace {
 
@@ -16,6 +18,7 @@ struct Draft {
   std::set<std::string> absent;
   std::string where;
   std::set<std::string> whereRoles;
+  std::vector<DraftRow> rows;
 };
 
 std::string opposite(const std::string& constraint, const char* otherwise) {
@@ -29,9 +32,18 @@ std::string opposite(const std::string& constraint, const char* otherwise) {
   return otherwise;
 }
 
+void addVariables(const std::string& text, std::map<std::string, Type>& variables) {
+  const std::map<std::string, Type> pool = {{"$l", Type::Number}, {"$j", Type::Number}, {"$e", Type::Number},
+                                            {"$u", Type::Node},   {"$d", Type::Node},   {"$h", Type::Node},
+                                            {"$c", Type::Text}};
+  for (const auto& variable : pool) {
+    if (text.find(variable.first) != std::string::npos) variables.insert(variable);
+  }
+}
+
 class SequenceWriter {
  public:
-  explicit SequenceWriter(Random& random) : random_(random) {
+  SequenceWriter(Random& random, const Vocabulary* vocabulary) : random_(random), vocabulary_(vocabulary) {
     const std::vector<std::string> names = {"a", "b", "c", "d"};
     result_.roles.assign(names.begin(), names.begin() + random.oneOf({1, 2, 2, 2, 2, 3, 3, 3, 3, 4}));
     result_.text = "roles " + commaSeparated(random.shuffled(result_.roles)) + "\n";
@@ -40,7 +52,7 @@ class SequenceWriter {
 
   WrittenSequence write() {
     if (random_.percent(15)) {
-      result_.stages.push_back({.visible = {{roles().begin(), roles().end()}}});
+      result_.stages.push_back({.visible = visibleIn({})});
       return result_;
     }
     const bool handOver = roles().size() > 2 && !withAbsent_ && random_.percent(30);
@@ -86,8 +98,13 @@ class SequenceWriter {
       if (random_.percent(25)) draft.patterns[role] = patterns();
       if (withAbsent_ && draft.absent.size() + 1 < roles().size() && random_.percent(40)) draft.absent.insert(role);
     }
-    if (draft.pairs.empty() && draft.patterns.empty()) draft.patterns["a"] = random_.word({"on = true", "lane = 0"});
-    if (random_.percent(30)) addWhere(draft);
+    for (int left = vocabulary_ == nullptr ? 0 : random_.oneOf({0, 0, 1, 1, 1, 2}); left > 0; --left) addRow(draft);
+    // With all that and rows too, it would seldom hold.
+    if (!draft.rows.empty() && random_.percent(65)) draft.pairs.clear();
+    if (!draft.rows.empty() && random_.percent(65)) draft.patterns.clear();
+    if (draft.pairs.empty() && draft.patterns.empty() && draft.rows.empty())
+      draft.patterns["a"] = random_.word({"on = true", "lane = 0"});
+    if (random_.percent(vocabulary_ != nullptr && draft.rows.empty() ? 65 : 30)) addWhere(draft);
     return draft;
   }
 
@@ -96,24 +113,37 @@ class SequenceWriter {
   }
 
   std::string patterns() {
+    if (vocabulary_ != nullptr && random_.percent(30)) {
+      return concat({random_.pick(vocabulary_->attributes), " = ", random_.word({"0", "1", "$l", "$j"})});
+    }
     return random_.word({"kind = \"car\"", "kind = \"rsu\"", "lane = 1", "lane = 0", "lane = $l", "lane = $l",
                          "lane = $j", "on = true", "on = false", "buddy = $u", "kind = \"car\", lane = $l", "y = 0",
                          "on = ($l > 0), lane = $l", "lane = N - 1"});
   }
 
-  void addWhere(Draft& draft) {
-    Visible visible;
-    visible.variables = variables_;
+  /// Without the roles that are gone.
+  Visible visibleIn(const Draft& draft) const {
+    Visible visible{.variables = variables_, .vocabulary = vocabulary_};
     for (const std::string& role : roles()) {
-      if (!draft.absent.contains(role)) {
-        visible.roles.insert(role);
-      } else if (everPresent_.contains(role) && random_.percent(30)) {
-        visible.goneRoles.insert(role);
-      }
+      if (!draft.absent.contains(role)) visible.roles.insert(role);
     }
+    return visible;
+  }
+
+  void addRow(Draft& draft) {
+    const Visible visible = visibleIn(draft);
+    if (!visible.roles.empty()) draft.rows.push_back(writeRow(random_, visible, drafts_.empty()));
+  }
+
+  void addWhere(Draft& draft) {
+    Visible visible = visibleIn(draft);
+    for (const std::string& role : draft.absent) {
+      if (everPresent_.contains(role) && random_.percent(30)) visible.goneRoles.insert(role);
+    }
+    if (drafts_.empty() && vocabulary_ != nullptr) addVariables(constraints(draft), visible.variables);
     draft.whereRoles = visible.roles;
     draft.where = "where " + ExpressionWriter(random_, visible).truth(random_.between(0, 2));
-    if (visible.roles.size() < 2 || random_.percent(60)) return;
+    if (visible.roles.size() < 2 || random_.percent(vocabulary_ == nullptr ? 60 : 90)) return;
     const std::vector<std::string> two = random_.shuffled<std::string>({visible.roles.begin(), visible.roles.end()});
     draft.where = random_.oneOf({"where size(neighbours(" + two[0] + ")) " + random_.word({"> 1", "<= 1"}),
                                  two[0] + "(buddy = " + two[1] + ")", two[0] + "(lane = " + two[1] + ".lane)",
@@ -131,6 +161,8 @@ class SequenceWriter {
       } else {
         draft.absent.insert(role);
       }
+    } else if (!draft.rows.empty() && random_.percent(60)) {
+      contradictRow(random_, draft.rows[random_.index(draft.rows.size())]);
     } else if (!draft.pairs.empty() && (draft.patterns.empty() || random_.percent(75))) {
       std::string& tie = draft.pairs[random_.pick(draft.pairs).first];
       tie = tie == kNoLink ? linkLabels() : opposite(tie, kNoLink);
@@ -144,6 +176,9 @@ class SequenceWriter {
     const std::vector<std::string> order = random_.shuffled(roles());
     if (withAbsent_ && random_.percent(45)) {
       if (draft.absent.erase(order[0]) == 0) draft.absent.insert(order[0]);
+    } else if (vocabulary_ != nullptr && random_.percent(40)) {
+      if (!draft.rows.empty() && random_.percent(60)) draft.rows.erase(draft.rows.begin());
+      if (random_.percent(75)) addRow(draft);
     } else if (order.size() > 1 && random_.percent(70)) {
       const std::pair<std::string, std::string> pair = std::minmax(order[0], order[1]);
       const bool linked = draft.pairs.contains(pair) && draft.pairs[pair] != kNoLink;
@@ -160,7 +195,7 @@ class SequenceWriter {
   }
 
   /// Without those on absent roles.
-  static std::string constraints(const Draft& draft) {
+  std::string constraints(const Draft& draft) const {
     const auto isAbsent = [&](const std::string& role) { return draft.absent.contains(role); };
     std::string text;
     for (const auto& [role, patterns] : draft.patterns) {
@@ -169,6 +204,10 @@ class SequenceWriter {
     for (const auto& [pair, tie] : draft.pairs) {
       if (isAbsent(pair.first) || isAbsent(pair.second)) continue;
       text += pair.first + (tie == kNoLink ? " -/- " + pair.second : " -- " + pair.second + tie) + "\n";
+    }
+    for (const DraftRow& row : draft.rows) {
+      const auto isUnknown = [&](const std::string& role) { return isAbsent(role) && !everPresent_.contains(role); };
+      if (std::ranges::none_of(row.read, isAbsent) && std::ranges::none_of(row.named, isUnknown)) text += row.text();
     }
     for (const std::string& role : draft.absent) text += "absent " + role + "\n";
     if (!draft.where.empty() && std::ranges::none_of(draft.whereRoles, isAbsent)) text += draft.where + "\n";
@@ -181,21 +220,13 @@ class SequenceWriter {
     const auto [named, isNew] = names_.try_emplace(text, "C" + std::to_string(names_.size()));
     if (isNew) result_.text += concat({"config ", named->second, " {\n", text, "}\n"});
 
-    const std::map<std::string, Type> pool = {
-        {"$l", Type::Number}, {"$j", Type::Number}, {"$u", Type::Node}, {"$c", Type::Text}};
-    for (const auto& variable : pool) {
-      if (text.find(variable.first) != std::string::npos) variables_.insert(variable);
-    }
+    addVariables(text, variables_);
     WrittenStage stage{named->second};
     if (!withAbsent_ && random_.percent(gapChance)) stage.gap = ExpressionWriter(random_, {}).constantDuration();
-    stage.visible.variables = variables_;
-    for (const std::string& role : roles()) {
-      if (!draft.absent.contains(role)) {
-        stage.visible.roles.insert(role);
-        everPresent_.insert(role);
-      } else if (everPresent_.contains(role)) {
-        stage.visible.goneRoles.insert(role);
-      }
+    stage.visible = visibleIn(draft);
+    everPresent_.insert(stage.visible.roles.begin(), stage.visible.roles.end());
+    for (const std::string& role : draft.absent) {
+      if (everPresent_.contains(role)) stage.visible.goneRoles.insert(role);
     }
     for (const auto& [pair, tie] : draft.pairs) {
       if (tie == kNoLink) stage.unlinked.insert({pair, {pair.second, pair.first}});
@@ -204,6 +235,7 @@ class SequenceWriter {
   }
 
   Random& random_;
+  const Vocabulary* vocabulary_;
   WrittenSequence result_;
   bool withAbsent_ = false;
   std::vector<Draft> drafts_;
@@ -214,6 +246,8 @@ class SequenceWriter {
 
 }  // namespace
 
-WrittenSequence writeSequence(Random& random) { return SequenceWriter(random).write(); }
+WrittenSequence writeSequence(Random& random, const Vocabulary* vocabulary) {
+  return SequenceWriter(random, vocabulary).write();
+}
 
 }  // namespace termos::reference

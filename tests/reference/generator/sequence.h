@@ -23,6 +23,6 @@ struct WrittenSequence {
   std::vector<WrittenStage> stages;
 };
 
-WrittenSequence writeSequence(Random& random);
+WrittenSequence writeSequence(Random& random, const Vocabulary* vocabulary);
 
 }  // namespace termos::reference

@@ -37,7 +37,8 @@ class StatementWriter {
     const bool byEvents = random_.percent(70);
     Scope scope;
     for (const std::string& role : sequence_.roles) scope[role].started = !byEvents;
-    std::string text = byEvents && random_.percent(25) ? oncePer() : "";
+    const std::string once = byEvents && random_.percent(25) ? oncePer() : "";
+    std::string text;
     while (hasChangesLeft() && random_.percent(45)) text += change(scope);
 
     const bool considered = random_.percent(10);
@@ -53,11 +54,15 @@ class StatementWriter {
       text += !considered && random_.percent(20) ? changeInTime(scope) : change(scope);
       text += block(scope, 1, random_.oneOf({0, 0, 0, 1}));
     }
-    return concat({text, assertion(scope), considered ? "}\n" : ""});
+    const Known known = meet(scope);
+    const std::string last = assertion(scope);
+    const bool tolerates = hasState() && last != "assert true\n" && last != "assert false\n" && random_.percent(25);
+    return concat({once, tolerates ? tolerance(known) : "", text, last, considered ? "}\n" : ""});
   }
 
  private:
   const WrittenStage& stage() const { return sequence_.stages[stage_]; }
+  bool hasState() const { return stage().visible.vocabulary != nullptr; }
   bool hasChangesLeft() const { return stage_ + 1 < sequence_.stages.size(); }
   std::string freshName(const char* stem) { return stem + std::to_string(++names_); }
   std::string messageName() { return random_.word({"p", "p", "q", "q", "r"}); }
@@ -94,6 +99,17 @@ class StatementWriter {
       variables.push_back(random_.pick(stage().visible.variables).first);
     return concat({"once per ", commaSeparated(variables),
                    random_.percent(65) ? " for " + writer({}).constantDuration() : "", "\n"});
+  }
+
+  std::string tolerance(const Known& known) {
+    std::set<std::string> names(sequence_.roles.begin(), sequence_.roles.end());
+    for (const auto* variables : {&known.variables, &stage().visible.variables}) {
+      for (const auto& [name, type] : *variables) names.insert(name);
+    }
+    std::vector<std::string> per = random_.shuffled<std::string>({names.begin(), names.end()});
+    per.resize(std::min(per.size(), random_.index(4)));
+    return concat({"tolerate ", random_.word({"0", "0.1", "0.5", "1 / N", "0.75", "0.9"}), per.empty() ? "" : " per ",
+                   commaSeparated(per), "\n"});
   }
 
   std::string change(Scope& scope) {
@@ -192,12 +208,25 @@ class StatementWriter {
     return written.empty() ? "" : "(" + commaSeparated(random_.shuffled(written)) + ")";
   }
 
+  /// What follows `updates`.
+  std::string updated(Known& known) {
+    if (random_.percent(45)) return writer(known).fill("«@a|@a|@a|position|position|x|y|on|n|to|s|route»", 0);
+    const std::string table = writer(known).fill("«@b|@b|@b|cache|link»", 0);
+    const Type type = table == "cache" ? Type::Number : Type::Node;
+    if (random_.percent(40)) return concat({table, "[", writer(known).write(type, 0), "]"});
+    const std::string variable = type == Type::Number ? "$k" : random_.word({"$to", "$d"});
+    known.variables[variable] = type;
+    return table + "[" + variable + "]";
+  }
+
   /// An event that is not sent to a role has no `receivers`.
   std::string form(const std::string& role, const std::vector<std::string>& receivers, Known& known) {
     std::string text = random_.oneOf({role + " does ", role + " -> any : ", "any -> " + role + " : "});
     if (!receivers.empty()) text = role + " -> " + commaSeparated(receivers) + " : ";
-    const bool sends = text.starts_with(role + " ->");
-    text += concat({messageName(), patterns(known)});
+    const bool updates = hasState() && receivers.empty() && random_.percent(40);
+    const bool sends = !updates && text.starts_with(role + " ->");
+    if (updates) text = role + " updates ";
+    text += concat({updates ? updated(known) : messageName(), patterns(known)});
     if (random_.percent(45)) {
       const std::string label = freshName("m");
       known.labels.insert(label);

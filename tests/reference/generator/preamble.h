@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "generator/random.h"
+#include "generator/vocabulary.h"
+
+namespace termos::reference {
+
+Vocabulary makeVocabulary(Random& random);
+
+/// A file's zones, defines and `on` rules, one on each line.
+std::string writePreamble(Random& random, const Vocabulary& vocabulary);
+
+}  // namespace termos::reference
