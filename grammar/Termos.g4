@@ -6,7 +6,8 @@
 grammar Termos;
 
 file        : declaration* EOF ;
-declaration : PARAM name EQUAL expression | LINK word AT_MOST expression | USE STRING | function | zone | stateRule | scenario ;
+declaration : PARAM name EQUAL expression | LINK word AT_MOST expression | USE STRING
+            | function | zone | stateRule | scenario ;
 // What `--set` gives a param.
 value       : expression EOF ;
 
