@@ -12,6 +12,7 @@
 
 #include "core/error.h"
 #include "dashboard/frame.h"
+#include "dashboard/update_causes.h"
 #include "io/json_object.h"
 #include "io/text.h"
 
@@ -23,6 +24,8 @@ constexpr std::size_t kMostBeforeStart = 20;
 constexpr std::size_t kMostPassedBy = 300;
 constexpr std::size_t kFrameNodes = 250;
 constexpr std::size_t kLongestValue = 1000;
+
+bool isLinkChange(EventKind kind) { return kind == EventKind::Link || kind == EventKind::Unlink; }
 
 std::string eventJson(const Event& event, const Symbols& symbols) {
   JsonObject out;
@@ -52,7 +55,7 @@ class Collector {
  public:
   Collector(const Verdict& verdict, const Witness& witness, const Symbols& symbols, std::span<const double> rings,
             Time horizon)
-      : verdict_(verdict), rings_(rings) {
+      : verdict_(verdict), rings_(rings), causes_(witness, symbols) {
     const Time leadIn = verdict.start < kBeforeAll + kLeadIn ? kBeforeAll : verdict.start - kLeadIn;
     excerpt_.from = std::max({witness.windows.front().from, leadIn, std::min(horizon + 1, verdict.start)});
     for (std::size_t i = 0; i < witness.taken.size(); ++i) {
@@ -74,10 +77,18 @@ class Collector {
     return nodes_;
   }
 
+  bool hasRole(NodeId node) const { return std::ranges::count(nodes_, node) > 0; }
+
+  /// An event at a role's node, or a change of one of its links. An instant's changes come before its other events.
   void offer(const Event& event, const Symbols& symbols) {
-    const bool joins = event.kind == EventKind::Link || event.kind == EventKind::Unlink;
-    if (event.time < from() || event.time > verdict_.time || (joins && !hasRole(event.peer))) return;
+    if (event.time < from() || event.time > verdict_.time) return;
     keepUpdatesUpTo(isStepEvent(event.kind) ? event.time : justBefore(event.time));
+    if (changesTopology(event.kind) && causes_.includes(event, symbols)) {
+      kept_.emplace(count_++, Excerpt::Row{event.time, eventJson(event, symbols)});
+      return;
+    }
+    if (event.kind == EventKind::Position || event.kind == EventKind::Node) return;
+    if (isLinkChange(event.kind) && !(hasRole(event.node) && hasRole(event.peer))) return;
     Excerpt::Row row{event.time, eventJson(event, symbols)};
     if (found_ < witnessed_.size() && witnessed_[found_].time == row.time && witnessed_[found_].event == row.event) {
       kept_.emplace(count_++, witnessed_[found_++]);
@@ -136,10 +147,9 @@ class Collector {
     }
   }
 
-  bool hasRole(NodeId node) const { return std::ranges::count(nodes_, node) > 0; }
-
   const Verdict& verdict_;
   std::span<const double> rings_;
+  UpdateCauses causes_;
   std::vector<NodeId> nodes_;
   Excerpt excerpt_;
   std::vector<Excerpt::Row> witnessed_;
@@ -150,6 +160,16 @@ class Collector {
   std::deque<std::size_t> beforeStart_;
   std::deque<std::size_t> passedBy_;
 };
+
+void handOut(const Event& event, const std::multimap<NodeId, Collector*>& byNode, const Symbols& symbols) {
+  for (auto [entry, last] = byNode.equal_range(event.node); entry != last; ++entry) {
+    entry->second->offer(event, symbols);
+  }
+  if (!isLinkChange(event.kind)) return;
+  for (auto [entry, last] = byNode.equal_range(event.peer); entry != last; ++entry) {
+    if (!entry->second->hasRole(event.node)) entry->second->offer(event, symbols);
+  }
+}
 
 /// The collectors are in the order of their verdicts' times.
 void scan(std::span<Collector* const> collectors, const Past& past, const Symbols& runSymbols) {
@@ -164,9 +184,10 @@ void scan(std::span<Collector* const> collectors, const Past& past, const Symbol
     const Time end = collector->verdict().time;
     for (auto instant = cursor.nextInstant(end); !instant.empty(); instant = cursor.nextInstant(end)) {
       for (const Event& event : instant) {
-        if (event.kind == EventKind::Position || event.kind == EventKind::Node) continue;
-        const auto [first, last] = byNode.equal_range(event.node);
-        for (auto entry = first; entry != last; ++entry) entry->second->offer(event, symbols);
+        if (changesTopology(event.kind)) handOut(event, byNode, symbols);
+      }
+      for (const Event& event : instant) {
+        if (isStepEvent(event.kind)) handOut(event, byNode, symbols);
       }
     }
     collector->takeState(cursor.state(), symbols);

@@ -50,6 +50,13 @@ std::span<const Scenario> sampleScenarios() {
       roles a
       m = a does n1
       assert m.n0 + m.n1 > a.n1 * a.x or m.n2 includes time(m) / 1s
+    }
+    on n updates n0[$k] add n.changes[$k](count = 1) for 1ms
+    scenario rows {
+      roles a
+      config Routed { a.n0[$k](n1 = $v) }
+      u = a updates n1[$k]
+      assert u.n0 = $v or a.changes[$k].count < size(keys(a.n2))
     })");
   return scenarios;
 }

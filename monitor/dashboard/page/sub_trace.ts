@@ -2,7 +2,7 @@ import { type Child, definitions, element, tableRow } from "./dom";
 import type { Analysis, Hop, Row, Scenario, Seconds } from "./model";
 import { describe, ending, outcomeBadge } from "./words";
 
-const changes = ["link", "unlink", "leave", "put", "erase"];
+const changes = ["position", "node", "link", "unlink", "leave", "put", "erase"];
 
 /** A line of the sub-trace: an event, a transition, or an event with the transition that it caused. */
 export interface Line {
@@ -19,7 +19,7 @@ export function linesOf({ rows, path }: Analysis): Line[] {
     for (let row = rows[next]; row?.taken === null && goOn(row); row = rows[++next]) lines.push({ t: row.t, row });
   };
   for (const hop of path) {
-    // Links and rows change first in an instant, and may be what the transition answers.
+    // Links, rows and attributes change first in an instant, and may be what the transition answers.
     const comesFirst = (row: Row): boolean =>
       Number(row.t) < Number(hop.t) || (row.t === hop.t && changes.includes(row.event.kind));
     passWhile((row) => hop.hasEvent || comesFirst(row));

@@ -19,7 +19,7 @@ export function rolesByNode(entry: Entry, scenario: Scenario): Map<string, strin
   return new Map(entry.nodes.flatMap((node, place) => (node === null ? [] : [[node, scenario.roles[place] ?? ""]])));
 }
 
-export function describe({ kind, node, name = "", peer, key }: TraceEvent): string {
+export function describe({ kind, node, name = "", peer, key, position = "" }: TraceEvent): string {
   const place = key === undefined ? name : `${name}[${key}]`;
   const withPeer = (word: string): string => (peer === undefined ? "" : ` ${word} ${peer}`);
   const phrases: Record<string, string> = {
@@ -32,6 +32,8 @@ export function describe({ kind, node, name = "", peer, key }: TraceEvent): stri
     put: `puts ${place}`,
     erase: `erases ${place}`,
     update: `updates ${place}`,
+    node: "has",
+    position: `is at (${position})`,
   };
   return `${node} ${phrases[kind] ?? kind}`;
 }

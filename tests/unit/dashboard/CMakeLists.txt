@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-termos_test(dashboard termos_dashboard termos_draw termos_reference_differential nlohmann_json::nlohmann_json)
+termos_test(dashboard termos_dashboard termos_draw termos_traces termos_reference_differential nlohmann_json::nlohmann_json)
