@@ -4,15 +4,10 @@
 
 #include "language/conditions.h"
 #include "language/walk.h"
+#include "plan/first_event.h"
 
 namespace termos {
 namespace {
-
-EventKind firstEventOf(const EventForm& form) {
-  if (form.kind == EventForm::Kind::Update) return form.key ? EventKind::RowUpdate : EventKind::Update;
-  if (form.kind == EventForm::Kind::Action) return EventKind::Action;
-  return form.kind == EventForm::Kind::Receive ? EventKind::Receive : EventKind::Send;
-}
 
 Listener::Filter filterOn(const Expression& value, const EventForm& form, Names& names) {
   Listener::Filter filter{.value = compileFormula(value, names)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "plan/first_event.h"
 #include "report/visible_kinds.h"
 
 namespace termos {
@@ -206,12 +207,6 @@ void addRules(std::span<const StateRule> rules, NeededNames& needs) {
 }
 
 }  // namespace
-
-EventKind firstEventOf(const EventForm& form) {
-  if (form.kind == EventForm::Kind::Update) return form.key ? EventKind::RowUpdate : EventKind::Update;
-  if (form.kind == EventForm::Kind::Action) return EventKind::Action;
-  return form.kind == EventForm::Kind::Receive ? EventKind::Receive : EventKind::Send;
-}
 
 NeededNames::NeededNames(const Scenario& scenario) {
   const NameGatherer gatherer(scenario, *this);

@@ -24,9 +24,6 @@ struct DatumName {
   friend auto operator<=>(const DatumName&, const DatumName&) = default;
 };
 
-/// What happens at the form's role.
-EventKind firstEventOf(const EventForm& form);
-
 /// A pattern, `=` or `includes`, which is always false unless the datum has the right kind of value.
 struct Equation {
   DatumName datum;

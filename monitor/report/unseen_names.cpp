@@ -4,6 +4,7 @@
 #include <array>
 
 #include "language/suggest.h"
+#include "plan/first_event.h"
 
 namespace termos {
 namespace {
