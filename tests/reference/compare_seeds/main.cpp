@@ -28,6 +28,10 @@ Status compareApart(const Case& tried, bool print) {
   const Trial trial = prepare(tried);
   if (print && trial.loaded.refused()) fmt::print("--- refused\n{}", render(trial.loaded.diagnostics));
   if (trial.loaded.refused()) return kAgree;
+  if (print) {
+    fmt::print("--- the reference\n");
+    for (const Checked& checked : trial.expected) fmt::print("{}\n", describeResults(checked));
+  }
   std::fflush(stdout);
   const pid_t child = fork();
   if (child == 0) {

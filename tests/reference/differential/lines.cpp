@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
+#include "checker/shares.h"
 #include "core/time.h"
 
 namespace termos::reference {
@@ -73,6 +75,15 @@ std::string describeValues(const Values& values) {
 
 std::string describeShare(const std::string& group, std::uint64_t pass, std::uint64_t fail) {
   return fmt::format("share of ({}): {} pass, {} fail", group, pass, fail);
+}
+
+std::string describeResults(const Checked& checked) {
+  std::string text = checked.scenario->name.text + ":";
+  for (const char* outcome : {"pass", "fail", "pending", "error"}) {
+    text += fmt::format(" {} {},", std::ranges::count(checked.verdicts, outcome, &Verdict::outcome), outcome);
+  }
+  return text +
+         fmt::format(" {} skipped writes{}", checked.skippedWrites.size(), isViolated(checked) ? ", violated" : "");
 }
 
 std::string describeCase(const Case& shown) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/matches.h"
+#include "checker/checker.h"
 #include "generator/generator.h"
 
 namespace termos::reference {
@@ -18,6 +18,9 @@ std::string describeVerdict(std::string_view outcome, std::string_view reason, N
 std::string describeWindow(const std::string& configuration, Nanoseconds from, std::optional<Nanoseconds> to);
 std::string describeValues(const Values& values);
 std::string describeShare(const std::string& group, std::uint64_t pass, std::uint64_t fail);
+
+/// Its counts, and whether it is violated or in doubt.
+std::string describeResults(const Checked& checked);
 
 /// Its files, and its trace as JSON Lines, ready for `termos replay`.
 std::string describeCase(const Case& shown);

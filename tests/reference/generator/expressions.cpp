@@ -146,6 +146,7 @@ std::string ExpressionWriter::set(int depth) {
 }
 
 std::string ExpressionWriter::constantDuration() {
+  if (visible_.vocabulary != nullptr && random_.percent(8)) return random_.word({"twice(250ms)", "twice(T)"});
   if (random_.percent(15)) return random_.word({"(1s - 1ns)", "(1s + 1ns)", "750ms", "250000us", "(T * 2)", "1min"});
   return random_.word({"0s", "500ms", "500ms", "1s", "1s", "1.5s", "2s", "3s", "T"});
 }

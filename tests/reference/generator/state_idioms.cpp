@@ -134,6 +134,23 @@ constexpr std::array kStateIdioms = {
         kMemory,
         R"(roles a, b  config C { «a.seen[b]|a.seen[$d](to = b)|a(who = b)|where a.last = b.last|a(last = $l)  b(last = $l)» «|a -/- b|b.seen[a]» }
        «||config D { where not has(a.seen[b]) }  change D«| gap 1s»»  «|a -> b : p»  assert «false|b.on»)"},
+    // An attribute and a table of one name, of which rules write one or both.
+    Template{
+        R"(«on m = n does p  put n(route = m.n, s = m.s, kind = "rsu") «|for 1s»|on m = n does p  add n(route = m.n) «|for 1s»|»
+       «on m = n does «p|q»  put n.route[m.«to|ok|n»](n = size(keys(n.route))) «|for 1s»|on m = n does q  add n.route[m.to](n = 1) for 2s|»
+       on u = n updates «lane|cache[$key]|z»  put n(last = «u.route|u.n|size(nodes())|hops(n, n.buddy)») «|for 1ns»)",
+        R"(roles a«||, b»  «a updates route|u = a updates route[$d]|a updates s(s = $v)|a updates last(last = $v)|a does p»
+       assert «|within 0s|within 1ns|within 1s» {
+         «a updates route[$e](n = $w)|a updates route(route = $w)|par { a updates kind } and { a updates s }|
+           without a updates route[$e] { wait 1ns }|either { wait 1ns } or { a updates last }»
+       }
+       )"},
+    // Values that are no nodes, where nodes belong.
+    Template{"define linked(x) = neighbours(x)\ndefine via(x, d) = x.route[d].to",
+             R"(roles a  m = a does p  let $x = «m.to|m.n|m.ok|m.s|m.n / 2 + 6.5|keys(a.cache)|union(m.s, [m.ok, 7.0])»
+       let $v = «closure x from $x : «linked(x)|x.buddy|x.on|[x, x.lane]|via(x, a)»|connected(«a, $x|$x, $x»)|has(a.route[$x])|via($x, a)|
+         select x in [$x] : has(x.route[a])|sum x in $x : size(keys(x.route))|hops($x, $x)»
+       assert false)"},
     // Shares.
     Template{"", R"(roles a, b  «||config C { a -- b }»  «||once per $n for 1s»
        tolerate «0|0.25|0.5|1 / 3|0.75|0.9» «|per a|per b, a|per $n|per a, $k|per $s»

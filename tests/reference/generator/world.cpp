@@ -9,6 +9,8 @@ World::World(Random& random, std::size_t roles, bool withTables)
       nodes_(random.shuffled<std::string>({"hub", "7", "u", "v", "w", "08"})),
       flawChance_(random.oneOf({0, 0, 3, 10})),
       withTables_(withTables) {
+  // As text it comes before "7", and as a value after it.
+  if (withTables) std::ranges::replace(nodes_, std::string("w"), std::string("10"));
   nodes_.resize(std::max(roles, random.oneOf<std::size_t>({3, 4, 4, 4, 5, 5, 6})));
   if (roles > 3 || !random.percent(5)) return;
   while (nodes_.size() < (roles == 3 || withTables ? 9 : 20)) nodes_.push_back(std::to_string(100 + nodes_.size()));
