@@ -28,12 +28,14 @@ void TerminalView::handled(Batch& /*batch*/, const Engine& engine) {
 void TerminalView::tick(const Engine& engine, const EventSource& source) {
   if (terminal_) terminal_->checkReader();
   if (!status_ || !status_->due()) return;
-  Status status{.progress = engine.progress(), .share = source.progress(), .note = note ? note() : ""};
-  for (const Tally& tally : engine.tallies()) {
-    status.matches += tally.matches;
-    status.fails += tally.outcomes[indexOf(Outcome::Fail)];
-  }
-  status_->show(status);
+  status_->show([&] {
+    Status status{.progress = engine.progress(), .share = source.progress(), .note = note ? note() : ""};
+    for (const Tally& tally : engine.tallies()) {
+      status.matches += tally.matches;
+      status.fails += tally.outcomes[indexOf(Outcome::Fail)];
+    }
+    return status;
+  });
 }
 
 void TerminalView::stop() {

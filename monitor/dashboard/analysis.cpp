@@ -113,7 +113,7 @@ std::string analysisJson(const KeptVerdict& kept, const Excerpt& excerpt, std::s
       .list("windows", witness.windows, windowJson)
       .list("values", witness.values, valueJson)
       .list("parts", witness.parts, valueJson)
-      .list("state", witness.state, valueJson)
+      .list("state", stateBesidePaths(witness), valueJson)
       .list("paths", witness.paths, pathJson)
       .list("awaited", witness.awaited, quoteJson)
       .json("cause", witness.cause ? quoteJson(*witness.cause) : "null")

@@ -5,6 +5,7 @@
 #include "dashboard/analysis.h"
 #include "dashboard/frame.h"
 #include "io/json_object.h"
+#include "io/metronome.h"
 #include "report/shares.h"
 #include "report/wording.h"
 
@@ -126,8 +127,8 @@ void Board::receive(const Batch& batch) {
 void Board::update(const Engine& engine) {
   const auto now = std::chrono::steady_clock::now();
   if (now < nextUpdate_) return;
-  nextUpdate_ = now + kUpdatePeriod;
   publish(summarise(scenarios_, engine, symbols_, {}, begin_.has_value(), false), false);
+  nextUpdate_ = nextLook(now, kUpdatePeriod);
 }
 
 void Board::end(const Summary& summary) { publish(summary, true); }

@@ -111,7 +111,7 @@ class Explanation {
   void tellEvidence() {
     constexpr std::size_t kWrapAt = 100;
     std::vector<std::string> lines;
-    for (const NamedValue& named : witness_.state) {
+    for (const NamedValue& named : stateBesidePaths(witness_)) {
       const std::string fact = fmt::format("{} is {}", named.name, brief(*named.value));
       if (lines.empty() || lines.back().size() + fact.size() > kWrapAt) {
         lines.push_back(fact);
@@ -181,6 +181,17 @@ std::string describePath(const Witness::Path& path) {
     nodes[kAtEachEnd] = fmt::format("({} more)", hidden);
   }
   return fmt::to_string(fmt::join(nodes, " → "));
+}
+
+std::vector<NamedValue> stateBesidePaths(const Witness& witness) {
+  std::vector<NamedValue> state = witness.state;
+  for (const Witness::Path& path : witness.paths) {
+    std::vector<Value> reached;
+    for (std::size_t i = 1; i < path.nodes.size(); ++i) reached.push_back(*path.nodes[i]);
+    const Value set = Value::set(reached);
+    std::erase_if(state, [&](const NamedValue& named) { return named.name == path.text && *named.value == set; });
+  }
+  return state;
 }
 
 std::string alertTitle(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols) {

@@ -18,6 +18,9 @@ struct Alert {
 /// "1 → 6 → 1", with the middle of a long path left out.
 std::string describePath(const Witness::Path& path);
 
+/// The witness's state, without the sets that only list the nodes of one of its paths.
+std::vector<NamedValue> stateBesidePaths(const Witness& witness);
+
 std::string alertTitle(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols);
 Alert explain(const Verdict& verdict, const Scenario& scenario, const Symbols& symbols);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "language/walk.h"
 #include "plan/first_event.h"
 #include "report/visible_kinds.h"
 
@@ -138,7 +139,7 @@ class NameGatherer {
     if (value.kind == Expression::Kind::Variable && !binders_[value.index]) {
       binders_[value.index] = datum;
     } else {
-      needs_.equations.push_back({datum, visibleKinds(value), datumIn(value), value.span});
+      needs_.equations.push_back({datum, visibleKinds(value), datumIn(value), writtenAt(value)});
     }
     visit(value);
   }
@@ -166,12 +167,12 @@ class NameGatherer {
       if (members == 0)
         std::ranges::for_each(left.constant->asSet(), [&](Value member) { members |= kindsOf(member); });
       if (const auto datum = datumIn(right); datum && members != 0) {
-        needs_.equations.push_back({*datum, members, std::nullopt, left.span});
+        needs_.equations.push_back({*datum, members, std::nullopt, writtenAt(left)});
       }
     } else if (operation == Operation::Equal || operation == Operation::NotEqual) {
       const auto [read, other] = datumIn(left) ? std::pair(&left, &right) : std::pair(&right, &left);
       if (const auto datum = datumIn(*read)) {
-        needs_.equations.push_back({*datum, visibleKinds(*other), datumIn(*other), other->span});
+        needs_.equations.push_back({*datum, visibleKinds(*other), datumIn(*other), writtenAt(*other)});
         if (operation == Operation::Equal) noteLabel(*datum, *other);
       }
     }

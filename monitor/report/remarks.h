@@ -31,7 +31,8 @@ struct NeverMatched {};
 
 struct Unevaluated {
   HiddenError error;
-  std::string node;  ///< That error's, by its id.
+  std::string node;      ///< That error's, by its id.
+  std::string usedFile;  ///< Where the expression stands, if not in the scenario's own file.
 };
 struct RunsInError {
   std::uint64_t count = 0;
@@ -95,6 +96,7 @@ struct UnequalKinds {
   Kinds shown = 0;
   Quote other;
   Kinds otherKinds = 0;
+  std::string usedFile;  ///< Where the other side stands, if not in the scenario's own file.
 };
 
 }  // namespace remark

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/metronome.h"
 #include "io/text.h"
 #include "report/console.h"
 
@@ -39,15 +40,16 @@ StatusLine::StatusLine() : interactive_(isInteractive(Stream::Err)), next_(shown
 
 StatusLine::~StatusLine() { showStatus({}); }
 
-void StatusLine::show(const Status& status) {
+void StatusLine::show(const std::function<Status()>& look) {
   const Clock::time_point now = Clock::now();
+  const Status status = look();
   const double seconds = std::chrono::duration<double>(now - shown_).count();
   const double rate = static_cast<double>(status.progress.events - events_) / seconds;
   // An average over about a second, because simulators send in bursts.
   rate_ = std::lerp(rate_.value_or(rate), rate, std::min(1.0, seconds));
   events_ = status.progress.events;
   shown_ = now;
-  next_ = now + period(interactive_);
+  next_ = nextLook(now, period(interactive_));
   const std::string text = describeStatus(status, *rate_);
   if (interactive_) {
     showStatus(text);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -26,7 +27,7 @@ class StatusLine {
   ~StatusLine();
 
   bool due() const { return Clock::now() >= next_; }
-  void show(const Status& status);
+  void show(const std::function<Status()>& look);
 
  private:
   using Clock = std::chrono::steady_clock;

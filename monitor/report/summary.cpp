@@ -44,8 +44,7 @@ void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vect
   };
   for (const Finding& misfit : misfits) add(requireCoverage && blinds(misfit), misfit);
   for (const HiddenError& error : tally.hiddenErrors) {
-    add(requireCoverage || error.effect != HiddenError::Effect::NoMatch,
-        remark::Unevaluated{error, formatNodeId(symbols.node(error.node))});
+    add(requireCoverage || error.effect != HiddenError::Effect::NoMatch, remarkOn(error, scenario, symbols));
   }
   if (tally.stopped) add(true, *tally.stopped);
   if (tally.leftInAssert > 0) add(false, remark::RunsLeftInAssert{tally.leftInAssert});
@@ -125,6 +124,15 @@ std::optional<remark::CoverageGap> coverageGap(const Scenario& scenario, const T
   const bool untested = scenario.kind == ScenarioKind::Positive && tally.reachedAssert == 0;
   if (!uncovered && !untested) return std::nullopt;
   return remark::CoverageGap{uncovered, idleness(scenario, tally)};
+}
+
+remark::Unevaluated remarkOn(const HiddenError& error, const Scenario& scenario, const Symbols& symbols) {
+  remark::Unevaluated unevaluated{error, formatNodeId(symbols.node(error.node))};
+  for (const StateRule& rule : rulesOf(scenario)) {
+    const bool quoted = rule.span.line == error.expression.line && quote(scenario, rule.span) == error.expression.text;
+    if (quoted && rule.span.file != nullptr) unevaluated.usedFile = rule.span.file->path;
+  }
+  return unevaluated;
 }
 
 bool hasEvents(const Batch& batch) {

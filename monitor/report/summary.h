@@ -42,6 +42,8 @@ std::string_view spelling(ScenarioKind kind);
 
 std::optional<remark::CoverageGap> coverageGap(const Scenario& scenario, const Tally& tally);
 
+remark::Unevaluated remarkOn(const HiddenError& error, const Scenario& scenario, const Symbols& symbols);
+
 /// Whether it has more than ticks.
 bool hasEvents(const Batch& batch);
 /// An input that was cut off, or had no events, always has a doubt.

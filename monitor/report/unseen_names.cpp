@@ -129,7 +129,8 @@ class MisfitFinder {
     const Kinds other = equation.other ? kindsShown(*equation.other) : equation.otherKinds;
     if (own == 0 || other == 0 || (own & other) != 0) return;
     const Quote otherSide{.line = equation.span.line, .text = std::string(quote(scenario_, equation.span))};
-    misfits.emplace_back(remark::UnequalKinds{equation.datum, own, otherSide, other});
+    const std::string usedFile = equation.span.file != nullptr ? equation.span.file->path : "";
+    misfits.emplace_back(remark::UnequalKinds{equation.datum, own, otherSide, other, usedFile});
   }
 
   const Scenario& scenario_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <set>
 
 #include "io/text.h"
@@ -30,6 +31,12 @@ std::string describeEvents(const std::vector<EventKind>& kinds, std::string_view
     text.append(text.empty() ? "" : conjunction).append(kWords[indexOf(kind) - indexOf(EventKind::Send)]);
   }
   return text;
+}
+
+/// "line 4", or "common.termos:4" in a file that the scenario's uses.
+std::string lineIn(const std::string& usedFile, int line) {
+  if (usedFile.empty()) return fmt::format("line {}", line);
+  return fmt::format("{}:{}", std::filesystem::path(usedFile).filename().string(), line);
 }
 
 struct FindingWording {
@@ -116,9 +123,9 @@ struct FindingWording {
                   "no_positions");
   }
   Worded operator()(const remark::UnequalKinds& equation) const {
-    return {fmt::format("the {} was always {}, so it can never equal `{}` (line {}), which is {}",
-                        describe(equation.datum), describeKinds(equation.shown), equation.other.text,
-                        equation.other.line, describeKinds(equation.otherKinds)),
+    return {fmt::format("the {} was always {}, so it can never equal `{}` ({}), which is {}", describe(equation.datum),
+                        describeKinds(equation.shown), equation.other.text,
+                        lineIn(equation.usedFile, equation.other.line), describeKinds(equation.otherKinds)),
             "unequal_kinds"};
   }
 
@@ -131,9 +138,9 @@ struct FindingWording {
 
   static std::string describeSkippedWrite(const remark::Unevaluated& unevaluated) {
     const HiddenError& error = unevaluated.error;
-    return fmt::format("an `on` rule skipped its write {}, first for `{}` at node {} at t={}: in `{}` (line {}), {}",
+    return fmt::format("an `on` rule skipped its write {}, first for `{}` at node {} at t={}: in `{}` ({}), {}",
                        counted(error.count, "time"), error.event, unevaluated.node, formatSeconds(error.time),
-                       error.expression.text, error.expression.line, error.detail);
+                       error.expression.text, lineIn(unevaluated.usedFile, error.expression.line), error.detail);
   }
 
   static std::string describe(const remark::Idle& idle) {

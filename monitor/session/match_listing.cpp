@@ -2,6 +2,7 @@
 
 #include "io/json.h"
 #include "io/metronome.h"
+#include "report/summary.h"
 #include "session/engine_minder.h"
 
 namespace termos {
@@ -34,9 +35,9 @@ Remarks MatchListing::run(EventSource& source, const Interrupted& interrupted) {
     const std::string& name = scenarios_[i].name;
     if (const auto& limit = tallies[i].stopped) remarks.doubts.emplace_back(ScenarioRemark{name, *limit});
     for (const HiddenError& error : tallies[i].hiddenErrors) {
-      const remark::Unevaluated unevaluated{error, formatNodeId(symbols_.node(error.node))};
       const bool isDoubt = error.effect == HiddenError::Effect::NoWrite;
-      (isDoubt ? remarks.doubts : remarks.warnings).emplace_back(ScenarioRemark{name, unevaluated});
+      (isDoubt ? remarks.doubts : remarks.warnings)
+          .emplace_back(ScenarioRemark{name, remarkOn(error, scenarios_[i], symbols_)});
     }
     if (tallies[i].matches == 0) remarks.warnings.emplace_back(ScenarioRemark{name, remark::NeverMatched()});
   }

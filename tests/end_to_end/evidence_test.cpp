@@ -19,8 +19,8 @@ const std::string kTwoLoops = R"({"t":0,"event":"put","node":1,"name":"route","k
 
 TEST_CASE_FIXTURE(Silence, "a loop is one alert that shows its path") {
   const Finished finished = replay(kLoopRule, kTwoLoops, {"--verdicts", folder / "lines", "--junit", folder / "junit"});
-  CHECK_CONTAINS(finished.err, "t=3       path(a, $d) goes 1 → 6 → 1\n");
-  CHECK_CONTAINS(finished.err, "#1 loop_free recurred 1 time up to t=3, at nodes 1, 6\n");
+  CHECK_CONTAINS(finished.err, "Loop begins to hold\n  t=3       path(a, $d) goes 6 → 1 → 6\n");
+  CHECK_CONTAINS(finished.err, "#1 loop_free recurred 1 time up to t=3, at nodes 6, 1\n");
   CHECK_CONTAINS(finished.err, "FAIL #2 loop_free at t=4");
   CHECK_FALSE(contains(finished.err, "#3"));
   CHECK(query(readFile(folder / "lines"), R"(select(.roles.a == "6") | .witness.paths)") ==

@@ -99,6 +99,9 @@ TEST_CASE_FIXTURE(Silence, "a write that an error skipped is always a doubt") {
   CHECK(query(finished.out, "[.exit, .doubt_kinds]") == R"([3,["no_write"]])");
   CHECK_CONTAINS(finished.err, "first for `frame` at node a at t=2");
   CHECK(runTermos({"matches", folder / "rules.termos", "--trace", "-"}, kRouted).status == 3);
+
+  folder.write("common.termos", "\non m = n -> any : frame  add n(bytes = m.length)");
+  CHECK_CONTAINS(replay("use \"common.termos\" " + neverState("where v.bytes > 9"), kRouted).err, "(common.termos:2)");
 }
 
 }  // namespace

@@ -51,7 +51,9 @@ export function ending({ entry, cause, detail, awaited, rows, path }: Analysis, 
       return [scenario.kind === "purpose" ? "The run covered the purpose." : "The run got through its assert."];
     case "check": {
       if (scenario.kind !== "negative" || entry.outcome !== "fail") return [why, " was false."];
-      const lastStep = path.slice(-1).flatMap(({ label }) => [" after ", code(label)]);
+      const lastStep = path
+        .slice(-1)
+        .flatMap(({ label }) => [label.startsWith("after ") ? " " : " after ", code(label)]);
       return ["This must never happen: the run reached ", code("assert false"), ...lastStep, "."];
     }
     case "deadline":
