@@ -101,10 +101,9 @@ Value Evaluator::closure(Value from, const Formula& formula, const Scope& scope)
   for (std::size_t next = 0; next < walk.stops.size(); ++next) {
     const Walk::Stop stop = walk.stops[next];
     lastFound_ = {stop.id, stop.node};
-    lastRowOwner_ = Node::None;
     const Value onward = bodyFor(stop.id, formula, scope);
     // A node that leaves loses its rows, so one whose row was read needs no note of its own.
-    if (lastRowOwner_ != stop.node) cellsRead_.push_back(cell::ofNode(stop.node));
+    if (lastRow_ == nullptr || lastRow_->node != stop.node) cellsRead_.push_back(cell::ofNode(stop.node));
     if (onward.isMissing()) return onward;
     for (const Value& id : membersOf(onward)) {
       walk.reached.push_back({id, Node::None, next});

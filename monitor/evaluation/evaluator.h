@@ -70,6 +70,7 @@ class Evaluator {
   Value evaluate(const Formula& formula, const Scope& scope) {
     cellsRead_.clear();
     lastFound_ = {};
+    lastRow_ = nullptr;
     roleLacksAttribute_ = false;
     if (formula.kind == Expression::Kind::Constant) return formula.constant;
     calculator_.arena().reset();
@@ -137,7 +138,9 @@ class Evaluator {
   Value neighbours(const Formula& formula, const Scope& scope);
   Value askOfNeighbours(const Formula& formula, const Scope& scope);
 
-  Node findNode(Value id) const { return id == lastFound_.id ? lastFound_.node : world_.nodes.find(id); }
+  Node findNode(Value id) const {
+    return id.kind() == lastFound_.id.kind() && id == lastFound_.id ? lastFound_.node : world_.nodes.find(id);
+  }
 
   // In network_reads.cpp.
   /// Like nodeOf, for a node of which only rows or paths are read.
@@ -177,9 +180,10 @@ class Evaluator {
   std::vector<std::uint64_t> stamps_;
   std::uint64_t lastStamp_ = 0;
   std::vector<Remembered> hoisted_;
-  std::deque<Walk> walks_;  ///< By depth.
-  NamedNode lastFound_;     ///< Saves a closure's body from looking up its member.
-  Node lastRowOwner_ = Node::None;
+  std::deque<Walk> walks_;        ///< By depth.
+  NamedNode lastFound_;           ///< Saves a closure's body from looking up its member.
+  const Row* lastRow_ = nullptr;  ///< `has(a.t[k])` is mostly followed by `a.t[k].f`.
+  NameId lastTable_ = NameId::None;
   std::vector<Trace>* traced_ = nullptr;
   std::vector<Cell> cellsRead_;
   bool roleLacksAttribute_ = false;

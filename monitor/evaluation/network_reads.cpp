@@ -47,13 +47,12 @@ Value Evaluator::row(const Formula& formula, const Scope& scope) {
   const Value key = valueOf(formula.operands[1], scope);
   if (key.isMissing() || key.kind() == Value::Kind::Set) return key.isMissing() ? key : wrongKind("a key", key);
 
-  const Row* row = nullptr;
-  if (node != Node::None) {
-    row = world_.tables->find(formula.table)->find(node, key);
-    const Cell cell = cell::ofRow(node, formula.table, key);
-    if (cellsRead_.empty() || cellsRead_.back() != cell) cellsRead_.push_back(cell);
+  const Row* row = lastRow_;
+  if (row == nullptr || row->node != node || lastTable_ != formula.table || *row->key != key) {
+    row = lastRow_ = node != Node::None ? world_.tables->find(formula.table)->find(node, key) : nullptr;
+    lastTable_ = formula.table;
+    cellsRead_.push_back(cell::ofRow(node, formula.table, key));
   }
-  if (row != nullptr) lastRowOwner_ = node;
   if (formula.kind == Kind::HasRow) return Value::boolean(row != nullptr);
   const Value value = row != nullptr ? row->field(formula.name) : Value();
   if (formula.kind == Kind::HasRowField) return Value::boolean(!value.isMissing());

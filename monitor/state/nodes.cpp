@@ -26,7 +26,16 @@ Node Nodes::add(NodeId id) {
   const auto node = static_cast<Node>(count());
   if (byId_.size() <= indexOf(id)) byId_.resize(indexOf(id) + 1, Node::None);
   byId_[indexOf(id)] = node;
-  if (symbols_ != nullptr) byValue_.emplace(symbols_->node(id), node);
+  if (symbols_ != nullptr) {
+    constexpr std::uint64_t kSmallNumbers = 1 << 20;
+    const Value value = symbols_->node(id);
+    byValue_.emplace(value, node);
+    if (const auto number = static_cast<std::uint64_t>(value.asInteger());
+        value.kind() == Value::Kind::Integer && number < kSmallNumbers) {
+      if (byNumber_.size() <= number) byNumber_.resize(number + 1, Node::None);
+      byNumber_[number] = node;
+    }
+  }
   records_.push_back({id});
   positions_.push_back(kNowhere);
   changedAttributes_.push_back(0);
@@ -106,7 +115,7 @@ void Nodes::commit() {
   departed_.clear();
 }
 
-Node Nodes::find(Value id) const {
+Node Nodes::findByHash(Value id) const {
   const auto entry = byValue_.find(id);
   return entry == byValue_.end() ? Node::None : entry->second;
 }

@@ -45,7 +45,10 @@ class Nodes {
 
   /// None if it has never been present.
   Node find(NodeId id) const { return indexOf(id) < byId_.size() ? byId_[indexOf(id)] : Node::None; }
-  Node find(Value id) const;
+  Node find(Value id) const {
+    const auto number = static_cast<std::uint64_t>(id.asInteger());
+    return id.kind() == Value::Kind::Integer && number < byNumber_.size() ? byNumber_[number] : findByHash(id);
+  }
 
   std::size_t count() const { return records_.size(); }
   std::size_t presentCount() const { return present_.size(); }
@@ -86,6 +89,7 @@ class Nodes {
   static constexpr std::uint32_t kNoColumn = UINT32_MAX;
 
   Node add(NodeId id);
+  Node findByHash(Value id) const;
   void note(Node node, unsigned change, AttributeMask attributes = 0);
   void setOther(Node node, const Field& attribute);
   bool isAxis(NameId name) const { return name == axes_[0] || name == axes_[1] || name == axes_[2]; }
@@ -98,6 +102,7 @@ class Nodes {
   std::array<NameId, 3> axes_{NameId::None, NameId::None, NameId::None};
   std::vector<Node> byId_;
   absl::flat_hash_map<Value, Node> byValue_;
+  std::vector<Node> byNumber_;  ///< Simulators mostly number their nodes from 0, which needs no hashing.
   std::vector<Record> records_;
   std::vector<Position> positions_;
   std::vector<std::uint32_t> columnOf_;
