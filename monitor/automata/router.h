@@ -18,6 +18,11 @@ namespace termos {
 
 class Router {
  public:
+  struct Ear {
+    Subject* subject;
+    const Listener* listener;
+  };
+
   Router(const Nodes& nodes, RunStore& store, Stepper& stepper)
       : nodes_(nodes), store_(store), graphSeq_(store.graphSeq()), stepper_(stepper) {}
 
@@ -29,16 +34,16 @@ class Router {
 
   /// `event` is a send, receive or action at `node`, which is present.
   void route(const Event& event, Node node);
+  std::span<const Ear> earsFor(const Event& event) const {
+    if (indexOf(event.name) >= routes_.size()) return {};
+    return routes_[indexOf(event.name)][placeAmongAwaited(event.kind)].ears;
+  }
 
  private:
   /// A scenario's run that has taken no step. Each event that may start a run is tried on it first.
   struct Fresh {
     Run run;
     std::optional<StartHistory> history;
-  };
-  struct Ear {
-    Subject* subject;
-    const Listener* listener;
   };
   /// Who listens for the events of one name and kind.
   struct Route {

@@ -24,6 +24,20 @@ Value knownValue(const Run& run, const Listener::Filter& filter) {
   return run.subject->evaluator.evaluate(filter.value, scope);
 }
 
+/// Where the runs that know these parts of the event are entered. `number` is the listener's, among its shard's.
+inline std::uint64_t keyOf(std::size_t number, const Listener& listener, const Arrival& arrival, std::uint32_t parts,
+                           std::uint64_t whereKey) {
+  std::uint64_t hash = number;
+  if ((parts & kNode) != 0) hash = mixHash(hash, indexOf(arrival.node));
+  if (listener.sameIdAs) hash = mixHash(hash, arrival.event.id.hash());
+  for (std::uint32_t filters = parts / kFirstFilter; filters != 0; filters &= filters - 1) {
+    hash = mixHash(hash, arrival.event.field(listener.filters[std::countr_zero(filters)].field).hash());
+  }
+  if ((parts & kPeer) != 0) hash = mixHash(hash, indexOf(arrival.peer));
+  if ((parts & kWhereKey) != 0) hash = mixHash(hash, whereKey);
+  return mixHash(hash, parts);
+}
+
 }  // namespace
 
 void RunIndex::enrol(Subject& subject) {
@@ -116,15 +130,16 @@ void RunIndex::collect(Subject& subject, const Listener& listener, const Arrival
   }
   for (const auto& [parts, waiters] : shapes_[number]) {
     if (waiters == 0 || (parts & unfit) != 0) continue;
-    std::uint64_t hash = number;
-    if ((parts & kNode) != 0) hash = mixHash(hash, indexOf(arrival.node));
-    if (listener.sameIdAs) hash = mixHash(hash, arrival.event.id.hash());
-    for (std::uint32_t filters = parts / kFirstFilter; filters != 0; filters &= filters - 1) {
-      hash = mixHash(hash, arrival.event.field(listener.filters[std::countr_zero(filters)].field).hash());
-    }
-    if ((parts & kPeer) != 0) hash = mixHash(hash, indexOf(arrival.peer));
-    if ((parts & kWhereKey) != 0) hash = mixHash(hash, whereKey);
-    waiters_.collect(mixHash(hash, parts), visit, runs);
+    waiters_.collect(keyOf(number, listener, arrival, parts, whereKey), visit, runs);
+  }
+}
+
+void RunIndex::addKeys(const Subject& subject, const Listener& listener, const Arrival& arrival,
+                       std::vector<std::uint64_t>& keys) const {
+  const std::size_t number = subject.firstListener + listener.number;
+  const std::uint32_t unfit = (arrival.hasPeer() ? kNoPeer : kPeer) | kWhereKey | kWhereErrs;
+  for (const auto& [parts, waiters] : shapes_[number]) {
+    if (waiters != 0 && (parts & unfit) == 0) keys.push_back(keyOf(number, listener, arrival, parts, 0));
   }
 }
 

@@ -35,6 +35,11 @@ class RunIndex {
   void collect(Subject& subject, const Listener& listener, const Arrival& arrival, std::uint64_t visit,
                std::vector<Run*>& runs);
 
+  /// Appends the keys under which `collect` would look, but for those of a `where`.
+  void addKeys(const Subject& subject, const Listener& listener, const Arrival& arrival,
+               std::vector<std::uint64_t>& keys) const;
+
+  const Waiters& waiters() const { return waiters_; }
   Awaits& awaits() { return awaits_; }
   ForbiddenLog& forbidden() { return forbidden_; }
   const ForbiddenLog& forbidden() const { return forbidden_; }

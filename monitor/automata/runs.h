@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "automata/router.h"
+#include "automata/prefetcher.h"
 
 namespace termos {
 
@@ -34,7 +34,10 @@ class Runs {
   /// Between State::apply and State::commit, after the instant's match changes.
   void lookAtAwaits();
   /// `event` is a send, receive or action at `node`, which is present.
-  void route(const Event& event, Node node) { router_.route(event, node); }
+  void route(const Event& event, Node node) {
+    router_.route(event, node);
+    graphSeq_.dropIdle();
+  }
   std::optional<Time> nextDue() const { return store_.timers().nextDue(); }
   /// Fires the timers that are due at the time that was set, which is nextDue().
   void fireTimers();
@@ -45,6 +48,7 @@ class Runs {
   /// Frees the automaton's states that no run is in.
   void forgetStates(Subject& subject);
 
+  Prefetcher& prefetcher() { return prefetcher_; }
   std::size_t count() const { return store_.size(); }
   std::size_t timerCount() const { return store_.timers().count(); }
   bool anyFailed() const { return judge_.anyFailed(); }
@@ -63,6 +67,7 @@ class Runs {
   Judge judge_;
   Stepper stepper_;
   Router router_;
+  Prefetcher prefetcher_{router_, store_};
   std::vector<Subject*> subjects_;
   std::vector<Run*> inHand_;
 };

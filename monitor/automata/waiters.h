@@ -46,6 +46,12 @@ class Waiters {
     }
   }
 
+  /// The first entry in the key's bucket, under whichever key; null if there is none.
+  const Waiter* firstBeside(std::uint64_t key) const {
+    const Bucket& bucket = buckets_[placeOf(key)];
+    return bucket.empty() ? nullptr : &bucket.front();
+  }
+
  private:
   using Bucket = ListOf<Waiter, &Waiter::inBucket>;
 

@@ -3,6 +3,8 @@
 #include <deque>
 #include <vector>
 
+#include "core/prefetch.h"
+
 namespace termos {
 
 /// Objects that never move and are used again as they were left, so that their buffers are allocated only once.
@@ -13,6 +15,7 @@ class Pool {
     if (spare_.empty()) return make();
     T& object = *spare_.back();
     spare_.pop_back();
+    if (spare_.size() > kManySpare) prefetch(spare_[spare_.size() - 2]);
     return object;
   }
   void giveBack(T& object) { spare_.push_back(&object); }
@@ -22,6 +25,9 @@ class Pool {
   std::deque<T>& all() { return objects_; }
 
  private:
+  /// So many have left the caches by the time that they are used again.
+  static constexpr std::size_t kManySpare = 2048;
+
   [[gnu::noinline]] T& make() {
     ++made_;
     return objects_.emplace_back();

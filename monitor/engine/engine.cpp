@@ -24,6 +24,7 @@ class Engine::Implementation {
 
   void handle(const Batch& batch) {
     work([&] {
+      batch_ = batch.events;
       for (std::span<const Event> rest = batch.events; !rest.empty() && !halted();) {
         const Time time = rest.front().time;
         const auto end = std::ranges::find_if(rest, [&](const Event& event) { return event.time != time; });
@@ -166,10 +167,26 @@ class Engine::Implementation {
     for (const auto& shard : shards_) shard->tidy(time);
     showIdle();
     for (FileRules& rules : rules_) rules.written().applyDue(time);
-    if (!state_.apply(events).empty()) followChange(time);
+    const auto expectLinks = [&](const Event& event) {
+      if (event.peer != NodeId::None) expectFrom(event);
+    };
+    if (!state_.apply(events, expectLinks).empty()) followChange(time);
     for (const Event& event : events) {
       names_.note(event);
-      if (isStepEvent(event.kind)) route(event);
+      if (!isStepEvent(event.kind)) continue;
+      expectFrom(event);
+      route(event);
+    }
+  }
+
+  /// Shows the shards' prefetchers the batch's next events, unless they have seen this one.
+  void expectFrom(const Event& event) {
+    const auto place = static_cast<std::size_t>(&event - batch_.data());
+    if (place - expectedFrom_ < Prefetcher::kEvents) return;
+    expectedFrom_ = place;
+    const std::span<const Event> next = batch_.subspan(place, std::min(batch_.size() - place, Prefetcher::kEvents));
+    for (const auto& shard : shards_) {
+      if (shard->prefetcher().isNeeded()) shard->prefetcher().expect(next);
     }
   }
 
@@ -211,6 +228,8 @@ class Engine::Implementation {
   std::vector<std::size_t> leaders_;         ///< By scenario.
   std::vector<Listening> listening_;         ///< By name.
   std::optional<Time> nextDue_;              ///< No shard has an earlier timer.
+  std::span<const Event> batch_;
+  std::size_t expectedFrom_ = 0;  ///< The place in it of the events that the prefetchers saw last.
   NameLog names_;
   EngineProgress progress_;
   bool abandoned_ = false;

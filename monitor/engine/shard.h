@@ -43,6 +43,7 @@ class Shard {
     runs_.fireTimers();
   }
 
+  Prefetcher& prefetcher() { return runs_.prefetcher(); }
   std::optional<Time> nextDue() const { return runs_.nextDue(); }
   void endBatch(std::span<const Event> batch);
   void finish(Time now, bool strict);

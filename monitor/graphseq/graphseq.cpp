@@ -42,12 +42,16 @@ GraphSeq::GraphSeq(const SequencePlan& sequence, const World& world, std::size_t
   }
 }
 
-void GraphSeq::tidy(Time now) {
+void GraphSeq::dropIdle() {
   for (Match* match : idle_) {
     match->idle = false;
     if (match->inUse && match->holders == 0 && !match->ownNeed) destroy(*match);
   }
   idle_.clear();
+}
+
+void GraphSeq::tidy(Time now) {
+  dropIdle();
   for (; !gaps_.empty() && gaps_.top().last < now; gaps_.pop()) {
     const Gap& gap = gaps_.top();
     if (gap.match->generation == gap.generation && gap.match->stage == gap.stage) close(*gap.match);
@@ -149,6 +153,13 @@ void GraphSeq::splitOff(Match& match, const Assignment& assignment) {
 }
 
 // The match's configuration has stopped holding. Without a gap, the caller has seen that the next one holds.
+inline void GraphSeq::tell(MatchChange::Kind kind, Match& match) {
+  // Built in place: a copy from the stack would have to wait for its stores.
+  MatchChange& change = changes_.emplace_back();
+  change.kind = kind;
+  change.match = &match;
+}
+
 void GraphSeq::moveOn(Match& match) {
   if (!sequence_.stages[match.stage].gap) return advance(match);
   unstore(match);
@@ -164,7 +175,7 @@ void GraphSeq::advance(Match& match) {
   match.changes.push_back(now_);
   match.searches = nullptr;
   match.gapFrom = Match::kUnknown;
-  if (isFollowed(match)) changes_.push_back({MatchChange::Kind::Advanced, &match});
+  if (isFollowed(match)) tell(MatchChange::Kind::Advanced, match);
   arrive(match);
 }
 
@@ -173,14 +184,14 @@ void GraphSeq::arrive(Match& match) {
   if (!match.primary) return;
   if (isComplete(match) && match.assignment.free == 0) ++completeCount_;
   if (match.stage == sequence_.startStage && !sequence_.startedByEvents && !sequence_.listsMatches) {
-    changes_.push_back({MatchChange::Kind::Opened, &match});
+    tell(MatchChange::Kind::Opened, match);
   }
 }
 
 void GraphSeq::close(Match& match) {
   if (!isFollowed(match) && !(sequence_.listsMatches && isComplete(match))) return destroy(match);
   unstore(match);
-  changes_.push_back({MatchChange::Kind::Closed, &match});
+  tell(MatchChange::Kind::Closed, match);
   closed_.push_back(&match);
 }
 

@@ -44,6 +44,8 @@ class GraphSeq {
   bool needsTidying(Time now) const { return !idle_.empty() || (!gaps_.empty() && gaps_.top().last < now); }
   /// Closes the matches whose gap ran out before `now`, and drops those that nobody needs any more.
   void tidy(Time now);
+  /// The second of those alone. Between two events, while they are still in the processor's cache.
+  void dropIdle();
   void update(Time now);
   /// The next few of the instant's changes, in order. They come in portions, so that the matches that nobody holds
   /// on to never pile up. A match is as the whole portion leaves it, and stays valid until the next call.
@@ -86,6 +88,8 @@ class GraphSeq {
   Time latestFit(RoleSet free) const;
 
   bool isComplete(const Match& match) const { return match.stage == lastStage_; }
+  /// The stored matches with no free role that have the node.
+  std::span<const MatchesByNode::Entry> matchesAt(Node node) const { return store_.bound().at(node); }
   const World& world() const { return world_; }
   const SequencePlan& sequence() const { return sequence_; }
   const Assignment& nothingBound() const { return root_.assignment; }
@@ -134,6 +138,7 @@ class GraphSeq {
   void recheck(Match& match);
   void splitOff(Match& match, const SearchPlan& plan);
   void splitOff(Match& match, const Assignment& assignment);
+  void tell(MatchChange::Kind kind, Match& match);
   void moveOn(Match& match);
   void advance(Match& match);
   void arrive(Match& match);

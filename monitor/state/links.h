@@ -43,6 +43,8 @@ class Links {
     const std::size_t place = list.hubPlaces ? placeInHub(list, b) : placeInSorted(list.ends, b);
     return place < list.ends.size() && list.ends[place].peer == b ? &list.ends[place] : nullptr;
   }
+  /// False only for a node that has appeared in an instant which is still being applied.
+  bool lists(Node node) const { return indexOf(node) < lists_.size(); }
   /// How many links the node has now.
   std::size_t degree(Node node) const { return lists_[indexOf(node)].degree; }
   /// The links that the current instant changed, each pair at most once.

@@ -113,7 +113,7 @@ void State::applyOne(const Event& event) {
   }
 }
 
-Delta State::apply(std::span<const Event> instant) {
+Delta State::apply(std::span<const Event> instant, absl::FunctionRef<void(const Event&)> announce) {
   if (!started_) start();
   const auto isAtStranger = [&](const Event& event) {
     return isStepEvent(event.kind) && nodes_.find(event.node) == Node::None;
@@ -121,6 +121,7 @@ Delta State::apply(std::span<const Event> instant) {
   bool strangers = false;
   for (const Event& event : instant) {
     if (changesTopology(event.kind)) {
+      announce(event);
       applyOne(event);
     } else if (isAtStranger(event)) {
       strangers = true;

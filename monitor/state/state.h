@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <deque>
 #include <optional>
 #include <span>
@@ -66,7 +68,9 @@ class State {
   void mirror(const Links& links, NameId table);
 
   /// Applies an instant's topology events as one change.
-  Delta apply(std::span<const Event> instant);
+  /// `announce` gets each of them just before it is applied.
+  Delta apply(
+      std::span<const Event> instant, absl::FunctionRef<void(const Event&)> announce = [](const Event&) {});
   /// Ends the instant. It may be left out if the delta was empty.
   void commit(Time time);
 
