@@ -20,6 +20,14 @@ namespace {
 
 constexpr std::uint64_t kSeeds = 150;
 
+/// That many seeds of cases with only messages and links, and as many of those with tables, updates and `on` rules.
+std::vector<std::uint64_t> seeds(std::uint64_t count) {
+  constexpr std::uint64_t kFirstWithState = 3301;
+  std::vector<std::uint64_t> all;
+  for (std::uint64_t i = 0; i < count; ++i) all.insert(all.end(), {1 + i, kFirstWithState + i});
+  return all;
+}
+
 /// A few verdicts of each outcome and reason, from each scenario of a random case.
 struct Sample final : ResultSink {
   explicit Sample(std::uint64_t seed) : generated(reference::generateCase(seed)) {
@@ -72,7 +80,7 @@ void checkPath(const Scenario& scenario, const Verdict& verdict, const Witness& 
 
 TEST_CASE("a witness leads through the automaton to the state in which its run ended") {
   std::size_t checked = 0;
-  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+  for (const std::uint64_t seed : seeds(kSeeds)) {
     CAPTURE(seed);
     const Sample sample(seed);
     for (const Verdict& verdict : sample.verdicts) {
@@ -86,7 +94,7 @@ TEST_CASE("a witness leads through the automaton to the state in which its run e
 TEST_CASE("a run's diagram has its assert across all its lifelines and nothing beyond them") {
   using Row = SequenceChart::Row;
   std::size_t spans = 0;
-  for (std::uint64_t seed = 1; seed <= kSeeds / 3; ++seed) {
+  for (const std::uint64_t seed : seeds(kSeeds / 3)) {
     CAPTURE(seed);
     const Sample sample(seed);
     for (const Verdict& verdict : sample.verdicts) {
@@ -105,7 +113,7 @@ TEST_CASE("a run's diagram has its assert across all its lifelines and nothing b
 
 TEST_CASE("an analysis finds each of the run's events in the sub-trace") {
   std::size_t events = 0;
-  for (std::uint64_t seed = 1; seed <= kSeeds / 3; ++seed) {
+  for (const std::uint64_t seed : seeds(kSeeds / 3)) {
     CAPTURE(seed);
     const Sample sample(seed);
     for (const Verdict& verdict : sample.verdicts) {
@@ -132,7 +140,7 @@ TEST_CASE("an analysis finds each of the run's events in the sub-trace") {
 TEST_CASE("every verdict can be cut out, and most with their roles' nodes alone") {
   std::size_t all = 0;
   std::size_t smallest = 0;
-  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+  for (const std::uint64_t seed : seeds(kSeeds)) {
     CAPTURE(seed);
     const Sample sample(seed);
     for (const Verdict& verdict : sample.verdicts) {
