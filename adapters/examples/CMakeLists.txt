@@ -8,9 +8,9 @@ add_compile_options(-O0)
 
 add_library(termos_example_network STATIC network.cpp)
 target_include_directories(termos_example_network PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(termos_example_network PUBLIC termos_ns3 ns3::libaodv)
+target_link_libraries(termos_example_network PUBLIC termos_ns3)
 
-add_executable(termos-manet manet.cpp routing_faults.cpp aodv_faults.cpp olsr_faults.cpp wires.cpp)
+add_executable(termos-manet manet.cpp routing_faults.cpp aodv_faults.cpp dsdv_faults.cpp olsr_faults.cpp wires.cpp)
 target_link_libraries(termos-manet PRIVATE termos_example_network ns3::libpoint-to-point)
 install(TARGETS termos-manet)
 

@@ -175,6 +175,7 @@ void simulate(int argc, char** argv) {
   options.onStep = [&](const NodePtr& node, const Traveller& state) { services.at(node->GetId()).update(state); };
   options.onLeave = [&](const NodePtr& node) { services.at(node->GetId()).stop(); };
 
+  ns3Source().linkWithin(kRadioRange);
   ns3Source().decodeUdp(kPort, Reach::OneHop, decode);
   SumoPlatform(options).run();
 }

@@ -1,4 +1,4 @@
-// An ordinary ns-3 simulation of a mobile ad-hoc network. Its only line for termos is the call of attachNs3().
+// An ordinary ns-3 simulation of a mobile ad-hoc network. Its only lines for termos attach it and give the range.
 
 #include <termos/ns3.h>
 
@@ -50,6 +50,18 @@ std::string namesOf(const std::vector<Fault>& faults) {
   return names;
 }
 
+struct Protocol {
+  Routing routing;
+  std::vector<Fault> faults;
+};
+
+Protocol protocolNamed(const std::string& name) {
+  if (name == "aodv") return {Routing::Aodv, aodvFaults()};
+  if (name == "olsr") return {Routing::Olsr, olsrFaults()};
+  if (name == "dsdv") return {Routing::Dsdv, dsdvFaults()};
+  throw std::runtime_error("--protocol must be aodv, olsr or dsdv");
+}
+
 void plant(const ns3::NodeContainer& nodes, const std::vector<Fault>& faults, const std::string& name) {
   const auto fault = std::find_if(faults.begin(), faults.end(), [&](const Fault& one) { return one.name == name; });
   if (fault == faults.end())
@@ -60,8 +72,8 @@ void plant(const ns3::NodeContainer& nodes, const std::vector<Fault>& faults, co
 Parameters readParameters(int argc, char** argv) {
   Parameters p;
   ns3::CommandLine line;
-  line.Usage("UDP flows between nodes that move by random waypoint, over 802.11b and ns-3's own AODV or OLSR.");
-  line.AddValue("protocol", "aodv or olsr", p.protocol);
+  line.Usage("UDP flows between nodes that move by random waypoint, over 802.11b and ns-3's own AODV, OLSR or DSDV.");
+  line.AddValue("protocol", "aodv, olsr or dsdv", p.protocol);
   line.AddValue("seed", "ns-3's run number", p.seed);
   line.AddValue("nodes", "How many nodes", p.nodes);
   line.AddValue("side", "Of the square in which they move, in metres", p.side);
@@ -74,14 +86,15 @@ Parameters readParameters(int argc, char** argv) {
   line.AddValue("rate", "Packets a second in each flow", p.rate);
   line.AddValue("size", "Bytes in a packet", p.size);
   line.AddValue("duration", "In simulated seconds", p.duration);
-  line.AddValue(
-      "fault",
-      "A defect to plant in the protocol: for AODV " + namesOf(aodvFaults()) + "; for OLSR " + namesOf(olsrFaults()),
-      p.fault);
+  line.AddValue("fault",
+                "A defect to plant in the protocol: for AODV " + namesOf(aodvFaults()) + "; for OLSR " +
+                    namesOf(olsrFaults()) + "; for DSDV " + namesOf(dsdvFaults()),
+                p.fault);
   line.AddValue("empty-tcs", "Add the empty TCs of RFC 3626, 9.3, to ns-3's OLSR", p.emptyTcs);
   line.Parse(argc, argv);
   if (line.GetNExtraNonOptions() > 0) throw std::runtime_error("write options as --name=value");
-  if (p.protocol != "aodv" && p.protocol != "olsr") throw std::runtime_error("--protocol must be aodv or olsr");
+  if (p.protocol == "dsdv" && (p.wired || p.radios > 1))
+    throw std::runtime_error("ns-3's DSDV works on one interface only, so not with --wired or --radios");
   if (p.emptyTcs && p.protocol != "olsr") throw std::runtime_error("--empty-tcs needs --protocol=olsr");
   if (p.radios < 1 || p.radios > kMostRadios)
     throw std::runtime_error("--radios must be from 1 to " + std::to_string(kMostRadios));
@@ -162,7 +175,7 @@ void printCentre(const ns3::NodeContainer& nodes) {
 
 void simulate(const Parameters& p) {
   ns3::RngSeedManager::SetRun(p.seed);
-  const Routing routing = p.protocol == "aodv" ? Routing::Aodv : Routing::Olsr;
+  const auto [routing, faults] = protocolNamed(p.protocol);
   ns3::NodeContainer nodes;
   nodes.Create(p.nodes);
   installMobility(nodes, p);
@@ -171,11 +184,12 @@ void simulate(const Parameters& p) {
   } else {
     for (std::uint32_t i = 0; i < p.radios; ++i) installNetwork(nodes, Radio::Wifi80211b, p.range, routing);
   }
-  if (p.fault != "none") plant(nodes, routing == Routing::Aodv ? aodvFaults() : olsrFaults(), p.fault);
+  if (p.fault != "none") plant(nodes, faults, p.fault);
   if (p.emptyTcs) addEmptyTcs(nodes);
   Traffic traffic(nodes, p);
 
   attachNs3();
+  if (!p.wired) ns3Source().linkWithin(p.range);
 
   ns3::Simulator::Stop(ns3::Seconds(p.duration));
   ns3::Simulator::Run();

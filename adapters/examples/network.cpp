@@ -4,6 +4,7 @@
 
 #include <ns3/aodv-helper.h>
 #include <ns3/double.h>
+#include <ns3/dsdv-helper.h>
 #include <ns3/inet-socket-address.h>
 #include <ns3/internet-stack-helper.h>
 #include <ns3/ipv4-address-helper.h>
@@ -41,6 +42,7 @@ void installInternet(const ns3::NodeContainer& nodes, Routing routing) {
   internet.SetIpv6StackInstall(false);
   if (routing == Routing::Aodv) internet.SetRoutingHelper(ns3::AodvHelper());
   if (routing == Routing::Olsr) internet.SetRoutingHelper(ns3::OlsrHelper());
+  if (routing == Routing::Dsdv) internet.SetRoutingHelper(ns3::DsdvHelper());
   if (!nodes.Get(0)->GetObject<ns3::Ipv4>()) internet.Install(nodes);
 }
 

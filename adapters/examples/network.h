@@ -20,7 +20,7 @@ enum class Radio : std::uint8_t {
   Wifi80211b,  ///< 2 Mbit/s
   Wifi80211p,  ///< 6 Mbit/s
 };
-enum class Routing : std::uint8_t { None, Aodv, Olsr };
+enum class Routing : std::uint8_t { None, Aodv, Olsr, Dsdv };
 
 /// Gives the nodes IPv4 with this routing, unless they have it.
 void installInternet(const ns3::NodeContainer& nodes, Routing routing);

@@ -142,6 +142,7 @@ void simulate(int argc, char** argv) {
   }
   std::deque<Vehicle> vehicles(options.vehicles.Begin(), options.vehicles.End());
 
+  ns3Source().linkWithin(kRadioRange);
   ns3Source().decodeUdp(kPort, Reach::OneHop, decode);
   SumoPlatform(options).run();
 }

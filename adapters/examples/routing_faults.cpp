@@ -14,7 +14,8 @@ using PacketPtr = ns3::Ptr<ns3::Packet>;
 int tamperWith(ns3::Packet& packet, const Tamper& tamper) {
   ns3::UdpHeader udp;
   packet.PeekHeader(udp);
-  if (udp.GetDestinationPort() != kAodvPort && udp.GetDestinationPort() != kOlsrPort) return 1;
+  const std::uint16_t port = udp.GetDestinationPort();
+  if (port != kAodvPort && port != kOlsrPort && port != kDsdvPort) return 1;
   packet.RemoveHeader(udp);
   Bytes bytes(packet.GetSize());
   packet.CopyData(bytes.data(), packet.GetSize());

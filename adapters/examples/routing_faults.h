@@ -8,7 +8,7 @@
 
 namespace termos::examples {
 
-/// A way to make a node's AODV or OLSR misbehave, for the rule packs to catch. The nodes really act on the changed
+/// A way to make a node's routing misbehave, for the rule packs to catch. The nodes really act on the changed
 /// packets; nothing here talks to the monitor.
 struct Fault {
   std::string_view name;
@@ -17,6 +17,7 @@ struct Fault {
 
 std::vector<Fault> aodvFaults();
 std::vector<Fault> olsrFaults();
+std::vector<Fault> dsdvFaults();
 
 /// The opposite of a fault: the nodes send the empty TCs of RFC 3626, 9.3, which ns-3's OLSR leaves out.
 void addEmptyTcs(const ns3::NodeContainer& nodes);

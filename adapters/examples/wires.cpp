@@ -1,5 +1,7 @@
 #include "wires.h"
 
+#include <termos/ns3.h>
+
 #include <ns3/ipv4-address-helper.h>
 #include <ns3/point-to-point-helper.h>
 #include <ns3/string.h>
@@ -15,6 +17,7 @@ void installWires(const ns3::NodeContainer& nodes, Routing routing) {
   const auto join = [&](std::uint32_t one, std::uint32_t other) {
     addresses.Assign(wire.Install(nodes.Get(one), nodes.Get(other)));
     addresses.NewNetwork();
+    after(nodes.Get(one), {}, [a = nodes.Get(one), b = nodes.Get(other)] { ns3Source().link(a, b); });
   };
   for (std::uint32_t node = 1; node < nodes.GetN(); ++node) join(node, (node - 1) / 2);
   if (nodes.GetN() > 3) join(nodes.GetN() - 1, 0);

@@ -10,4 +10,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(termos_ns3 STATIC ${sources})
 target_include_directories(termos_ns3 PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(termos_ns3 PUBLIC termos_client ns3::libcore ns3::libnetwork ns3::libinternet ns3::libmobility
-                                        ns3::libolsr ns3::libwifi)
+                                        ns3::libaodv ns3::libdsdv ns3::libolsr ns3::libtraffic-control ns3::libwifi)

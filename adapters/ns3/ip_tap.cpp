@@ -1,17 +1,16 @@
 // IP itself says neither who the last hop was nor which transmission a packet belongs to: data keeps its source and
-// its uid from hop to hop. So each send attaches a byte tag with the sender and a new id, as ns-3's FlowMonitor does.
-// Tags take no room on the air, and survive fragmentation and aggregation.
+// its uid from hop to hop. So each send marks the packet with the sender and a new id.
 
 #include <ns3/ipv4-header.h>
 #include <ns3/ipv4.h>
 #include <ns3/packet.h>
-#include <ns3/tag.h>
 
 #include <algorithm>
 #include <optional>
 #include <vector>
 
 #include "ip_header.h"
+#include "mark.h"
 #include "tap.h"
 
 namespace termos {
@@ -20,45 +19,11 @@ namespace {
 using PacketPtr = ns3::Ptr<const ns3::Packet>;
 
 struct Hop {
-  std::uint64_t firstId = 0;  ///< Of the datagram's messages, which are numbered on from it.
+  static constexpr const char* kName = "termos::Hop";
+
+  std::uint64_t number = 0;  ///< The id of the datagram's first message. The others are numbered on from it.
   std::uint32_t sender = 0;
 };
-
-class HopTag final : public ns3::Tag {
- public:
-  explicit HopTag(Hop hop = {}) : hop_(hop) {}
-
-  static ns3::TypeId GetTypeId() {  // NOLINT(readability-identifier-naming): ns-3 looks for this name
-    static const ns3::TypeId id = ns3::TypeId("termos::HopTag").SetParent<ns3::Tag>().AddConstructor<HopTag>();
-    return id;
-  }
-  ns3::TypeId GetInstanceTypeId() const override { return GetTypeId(); }
-  std::uint32_t GetSerializedSize() const override { return sizeof hop_.firstId + sizeof hop_.sender; }
-  void Serialize(ns3::TagBuffer buffer) const override {
-    buffer.WriteU64(hop_.firstId);
-    buffer.WriteU32(hop_.sender);
-  }
-  void Deserialize(ns3::TagBuffer buffer) override { hop_ = {buffer.ReadU64(), buffer.ReadU32()}; }
-  void Print(std::ostream& out) const override { out << "id=" << hop_.firstId << " sender=" << hop_.sender; }
-
-  const Hop& hop() const { return hop_; }
-
- private:
-  Hop hop_;
-};
-
-/// A packet gathers a tag at each hop, and ids only grow.
-std::optional<Hop> lastHop(const ns3::Packet& packet) {
-  std::optional<Hop> last;
-  for (auto tags = packet.GetByteTagIterator(); tags.HasNext();) {
-    const auto item = tags.Next();
-    if (item.GetTypeId() != HopTag::GetTypeId()) continue;
-    HopTag tag;
-    item.GetTag(tag);
-    if (!last || tag.hop().firstId > last->firstId) last = tag.hop();
-  }
-  return last;
-}
 
 IpHeader summarize(const ns3::Ipv4Header& header) {
   return {header.GetSource().Get(), header.GetDestination().Get(), header.GetIdentification(), header.GetProtocol(),
@@ -127,13 +92,10 @@ class Transmission final : public Datagram {
  private:
   const PortDecoder* findDecoder(ByteReader udp) {
     if (header_.protocol != kUdpProtocol) return nullptr;
-    const auto from = udp.u16();
-    const auto to = udp.u16();
-    udp.skip(4);
+    const PortDecoder* decoder = context_.decoderFor(udp);
+    udp.skip(8);
     payload_ = udp;
-    auto found = context_.decoders.find(to);
-    if (found == context_.decoders.end()) found = context_.decoders.find(from);
-    return found == context_.decoders.end() ? nullptr : &found->second;
+    return decoder;
   }
 
   TapContext& context_;
@@ -167,10 +129,10 @@ class IpTap final : public Tap {
     if (!context_.publishes(node_) || !ip_->IsUp(interface)) return;
     const Hop hop{context_.nextMessageId, node_};
     const client::Event event{simulatorTime(), client::EventKind::Send, context_.nodes.id(node_)};
-    context_.nextMessageId += Transmission(context_, event, summarize(header), {interface}, hop.firstId)
+    context_.nextMessageId += Transmission(context_, event, summarize(header), {interface}, hop.number)
                                   .publish(copyBytes(*payload), payload->GetUid(),
                                            legOf(header.GetDestination(), header.GetSource(), interface));
-    payload->AddByteTag(HopTag(hop));
+    addMark(*payload, hop);
   }
 
   void arrived(PacketPtr packet, ns3::Ptr<ns3::Ipv4> /*ip*/, std::uint32_t interface) {
@@ -190,12 +152,12 @@ class IpTap final : public Tap {
   // NOLINTEND(performance-unnecessary-value-param)
 
   void received(const IpHeader& header, ByteReader payload, const ns3::Packet& packet, std::uint32_t interface) {
-    const std::optional<Hop> hop = lastHop(packet);
+    const std::optional<Hop> hop = latestMark<Hop>(packet);
     const client::Event event{simulatorTime(), client::EventKind::Receive, context_.nodes.id(node_),
                               hop ? context_.nodes.id(hop->sender) : client::Node()};
     const ns3::Ipv4Address destination(header.destination);
     const std::uint32_t own = ip_->GetNAddresses(interface) > 0 ? ip_->GetAddress(interface, 0).GetLocal().Get() : 0;
-    Transmission(context_, event, header, {interface, own}, hop ? std::optional(hop->firstId) : std::nullopt)
+    Transmission(context_, event, header, {interface, own}, hop ? std::optional(hop->number) : std::nullopt)
         .publish(payload, packet.GetUid(), legOf(destination, destination, interface));
   }
 

@@ -36,12 +36,13 @@ class MobilityTap final : public Tap {
   }
 
   void sample() override {
-    if (!context_.publishes(node_) || !context_.nodes[node_].ownsPosition) return;
+    if (!context_.publishes(node_)) return;
     const Motion motion = extrapolates_ ? extrapolate() : ask();
-    if (published_ == motion) return;
+    NodeDirectory::Entry& entry = context_.nodes[node_];
+    entry.position = {motion.position.x, motion.position.y, motion.position.z};
+    if (!entry.ownsPosition || published_ == motion) return;
     published_ = motion;
-    const ns3::Vector& at = motion.position;
-    context_.client.position(simulatorTime(), context_.nodes.id(node_), {at.x, at.y, at.z},
+    context_.client.position(simulatorTime(), context_.nodes.id(node_), *entry.position,
                              {{"speed", motion.velocity.GetLength()}});
   }
 

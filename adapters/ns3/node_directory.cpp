@@ -11,9 +11,19 @@ namespace termos {
 
 client::Time simulatorTime() { return client::Time(ns3::Simulator::Now().GetNanoSeconds()); }
 
-client::Node NodeDirectory::idAt(std::uint32_t address) {
+std::optional<std::uint32_t> NodeDirectory::ownerOf(std::uint32_t address) {
   if (!searched_ && ipOwners_.count(address) == 0) search();
-  if (const auto owner = ipOwners_.find(address); owner != ipOwners_.end()) return id(owner->second);
+  const auto owner = ipOwners_.find(address);
+  return owner == ipOwners_.end() ? std::nullopt : std::optional(owner->second);
+}
+
+bool NodeDirectory::isFirstAddress(std::uint32_t address) {
+  const auto owner = ownerOf(address);
+  return owner && (*this)[*owner].firstAddress == address;
+}
+
+client::Node NodeDirectory::idAt(std::uint32_t address) {
+  if (const auto owner = ownerOf(address)) return id(*owner);
   std::string& text = unowned_[address];
   if (text.empty()) text = dotted(address);
   return text;
@@ -34,7 +44,9 @@ void NodeDirectory::search() {
     if (!ip) continue;
     for (std::uint32_t interface = 1; interface < ip->GetNInterfaces(); ++interface) {  // 0 is the loopback
       for (std::uint32_t i = 0; i < ip->GetNAddresses(interface); ++i) {
-        ipOwners_[ip->GetAddress(interface, i).GetLocal().Get()] = number;
+        const std::uint32_t address = ip->GetAddress(interface, i).GetLocal().Get();
+        ipOwners_[address] = number;
+        if ((*this)[number].firstAddress == 0) (*this)[number].firstAddress = address;
       }
     }
   }

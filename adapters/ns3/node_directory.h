@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 
@@ -22,6 +23,9 @@ class NodeDirectory {
     std::string name;  ///< Empty: its number serves.
     bool hidden = false;
     bool ownsPosition = true;
+    std::uint32_t life = 0;                    ///< Rises each time that the node comes out of hiding.
+    std::uint32_t firstAddress = 0;            ///< Of IPv4, once it has been searched for.
+    std::optional<client::Position> position;  ///< At the last sample.
   };
 
   Entry& operator[](std::uint32_t node) {
@@ -36,6 +40,8 @@ class NodeDirectory {
 
   /// The owner of an IPv4 address, or else the address as text.
   client::Node idAt(std::uint32_t address);
+  /// Whether a node has this IPv4 address, and before all its others.
+  bool isFirstAddress(std::uint32_t address);
   /// The owner of a device's address, or a missing value.
   client::Node idAt(const ns3::Address& device);
 
@@ -43,6 +49,7 @@ class NodeDirectory {
   void allowSearch() { searched_ = false; }
 
  private:
+  std::optional<std::uint32_t> ownerOf(std::uint32_t address);
   void search();
 
   std::deque<Entry> entries_;  // ids point into these, so they must not move

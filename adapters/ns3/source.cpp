@@ -1,5 +1,6 @@
 #include <termos/ns3.h>
 
+#include <ns3/boolean.h>
 #include <ns3/global-value.h>
 #include <ns3/map-scheduler.h>
 #include <ns3/node-list.h>
@@ -7,15 +8,29 @@
 
 #include <array>
 #include <iostream>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
+#include "range_links.h"
 #include "tap.h"
 
 namespace termos {
 namespace {
 
-constexpr std::array kTapMakers{tapMobility, tapIp, tapWifi, tapOlsr};
+constexpr std::array kTapMakers{tapMobility, tapIp, tapWifi, tapOlsr, tapRoutes, tapDeliveries};
+
+// Any simulation that parses ns-3's command line has these switches.
+ns3::GlobalValue routesSwitch("TermosRoutes", "Whether termos is given the routing tables", ns3::BooleanValue(true),
+                              ns3::MakeBooleanChecker());
+ns3::GlobalValue deliveriesSwitch("TermosDeliveries", "Whether termos is given offer, deliver and drop",
+                                  ns3::BooleanValue(true), ns3::MakeBooleanChecker());
+
+bool isOn(const ns3::GlobalValue& setting) {
+  ns3::BooleanValue value;
+  setting.GetValue(value);
+  return value.Get();
+}
 
 /// Where the process's previous simulation was published, until the next has been noticed.
 std::string previousEndpoint;
@@ -56,6 +71,7 @@ class Ns3Source::Taps {
   Taps() {
     context.decoders[kAodvPort] = {Reach::OneHop, decodeAodv};
     context.decoders[kOlsrPort] = {Reach::OneHop, decodeOlsr};
+    context.decoders[kDsdvPort] = {Reach::OneHop, decodeDsdv};
   }
 
   void attach(const Ns3Options& options) {
@@ -70,13 +86,16 @@ class Ns3Source::Taps {
     context.client = Client(source);
     if (!context.client) return;
     period_ = options.positionPeriod;
+    context.wantsRoutes = options.routes && isOn(routesSwitch);
+    context.wantsDeliveries = options.deliveries && isOn(deliveriesSwitch);
     tapNodes();  // now, for packets that are already scheduled for time 0
     ns3::Simulator::ScheduleNow(&Taps::sample, this, true);
   }
 
   void end() {
-    // Simulator::Stop() may have cut the last instant short, so a deadline that falls on it must not fire.
-    const client::Time reached = simulatorTime() - client::Time(1);
+    // Simulator::Stop() may have cut the last instant short, so a deadline that falls on it must not fire. For a
+    // file with `on` rules, the monitor goes 1 ns further than it is told.
+    const client::Time reached = simulatorTime() - client::Time(2);
     if (reached.count() >= 0) context.client.promise(reached);
     context.client.end();
     previousEndpoint = endpoint_;
@@ -84,6 +103,7 @@ class Ns3Source::Taps {
   }
 
   TapContext context;
+  std::optional<RangeLinks> rangeLinks;
 
  private:
   void tapNodes() {
@@ -104,6 +124,7 @@ class Ns3Source::Taps {
         if (tap) tap->sample();
       }
     }
+    if (rangeLinks) rangeLinks->sample(context, taps_.size());
     context.client.tick(simulatorTime());
     // A simulation without a stop time ends when nothing else is scheduled.
     if (context.client && !ns3::Simulator::IsFinished()) {
@@ -126,12 +147,37 @@ void Ns3Source::decodeUdp(std::uint16_t port, Reach reach, Decoder decoder) {
   taps_->context.decoders[port] = {reach, std::move(decoder)};
 }
 
+void Ns3Source::readRoutes(RouteReader reader) { taps_->context.ownRoutes = std::move(reader); }
+
+void Ns3Source::linkWithin(double metres) {
+  if (!(metres >= 0)) throw std::invalid_argument("the range of links must not be below 0");
+  if (taps_->rangeLinks) throw std::logic_error("linkWithin was called twice for one simulation");
+  taps_->rangeLinks.emplace(metres);
+}
+
 void Ns3Source::action(const NodePtr& node, std::string_view name, client::Fields fields) {
   if (taps_->context.publishes(node->GetId())) taps_->context.client.action(simulatorTime(), id(node), name, fields);
 }
 
 void Ns3Source::attributes(const NodePtr& node, client::Fields attributes) {
   if (taps_->context.publishes(node->GetId())) taps_->context.client.node(simulatorTime(), id(node), attributes);
+}
+
+void Ns3Source::put(const NodePtr& node, std::string_view table, client::Value key, client::Fields fields) {
+  if (taps_->context.publishes(node->GetId())) taps_->context.client.put(simulatorTime(), id(node), table, key, fields);
+}
+
+void Ns3Source::erase(const NodePtr& node, std::string_view table, client::Value key) {
+  if (taps_->context.publishes(node->GetId())) taps_->context.client.erase(simulatorTime(), id(node), table, key);
+}
+
+void Ns3Source::link(const NodePtr& node, const NodePtr& peer, std::string_view label) {
+  if (taps_->context.publishes(node->GetId()) && taps_->context.publishes(peer->GetId()))
+    taps_->context.client.link(simulatorTime(), id(node), id(peer), label);
+}
+
+void Ns3Source::unlink(const NodePtr& node, const NodePtr& peer) {
+  if (taps_->context.client) taps_->context.client.unlink(simulatorTime(), id(node), id(peer));
 }
 
 void Ns3Source::send(const NodePtr& node, std::string_view name, client::Value id, client::Node nextHop,
@@ -157,7 +203,7 @@ void Ns3Source::hide(const NodePtr& node) { taps_->context.nodes[node->GetId()].
 void Ns3Source::share(const NodePtr& node, std::string id) {
   NodeDirectory::Entry& entry = taps_->context.nodes[node->GetId()];
   entry.name = std::move(id);
-  entry.hidden = false;
+  if (std::exchange(entry.hidden, false)) ++entry.life;
   entry.ownsPosition = false;
 }
 

@@ -2,6 +2,7 @@
 
 #include <termos/client.h>
 #include <termos/datagram.h>
+#include <termos/route.h>
 
 #include <ns3/node.h>
 
@@ -23,10 +24,22 @@ struct TapContext {
   Client client;
   NodeDirectory nodes;
   std::map<std::uint16_t, PortDecoder> decoders;
+  RouteReader ownRoutes;  ///< Empty: those of the node's AODV, OLSR or DSDV.
+  bool wantsRoutes = true;
+  bool wantsDeliveries = true;
   std::uint64_t nextMessageId = 0;
+  std::uint64_t offers = 0;
   std::vector<client::Field> fields;  ///< Room for one message's, kept to spare an allocation for each.
 
   bool publishes(std::uint32_t node) { return client && !nodes[node].hidden; }
+
+  /// That of a UDP header's destination port, or else of its source port, or null.
+  const PortDecoder* decoderFor(ByteReader udp) const {
+    const auto from = udp.u16();
+    auto found = decoders.find(udp.u16());
+    if (found == decoders.end()) found = decoders.find(from);
+    return found == decoders.end() ? nullptr : &found->second;
+  }
 };
 
 /// Watches one aspect of one node, without changing what the node does.
@@ -46,5 +59,7 @@ std::unique_ptr<Tap> tapMobility(TapContext& context, const ns3::Ptr<ns3::Node>&
 std::unique_ptr<Tap> tapIp(TapContext& context, const ns3::Ptr<ns3::Node>& node);
 std::unique_ptr<Tap> tapWifi(TapContext& context, const ns3::Ptr<ns3::Node>& node);
 std::unique_ptr<Tap> tapOlsr(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+std::unique_ptr<Tap> tapRoutes(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+std::unique_ptr<Tap> tapDeliveries(TapContext& context, const ns3::Ptr<ns3::Node>& node);
 
 }  // namespace termos

@@ -4,6 +4,7 @@
 #include <termos/datagram.h>
 
 #include <ns3/aodv-packet.h>
+#include <ns3/dsdv-packet.h>
 #include <ns3/olsr-header.h>
 #include <ns3/packet.h>
 
@@ -130,6 +131,13 @@ TEST_CASE("each message of an OLSR packet is decoded") {
         Lines{"olsr_hello origin=1 seq=300 hops=2 ttl=255 validity=6 interval=2 willingness=3 heard=2,3,4,5, "
               "symmetric=3,4,5, lost=6, relays=5, heard_here=0",
               "tc origin=1 seq=300 hops=2 ttl=255 validity=6 ansn=42 advertised=7,8, sender_address=10.1.0.200"});
+}
+
+TEST_CASE("each entry of a DSDV packet is decoded, and a packet of another length is not") {
+  Bytes bytes = serialize(ns3::dsdv::DsdvHeader(Ipv4Address(5), 1, 70000), ns3::dsdv::DsdvHeader(Ipv4Address(8), 3, 7));
+  CHECK(decode(decodeDsdv, bytes) == Lines{"dsdv_update dst=5 metric=1 seq=70000", "dsdv_update dst=8 metric=3 seq=7"});
+  bytes.pop_back();
+  CHECK(decode(decodeDsdv, bytes).empty());
 }
 
 TEST_CASE("a message that is cut short is not published") {

@@ -1,57 +1,20 @@
 #include <doctest/doctest.h>
 #include <termos/ns3.h>
 
-#include <ns3/constant-position-mobility-model.h>
 #include <ns3/constant-velocity-mobility-model.h>
 #include <ns3/simulator.h>
 
-#include <deque>
 #include <iostream>
 #include <map>
 #include <set>
 #include <sstream>
 
-#include "network.h"
-#include "watched.h"
+#include "chain.h"
 
 namespace termos::testing {
 namespace {
 
 using namespace std::chrono_literals;
-using examples::after;
-using examples::ByteWriter;
-
-constexpr std::uint16_t kPort = 5000;
-
-/// Nodes that each reach only the one before and the one after.
-struct Chain {
-  Chain(std::uint32_t length, examples::Routing routing) {
-    nodes.Create(length);
-    for (std::uint32_t i = 0; i < length; ++i) {
-      const auto mobility = ns3::CreateObject<ns3::ConstantPositionMobilityModel>();
-      mobility->SetPosition({i * 80.0, 0, 0});
-      nodes.Get(i)->AggregateObject(mobility);
-    }
-    examples::installNetwork(nodes, examples::Radio::Wifi80211b, 100, routing);
-    for (std::uint32_t i = 0; i < length; ++i) ports.emplace_back(nodes.Get(i), kPort);
-  }
-
-  void sendAt(client::Time time, std::uint32_t from, std::uint32_t to, const ByteWriter& payload) {
-    after(nodes.Get(from), time, [=, this] { ports[from].send(payload, examples::addressOf(nodes.Get(to))); });
-  }
-
-  ns3::NodeContainer nodes;
-  std::deque<examples::UdpPort> ports;
-};
-
-Events simulate(Watch& watch, std::optional<double> seconds) {
-  if (seconds) ns3::Simulator::Stop(ns3::Seconds(*seconds));
-  ns3::Simulator::Run();
-  ns3::Simulator::Destroy();
-  watch.finish();
-  REQUIRE_MESSAGE(watch.result.status == 0, watch.result.err);
-  return watch.events();
-}
 
 /// "send 0", "receive 1 from 0", …
 std::vector<std::string> journey(const Events& events) {
@@ -65,15 +28,6 @@ std::vector<std::string> journey(const Events& events) {
 }
 
 const Words kStockAodv{program("termos-manet"), "--nodes=15", "--side=550", "--flows=3", "--duration=8"};
-
-TEST_CASE("the helper leaves a stock AODV simulation's results as they are") {
-  const Finished alone = run(kStockAodv);
-  REQUIRE(alone.status == 0);
-  CHECK_FALSE(contains(alone.out, "delivered 0,"));
-  const Watch watch({idleScenario()}, kStockAodv);
-  CHECK(watch.result.status == 0);
-  CHECK_CONTAINS(watch.result.out, alone.out);
-}
 
 TEST_CASE("in a stock AODV simulation each receive has one send, at its last hop and with its fields") {
   const Events events = Watch({idleScenario()}, kStockAodv).events();

@@ -47,6 +47,7 @@ TEST_CASE("a vehicle's node follows SUMO, and is silent and unpublished outside 
   options.onStep = [](const examples::NodePtr& node, const Traveller& vehicle) {
     REQUIRE(node->GetObject<ns3::MobilityModel>()->GetPosition().y == vehicle.position.y);
   };
+  ns3Source().linkWithin(300);
   SumoPlatform(options).run();
   watch.finish();
   REQUIRE_MESSAGE(watch.result.status == 0, watch.result.err);
@@ -57,10 +58,18 @@ TEST_CASE("a vehicle's node follows SUMO, and is silent and unpublished outside 
   for (const Json& event : events) {
     if (event["event"] == "position") REQUIRE(event["attrs"]["kind"] == "vehicle");
     if (event["event"] == "position" || event["event"] == "leave") present[event["node"]] = event["event"] != "leave";
+    if (event["event"] == "link" || event["event"] == "unlink") continue;  // ns-3's come first in their instant
     if (event.contains("name")) REQUIRE(present[event["node"]]);
     if (event.contains("peer")) REQUIRE(present[event["peer"]]);
   }
   CHECK(heard > 0);
+  // A link would bring a vehicle back after it has left.
+  const Events links = select(events, {{"event", "link"}});
+  CHECK_FALSE(links.empty());
+  for (const Json& leave : select(events, {{"event", "leave"}})) {
+    for (const Json& link : links)
+      REQUIRE((link["t"] <= leave["t"] || (link["node"] != leave["node"] && link["peer"] != leave["node"])));
+  }
   CHECK(select(events, {{"event", "receive"}}).size() == heard);
 }
 

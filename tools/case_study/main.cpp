@@ -98,7 +98,7 @@ void simulate(const Experiment& experiment) {
   examples::installNetwork(nodes, examples::Radio::Wifi80211p, settings.range);
   fillArpCaches(nodes);
 
-  attachNs3({.positionPeriod = settings.reportPeriod});
+  attachNs3({.positionPeriod = settings.reportPeriod}).linkWithin(settings.range);
   Totals totals;
   installMembership(nodes, settings, freeStream, totals);
 

@@ -83,10 +83,13 @@ enum class Reach : std::uint8_t {
 
 inline constexpr std::uint16_t kAodvPort = 654;
 inline constexpr std::uint16_t kOlsrPort = 698;
+inline constexpr std::uint16_t kDsdvPort = 269;
 
 /// RFC 3561: hello, rreq, rrep, rerr, rrep_ack.
 void decodeAodv(Datagram& datagram);
 /// RFC 3626: olsr_hello, tc, mid, hna.
 void decodeOlsr(Datagram& datagram);
+/// ns-3's format: a dsdv_update for each entry.
+void decodeDsdv(Datagram& datagram);
 
 }  // namespace termos
