@@ -2,15 +2,10 @@
 
 #include <set>
 
-#include "watched.h"
+#include "pack_checks.h"
 
 namespace termos::testing {
 namespace {
-
-Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
 
 const Words kAodv{program("termos-manet"), "--nodes=15", "--side=650", "--flows=5", "--rate=10",
                   "--duration=15",         "--seed=2"};
@@ -25,53 +20,6 @@ const Words kOlsr{program("termos-manet"), "--protocol=olsr", "--nodes=12", "--s
 const Words kCam{program("termos-cam")};
 /// What stock ns-3 really violates.
 const std::set<std::string> kStockAodvFaults{"loop_free", "rerr_rate_limit"};
-/// What not every source gives.
-const Words kOptional{"interface", "origin_address", "sender_address", "heard_here", "selector_addresses"};
-
-/// Gives the rules that passed at least once.
-std::set<std::string> checkNoAlarm(const Json& scenarios, const std::set<std::string>& excused = {}) {
-  std::set<std::string> passed;
-  for (const auto& [name, tally] : scenarios.items()) {
-    const std::string rule = name;
-    CAPTURE(rule);
-    CHECK(tally["error"] == 0);
-    if (!excused.contains(rule)) CHECK(tally["fail"] == 0);
-    if (tally["pass"] > 0) passed.insert(rule);
-  }
-  return passed;
-}
-
-std::set<std::string> checkNoAlarm(const Watch& watch, const std::set<std::string>& excused = {}) {
-  CHECK_MESSAGE(watch.result.status <= 1, watch.result.err);
-  return checkNoAlarm(watch.scenarios(), excused);
-}
-
-void checkAllPass(const std::string& pack, const std::vector<Words>& simulations, std::set<std::string> passed = {}) {
-  Json rules;
-  for (const Words& simulation : simulations) {
-    const Watch watch({pack}, simulation);
-    passed.merge(checkNoAlarm(watch));
-    rules = watch.scenarios();
-  }
-  for (const auto& entry : rules.items()) CHECK_MESSAGE(passed.contains(entry.key()), entry.key(), " never passed");
-}
-
-struct Catch {
-  std::string rule;
-  std::string fault;
-  bool alsoLackingOptional = false;  ///< For a rule that reads optional fields.
-};
-
-void checkCatches(const std::string& pack, const Words& simulation, const std::vector<Catch>& catches) {
-  for (const Catch& expected : catches) {
-    const Watch watch({pack, "--only", expected.rule}, simulation + Words{"--fault=" + expected.fault});
-    CHECK_MESSAGE(watch.count(expected.rule, "fail") > 0, expected.rule, " missed ", expected.fault);
-    if (expected.alsoLackingOptional) {
-      const Json tally = replay({pack, "--only", expected.rule}, lacking(watch.events(), kOptional)).at(expected.rule);
-      CHECK_MESSAGE(tally["fail"] > 0, expected.rule, " missed ", expected.fault, " without the optional fields");
-    }
-  }
-}
 
 Words drive(const TemporaryFolder& folder, const std::string& driver) {
   const std::string routes = folder.write("drivers.rou.xml", "<routes><vType id='car' " + driver + R"(/>
@@ -80,15 +28,15 @@ Words drive(const TemporaryFolder& folder, const std::string& driver) {
 }
 
 TEST_CASE("the packs load without a warning") {
-  const Finished lint = runTermos({"lint", "demo", "aodv", "aodv-strict", "olsr", "olsr-strict", "v2x", "traffic"});
+  const Finished lint =
+      runTermos({"lint", "demo", "aodv", "aodv-strict", "olsr", "olsr-strict", "dsdv", "routing", "v2x", "traffic"});
   CHECK(lint.status == 0);
   CHECK(lint.err.empty());
 }
 
 TEST_CASE("aodv: each rule passes on stock ns-3") {
-  checkAllPass(
-      "aodv", {kAodv, kAodv + Words{"--ns3::aodv::RoutingProtocol::DestinationOnly=true"}, kAodvSearches, kAodvRetries},
-      {"rerr_rate_limit"});  // which is reached only in the busier run below
+  checkAllPass("aodv", {kAodv, kAodv + Words{"--ns3::aodv::RoutingProtocol::DestinationOnly=true"}, kAodvSearches,
+                        kAodvRetries});
 }
 
 TEST_CASE("aodv: each planted fault is caught") {
