@@ -8,6 +8,7 @@ option(TERMOS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TERMOS_MONITOR "Build the monitor, and not only the client library" ${PROJECT_IS_TOP_LEVEL})
 
 add_subdirectory(adapters/client)
+add_subdirectory(adapters/protocols)
 if(NOT TERMOS_MONITOR)
   return()
 endif()

@@ -12,15 +12,13 @@
 #include <optional>
 #include <utility>
 
-#include "ip_header.h"
+#include "ip_packets.h"
 #include "mark.h"
 #include "refusals.h"
 #include "tap.h"
 
 namespace termos {
 namespace {
-
-constexpr std::uint32_t kUdpHeaderSize = 8;
 
 /// Marks an application's packet, since the layers that drop one often have its IP header no longer, or not yet.
 struct Offer {
@@ -89,7 +87,7 @@ class DeliveryTap final : public Tap {
 
   // NOLINTBEGIN(performance-unnecessary-value-param): the trace sources fix these signatures.
   void sent(const ns3::Ipv4Header& header, ns3::Ptr<const ns3::Packet> datagram, std::uint32_t /*interface*/) {
-    if (isForAnotherNode(header) && !isOneHop(*datagram))
+    if (isForAnotherNode(header) && !isOneHop(header, *datagram))
       addMark(*datagram, offer(header, *datagram, datagram->GetSize() - kUdpHeaderSize));
   }
 
@@ -116,7 +114,7 @@ class DeliveryTap final : public Tap {
   /// An unbound socket asks for a route before UDP has added its header. For a bound one IP asks, with a full header.
   void refused(const ns3::Packet& packet, const ns3::Ipv4Header& header) {
     const bool hasUdpHeader = header.GetPayloadSize() > 0;
-    if (!isForAnotherNode(header) || (hasUdpHeader && isOneHop(packet))) return;
+    if (!isForAnotherNode(header) || (hasUdpHeader && isOneHop(header, packet))) return;
     drop(offer(header, packet, packet.GetSize() - (hasUdpHeader ? kUdpHeaderSize : 0)), "no_route");
   }
 
@@ -128,11 +126,9 @@ class DeliveryTap final : public Tap {
     return true;
   }
 
-  bool isOneHop(const ns3::Packet& datagram) const {
-    std::array<std::uint8_t, 4> ports{};
-    ByteReader bytes(ports.data(), datagram.CopyData(ports.data(), ports.size()));
-    const PortDecoder* decoder = context_.decoderFor(bytes);
-    return decoder != nullptr && decoder->reach == Reach::OneHop;
+  bool isOneHop(const ns3::Ipv4Header& header, const ns3::Packet& datagram) const {
+    std::array<std::uint8_t, kUdpHeaderSize> start{};
+    return context_.isOneHop(toIpPacket(header, {start.data(), datagram.CopyData(start.data(), start.size())}));
   }
 
   /// An application may send on a packet that it was given, mark and all, as a broadcast or to itself.

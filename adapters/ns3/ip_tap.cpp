@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "ip_header.h"
+#include "ip_packets.h"
 #include "mark.h"
 #include "tap.h"
 
@@ -25,11 +25,6 @@ struct Hop {
   std::uint32_t sender = 0;
 };
 
-IpHeader summarize(const ns3::Ipv4Header& header) {
-  return {header.GetSource().Get(), header.GetDestination().Get(), header.GetIdentification(), header.GetProtocol(),
-          header.GetTtl()};
-}
-
 enum class Leg : std::uint8_t {
   Broadcast,
   End,      ///< A unicast at its source or destination.
@@ -39,49 +34,41 @@ enum class Leg : std::uint8_t {
 /// Where a datagram leaves a node or reaches it.
 struct Interface {
   std::uint32_t index = 0;
-  std::uint32_t arrivalAddress = 0;  ///< 0 for a send.
+  IpAddress arrivalAddress{};  ///< Empty for a send.
 };
 
 /// Publishes the messages of one datagram at one node.
-class Transmission final : public Datagram {
+class Transmission final : public IpDatagram {
  public:
   /// `event` is what its messages share. Without `firstId` they have no id.
-  Transmission(TapContext& context, const client::Event& event, const IpHeader& header, Interface interface,
+  Transmission(TapContext& context, const client::Event& event, const IpPacket& packet, const Interface& interface,
                std::optional<std::uint64_t> firstId)
-      : context_(context), event_(event), header_(header), interface_(interface), nextId_(firstId) {}
+      : Transmission(context, event, packet.header, readUdpPacket(packet), interface, firstId) {}
 
   /// Gives the number of messages.
-  std::uint64_t publish(ByteReader ipPayload, std::uint64_t uid, Leg leg) {
-    const PortDecoder* decoder = findDecoder(ipPayload);
-    const bool oneHop = decoder != nullptr && decoder->reach == Reach::OneHop;
+  std::uint64_t publish(std::uint64_t uid, Leg leg) {
+    const bool oneHop = decoder_ != nullptr && decoder_->reach == Reach::OneHop;
     if (event_.kind == client::EventKind::Send && oneHop && leg == Leg::End) event_.peer = destination();
     // IP may route even a one-hop protocol's message, when its route to the neighbour is stale. The protocol at the
     // nodes in between never sees it.
-    if (decoder != nullptr && !(oneHop && leg == Leg::Transit)) decoder->decode(*this);
+    if (decoder_ != nullptr && !(oneHop && leg == Leg::Transit)) decoder_->decode(*this);
     if (count_ > 0) return count_;
     message("data", {{"src", source()},
                      {"dst", destination()},
                      {"uid", uid},
-                     {"ttl", header_.ttl},
-                     {"ip_id", header_.identification},
+                     {"ttl", ttl()},
+                     {"ip_id", header().identification},
                      {"broadcast", leg == Leg::Broadcast}});
     return count_;
   }
 
-  ByteReader payload() const override { return payload_; }
-  int ttl() const override { return header_.ttl; }
-  client::Node source() override { return nodeAt(header_.source); }
-  client::Node destination() override { return nodeAt(header_.destination); }
-  std::uint32_t sourceAddress() const override { return header_.source; }
-  std::uint32_t arrivalAddress() const override { return interface_.arrivalAddress; }
-  client::Node nodeAt(std::uint32_t address) override { return context_.nodes.idAt(address); }
+  client::Node ownerOf(const IpAddress& address) override { return context_.nodes.ownerOf(address); }
 
   void message(std::string_view name, client::Fields fields) override {
     context_.fields.assign(fields.begin(), fields.end());
     // A user's protocol may have a field of this name, and keeps it.
     const auto isInterface = [](const client::Field& field) { return field.name == "interface"; };
-    if (std::none_of(fields.begin(), fields.end(), isInterface))
-      context_.fields.push_back({"interface", interface_.index});
+    if (std::none_of(fields.begin(), fields.end(), isInterface)) context_.fields.push_back({"interface", interface_});
     event_.name = name;
     event_.fields = context_.fields;
     if (nextId_) event_.id = (*nextId_)++;
@@ -90,20 +77,20 @@ class Transmission final : public Datagram {
   }
 
  private:
-  const PortDecoder* findDecoder(ByteReader udp) {
-    if (header_.protocol != kUdpProtocol) return nullptr;
-    const PortDecoder* decoder = context_.decoderFor(udp);
-    udp.skip(8);
-    payload_ = udp;
-    return decoder;
-  }
+  Transmission(TapContext& context, const client::Event& event, const IpHeader& header,
+               const std::optional<UdpPacket>& udp, const Interface& interface, std::optional<std::uint64_t> firstId)
+      : IpDatagram(header, udp.value_or(UdpPacket()).payload, interface.arrivalAddress),
+        context_(context),
+        decoder_(udp ? context.decoders.find(*udp) : nullptr),
+        event_(event),
+        interface_(interface.index),
+        nextId_(firstId) {}
 
   TapContext& context_;
+  const PortDecoder* decoder_;
   client::Event event_;
-  IpHeader header_;
-  Interface interface_;
+  std::uint32_t interface_;
   std::optional<std::uint64_t> nextId_;
-  ByteReader payload_{nullptr, 0};
   std::uint64_t count_ = 0;
 };
 
@@ -129,36 +116,37 @@ class IpTap final : public Tap {
     if (!context_.publishes(node_) || !ip_->IsUp(interface)) return;
     const Hop hop{context_.nextMessageId, node_};
     const client::Event event{simulatorTime(), client::EventKind::Send, context_.nodes.id(node_)};
-    context_.nextMessageId += Transmission(context_, event, summarize(header), {interface}, hop.number)
-                                  .publish(copyBytes(*payload), payload->GetUid(),
-                                           legOf(header.GetDestination(), header.GetSource(), interface));
+    context_.nextMessageId +=
+        Transmission(context_, event, toIpPacket(header, copyBytes(*payload)), {interface}, hop.number)
+            .publish(payload->GetUid(), legOf(header.GetDestination(), header.GetSource(), interface));
     addMark(*payload, hop);
   }
 
   void arrived(PacketPtr packet, ns3::Ptr<ns3::Ipv4> /*ip*/, std::uint32_t interface) {
     reassembling_ = false;
     if (interface == kLoopback || !context_.publishes(node_)) return;
-    ByteReader bytes = copyBytes(*packet);
-    const IpHeader header = readIpHeader(bytes);
-    const bool whole = header.isFirstFragment && header.isLastFragment;
-    reassembling_ = !whole && ip_->IsDestinationAddress(ns3::Ipv4Address(header.destination), interface);
-    if (header.isFirstFragment && !reassembling_) received(header, bytes, *packet, interface);
+    const auto read = readIpPacket(copyBytes(*packet));
+    if (!read) return;
+    const ns3::Ipv4Address destination(read->header.destination.asV4());
+    reassembling_ = read->header.isFragment() && ip_->IsDestinationAddress(destination, interface);
+    if (read->header.fragmentOffset == 0 && !reassembling_) received(*read, *packet, interface);
   }
 
   void delivered(const ns3::Ipv4Header& header, PacketPtr payload, std::uint32_t interface) {
-    if (reassembling_) received(summarize(header), copyBytes(*payload), *payload, interface);
+    if (reassembling_) received(toIpPacket(header, copyBytes(*payload)), *payload, interface);
     reassembling_ = false;
   }
   // NOLINTEND(performance-unnecessary-value-param)
 
-  void received(const IpHeader& header, ByteReader payload, const ns3::Packet& packet, std::uint32_t interface) {
+  void received(const IpPacket& read, const ns3::Packet& packet, std::uint32_t interface) {
     const std::optional<Hop> hop = latestMark<Hop>(packet);
     const client::Event event{simulatorTime(), client::EventKind::Receive, context_.nodes.id(node_),
                               hop ? context_.nodes.id(hop->sender) : client::Node()};
-    const ns3::Ipv4Address destination(header.destination);
-    const std::uint32_t own = ip_->GetNAddresses(interface) > 0 ? ip_->GetAddress(interface, 0).GetLocal().Get() : 0;
-    Transmission(context_, event, header, {interface, own}, hop ? std::optional(hop->number) : std::nullopt)
-        .publish(payload, packet.GetUid(), legOf(destination, destination, interface));
+    const ns3::Ipv4Address destination(read.header.destination.asV4());
+    const IpAddress own =
+        ip_->GetNAddresses(interface) > 0 ? toIpAddress(ip_->GetAddress(interface, 0).GetLocal()) : IpAddress();
+    Transmission(context_, event, read, {interface, own}, hop ? std::optional(hop->number) : std::nullopt)
+        .publish(packet.GetUid(), legOf(destination, destination, interface));
   }
 
   /// `end` is the source of a send, or the destination of a receive.

@@ -5,27 +5,30 @@
 #include <ns3/node.h>
 #include <ns3/simulator.h>
 
-#include "ip_header.h"
-
 namespace termos {
 
 client::Time simulatorTime() { return client::Time(ns3::Simulator::Now().GetNanoSeconds()); }
 
-std::optional<std::uint32_t> NodeDirectory::ownerOf(std::uint32_t address) {
+std::optional<std::uint32_t> NodeDirectory::findOwner(std::uint32_t address) {
   if (!searched_ && ipOwners_.count(address) == 0) search();
   const auto owner = ipOwners_.find(address);
   return owner == ipOwners_.end() ? std::nullopt : std::optional(owner->second);
 }
 
+client::Node NodeDirectory::ownerOf(const IpAddress& address) {
+  const auto owner = address.isV4() ? findOwner(address.asV4()) : std::nullopt;
+  return owner ? id(*owner) : client::Node();
+}
+
 bool NodeDirectory::isFirstAddress(std::uint32_t address) {
-  const auto owner = ownerOf(address);
+  const auto owner = findOwner(address);
   return owner && (*this)[*owner].firstAddress == address;
 }
 
 client::Node NodeDirectory::idAt(std::uint32_t address) {
-  if (const auto owner = ownerOf(address)) return id(*owner);
+  if (const auto owner = findOwner(address)) return id(*owner);
   std::string& text = unowned_[address];
-  if (text.empty()) text = dotted(address);
+  if (text.empty()) text = IpAddress::v4(address).text();
   return text;
 }
 

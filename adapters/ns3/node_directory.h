@@ -1,6 +1,7 @@
 #pragma once
 
 #include <termos/client.h>
+#include <termos/ip_address.h>
 
 #include <ns3/address.h>
 
@@ -40,6 +41,8 @@ class NodeDirectory {
 
   /// The owner of an IPv4 address, or else the address as text.
   client::Node idAt(std::uint32_t address);
+  /// The owner, or else a missing value.
+  client::Node ownerOf(const IpAddress& address);
   /// Whether a node has this IPv4 address, and before all its others.
   bool isFirstAddress(std::uint32_t address);
   /// The owner of a device's address, or a missing value.
@@ -49,7 +52,7 @@ class NodeDirectory {
   void allowSearch() { searched_ = false; }
 
  private:
-  std::optional<std::uint32_t> ownerOf(std::uint32_t address);
+  std::optional<std::uint32_t> findOwner(std::uint32_t address);
   void search();
 
   std::deque<Entry> entries_;  // ids point into these, so they must not move

@@ -6,7 +6,6 @@
 #include <tuple>
 #include <vector>
 
-#include "ip_header.h"
 #include "tap.h"
 
 namespace termos {
@@ -97,7 +96,8 @@ class OlsrTap final : public Tap {
     if (published_ == state) return;
     std::vector<std::string> selectorAddresses;
     std::transform(state.selectorInterfaces.begin(), state.selectorInterfaces.end(),
-                   std::back_inserter(selectorAddresses), dotted);
+                   std::back_inserter(selectorAddresses),
+                   [](std::uint32_t address) { return IpAddress::v4(address).text(); });
     context_.client.node(simulatorTime(), context_.nodes.id(node_),
                          {{"symmetric", ids(state.symmetric)},
                           {"relays", ids(state.relays)},

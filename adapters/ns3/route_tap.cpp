@@ -8,7 +8,6 @@
 #include <string>
 #include <utility>
 
-#include "ip_header.h"
 #include "stock_routes.h"
 #include "tap.h"
 
@@ -103,7 +102,7 @@ class RouteTap final : public Tap {
     const std::uint32_t address = route.destination.Get();
     if (route.prefixLength == kHostPrefix && context_.nodes.isFirstAddress(address))
       return context_.nodes.idAt(address);
-    prefix_ = dotted(address) + "/" + std::to_string(route.prefixLength);
+    prefix_ = IpPrefix{IpAddress::v4(address), route.prefixLength}.text();
     return prefix_;
   }
 

@@ -68,12 +68,6 @@ class NoticingScheduler final : public ns3::MapScheduler {
 
 class Ns3Source::Taps {
  public:
-  Taps() {
-    context.decoders[kAodvPort] = {Reach::OneHop, decodeAodv};
-    context.decoders[kOlsrPort] = {Reach::OneHop, decodeOlsr};
-    context.decoders[kDsdvPort] = {Reach::OneHop, decodeDsdv};
-  }
-
   void attach(const Ns3Options& options) {
     if (attached_) throw std::logic_error("termos::attachNs3 was called twice for one simulation");
     if (options.positionPeriod.count() <= 0) throw std::invalid_argument("the position period must be above 0");
@@ -144,7 +138,7 @@ Ns3Source::~Ns3Source() = default;
 Ns3Source::operator bool() const { return static_cast<bool>(taps_->context.client); }
 
 void Ns3Source::decodeUdp(std::uint16_t port, Reach reach, Decoder decoder) {
-  taps_->context.decoders[port] = {reach, std::move(decoder)};
+  taps_->context.decoders.set(port, reach, std::move(decoder));
 }
 
 void Ns3Source::readRoutes(RouteReader reader) { taps_->context.ownRoutes = std::move(reader); }

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <termos/client.h>
-#include <termos/datagram.h>
+#include <termos/decoding.h>
 #include <termos/route.h>
 
 #include <ns3/node.h>
 
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -14,16 +13,11 @@
 
 namespace termos {
 
-struct PortDecoder {
-  Reach reach;
-  Decoder decode;
-};
-
 /// What all taps share.
 struct TapContext {
   Client client;
   NodeDirectory nodes;
-  std::map<std::uint16_t, PortDecoder> decoders;
+  PortDecoders decoders;
   RouteReader ownRoutes;  ///< Empty: those of the node's AODV, OLSR or DSDV.
   bool wantsRoutes = true;
   bool wantsDeliveries = true;
@@ -33,12 +27,11 @@ struct TapContext {
 
   bool publishes(std::uint32_t node) { return client && !nodes[node].hidden; }
 
-  /// That of a UDP header's destination port, or else of its source port, or null.
-  const PortDecoder* decoderFor(ByteReader udp) const {
-    const auto from = udp.u16();
-    auto found = decoders.find(udp.u16());
-    if (found == decoders.end()) found = decoders.find(from);
-    return found == decoders.end() ? nullptr : &found->second;
+  /// Whether the packet is a message of a protocol such as AODV. Its payload may end after the UDP header.
+  bool isOneHop(const IpPacket& packet) const {
+    const auto udp = readUdpPacket(packet);
+    const PortDecoder* decoder = udp ? decoders.find(*udp) : nullptr;
+    return decoder != nullptr && decoder->reach == Reach::OneHop;
   }
 };
 

@@ -5,7 +5,6 @@
 #include <array>
 #include <optional>
 
-#include "ip_header.h"
 #include "tap.h"
 
 namespace termos {
@@ -23,8 +22,8 @@ class WifiTap final : public Tap {
     const std::optional<IpHeader> data = routedDatagram(*frame->GetPacket());
     context_.client.action(simulatorTime(), nodes.id(node_), "txfail",
                            {{"next", nodes.idAt(frame->GetHeader().GetAddr1())},
-                            {"src", data ? nodes.idAt(data->source) : client::Node()},
-                            {"dst", data ? nodes.idAt(data->destination) : client::Node()},
+                            {"src", data ? nodes.idAt(data->source.asV4()) : client::Node()},
+                            {"dst", data ? nodes.idAt(data->destination.asV4()) : client::Node()},
                             {"uid", data ? frame->GetPacket()->GetUid() : client::Value()}});
   }
 
@@ -32,15 +31,11 @@ class WifiTap final : public Tap {
   /// The frame's IP header, unless it carries something else or a one-hop protocol's message.
   std::optional<IpHeader> routedDatagram(const ns3::Packet& payload) const {
     constexpr std::uint64_t kIpOverLlc = 0xAAAA'0300'0000'0800;
-    std::array<std::uint8_t, 72> start{};  // LLC, the longest IP header, and ports
+    std::array<std::uint8_t, 76> start{};  // LLC, the longest IP header, and UDP's
     ByteReader bytes(start.data(), payload.CopyData(start.data(), start.size()));
     if (bytes.u64() != kIpOverLlc) return std::nullopt;
-    const IpHeader header = readIpHeader(bytes);
-    if (header.protocol != kUdpProtocol || !header.isFirstFragment) return header;
-    bytes.skip(2);
-    const auto decoder = context_.decoders.find(bytes.u16());
-    if (decoder != context_.decoders.end() && decoder->second.reach == Reach::OneHop) return std::nullopt;
-    return header;
+    const auto packet = readIpPacket(bytes);
+    return packet && !context_.isOneHop(*packet) ? std::optional(packet->header) : std::nullopt;
   }
 
   TapContext& context_;

@@ -25,8 +25,8 @@ class Transcript final : public Datagram {
   int ttl() const override { return 7; }
   client::Node source() override { return {}; }
   client::Node destination() override { return {}; }
-  std::uint32_t sourceAddress() const override { return 0x0A0100C8; }
-  std::uint32_t arrivalAddress() const override { return 6; }
+  IpAddress sourceAddress() const override { return IpAddress::v4(0x0A0100C8); }
+  IpAddress arrivalAddress() const override { return IpAddress::v4(6); }
   client::Node nodeAt(std::uint32_t address) override { return address; }
 
   void message(std::string_view name, client::Fields fields) override {

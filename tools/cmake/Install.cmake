@@ -5,7 +5,7 @@ set(staging ${PROJECT_BINARY_DIR}/install)
 set(templates ${CMAKE_CURRENT_LIST_DIR}/templates)
 
 # Each library is an export of its own, so that a user of the client needs neither simulator.
-foreach(library client ns3 sumo platform)
+foreach(library client protocols ns3 sumo platform)
   if(TARGET termos_${library})
     set_target_properties(termos_${library} PROPERTIES EXPORT_NAME ${library} POSITION_INDEPENDENT_CODE ON)
     install(TARGETS termos_${library} EXPORT termos-${library} ARCHIVE DESTINATION lib INCLUDES DESTINATION include)

@@ -2,10 +2,10 @@
 option(TERMOS_FUZZ "Link the libFuzzer targets; tools/fuzz/run sets this" OFF)
 
 add_library(fuzz_harness OBJECT harness.cpp)
-target_link_libraries(fuzz_harness PUBLIC termos_report termos_traces termos_wire)
+target_link_libraries(fuzz_harness PUBLIC termos_protocols termos_report termos_traces termos_wire)
 target_include_directories(fuzz_harness PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 
-foreach(parser scenario batch recording json_lines)
+foreach(parser scenario batch recording json_lines protocols)
   if(TERMOS_FUZZ)
     add_executable(fuzz_${parser} ${parser}.cpp)
     target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

@@ -1,10 +1,11 @@
-# termos::client, and those of termos::ns3, termos::sumo and termos::platform that can be used on this machine.
-# COMPONENTS of those names make them required.
+# termos::client and termos::protocols, and those of termos::ns3, termos::sumo and termos::platform that can be used on
+# this machine. COMPONENTS of those names make them required.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(PkgConfig)
 pkg_check_modules(TermosZmq REQUIRED QUIET IMPORTED_TARGET libzmq)
 include(${CMAKE_CURRENT_LIST_DIR}/termos-client.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/termos-protocols.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/termos-sumo.cmake OPTIONAL)
 
 if(NOT TARGET ns3::libcore AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/termos-ns3.cmake)

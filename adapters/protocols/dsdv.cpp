@@ -3,11 +3,24 @@
 #include <termos/datagram.h>
 
 namespace termos {
+namespace {
+
+/// The port is that of RFC 5444 too, which carries OLSRv2. Read as entries, its packets have absurd hop counts.
+bool isListOfEntries(ByteReader bytes) {
+  constexpr std::uint32_t kMostHops = 0xFFFF;
+  while (bytes.left() > 0) {
+    bytes.skip(4);
+    if (bytes.u32() > kMostHops) return false;
+    bytes.skip(4);
+  }
+  return bytes.ok();
+}
+
+}  // namespace
 
 void decodeDsdv(Datagram& datagram) {
-  constexpr std::size_t kEntrySize = 12;
   ByteReader bytes = datagram.payload();
-  if (bytes.left() % kEntrySize != 0) return;  // other protocols use this port too
+  if (datagram.sourceAddress().isV6() || !isListOfEntries(bytes)) return;
   while (bytes.left() > 0) {
     const auto destination = bytes.u32();
     const auto metric = bytes.u32();

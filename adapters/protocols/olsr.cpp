@@ -1,10 +1,9 @@
-// The message formats are those of RFC 3626, sections 3.3, 5.1, 6.1, 9.1 and 12.1.
+// The message formats are those of RFC 3626, sections 3.3, 5.1, 6.1, 9.1 and 12.1. Over IPv6, only the
+// addresses are longer (section 17).
 
 #include <termos/datagram.h>
 
 #include <vector>
-
-#include "ip_header.h"
 
 namespace termos {
 namespace {
@@ -30,6 +29,10 @@ double decodeSeconds(unsigned code) { return (1 + (code >> 4U) / 16.0) * (1U << 
 /// Both a message and a hello's link block count their first four bytes, of which the last two are the size.
 ByteReader takeSized(ByteReader& bytes) { return bytes.take(static_cast<std::uint16_t>(bytes.u16() - 4)); }
 
+IpAddress::Version versionOf(const Datagram& datagram) {
+  return datagram.sourceAddress().isV6() ? IpAddress::Version::V6 : IpAddress::Version::V4;
+}
+
 void publish(Datagram& datagram, std::string_view name, const MessageHeader& header, client::Fields own = {}) {
   std::vector<client::Field> fields{{"origin", header.origin},
                                     {"seq", header.sequence},
@@ -48,15 +51,16 @@ void decodeHello(ByteReader& body, const MessageHeader& header, Datagram& datagr
   Nodes symmetric;
   Nodes lost;
   Nodes relays;
-  const std::uint32_t here = datagram.arrivalAddress();
+  const IpAddress here = datagram.arrivalAddress();
+  const auto version = versionOf(datagram);
   bool heardHere = false;
   while (body.left() > 0) {
     const unsigned code = body.u8();
     const unsigned link = code & 3U;
     body.skip(1);
-    for (ByteReader addresses = takeSized(body); addresses.left() >= 4;) {
-      const auto address = addresses.u32();
-      const client::Node node = datagram.nodeAt(address);
+    for (ByteReader addresses = takeSized(body); addresses.left() >= IpAddress::sizeOf(version);) {
+      const auto address = IpAddress::read(addresses, version);
+      const client::Node node = datagram.nodeOf(address);
       if (link == kAsymmetric || link == kSymmetric) {
         heard.push_back(node);
         heardHere = heardHere || address == here;
@@ -74,20 +78,22 @@ void decodeHello(ByteReader& body, const MessageHeader& header, Datagram& datagr
            {"symmetric", symmetric},
            {"lost", lost},
            {"relays", relays},
-           {"heard_here", here != 0 ? heardHere : client::Value()}});
+           {"heard_here", here ? heardHere : client::Value()}});
 }
 
 void decodeTopologyControl(ByteReader& body, const MessageHeader& header, Datagram& datagram) {
   const auto ansn = body.u16();
   body.skip(2);
   Nodes advertised;
-  while (body.left() >= 4) advertised.push_back(datagram.nodeAt(body.u32()));
+  const auto version = versionOf(datagram);
+  while (body.left() >= IpAddress::sizeOf(version))
+    advertised.push_back(datagram.nodeOf(IpAddress::read(body, version)));
   if (!body.ok()) return;
-  const std::uint32_t sender = datagram.sourceAddress();
+  const IpAddress sender = datagram.sourceAddress();
   publish(datagram, "tc", header,
           {{"ansn", ansn},
            {"advertised", advertised},
-           {"sender_address", sender != 0 ? client::Value(dotted(sender)) : client::Value()}});
+           {"sender_address", sender ? client::Value(sender.text()) : client::Value()}});
 }
 
 }  // namespace
@@ -100,12 +106,12 @@ void decodeOlsr(Datagram& datagram) {
     header.type = bytes.u8();
     header.validity = decodeSeconds(bytes.u8());
     ByteReader body = takeSized(bytes);
-    const auto origin = body.u32();
+    const auto origin = IpAddress::read(body, versionOf(datagram));
     header.ttl = body.u8();
     header.hops = body.u8();
     header.sequence = body.u16();
     if (!body.ok()) return;
-    header.origin = datagram.nodeAt(origin);
+    header.origin = datagram.nodeOf(origin);
     if (header.type == kHello) decodeHello(body, header, datagram);
     if (header.type == kTopologyControl) decodeTopologyControl(body, header, datagram);
     if (header.type == kInterfaces) publish(datagram, "mid", header);

@@ -4,8 +4,6 @@
 
 #include <vector>
 
-#include "ip_header.h"
-
 namespace termos {
 namespace {
 
@@ -34,7 +32,7 @@ void decodeRequest(ByteReader& bytes, Datagram& datagram) {
                             {"dst_only", (flags & kDestinationOnlyFlag) != 0},
                             {"unknown_seq", (flags & kUnknownSequenceFlag) != 0},
                             {"gratuitous", (flags & kGratuitousFlag) != 0},
-                            {"origin_address", dotted(origin)}});
+                            {"origin_address", IpAddress::v4(origin).text()}});
 }
 
 void decodeReply(ByteReader& bytes, Datagram& datagram) {
@@ -78,6 +76,7 @@ void decodeError(ByteReader& bytes, Datagram& datagram) {
 }  // namespace
 
 void decodeAodv(Datagram& datagram) {
+  if (datagram.sourceAddress().isV6()) return;
   ByteReader bytes = datagram.payload();
   switch (bytes.u8()) {
     case kRequest:

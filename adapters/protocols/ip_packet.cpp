@@ -1,0 +1,113 @@
+// The formats are those of RFC 791 (IPv4), RFC 8200 (IPv6), RFC 4302 (its authentication header) and RFC 768 (UDP).
+
+#include <termos/ip_packet.h>
+
+namespace termos {
+namespace {
+
+enum ExtensionHeader : std::uint8_t {
+  kHopByHopOptions = 0,
+  kRoutingHeader = 43,
+  kFragmentHeader = 44,
+  kAuthenticationHeader = 51,
+  kDestinationOptions = 60,
+};
+
+void takePayload(IpPacket& packet, ByteReader& bytes, std::size_t size) {
+  packet.cutShort = size > bytes.left();
+  packet.payload = bytes.takeUpTo(size);
+}
+
+std::optional<IpPacket> readVersion4(ByteReader bytes) {
+  constexpr std::size_t kFixedSize = 20;
+  const std::size_t headerSize = (bytes.u8() & 0xFU) * std::size_t{4};
+  bytes.skip(1);
+  const std::size_t size = bytes.u16();
+  IpPacket packet;
+  IpHeader& header = packet.header;
+  header.identification = bytes.u16();
+  const unsigned fragment = bytes.u16();
+  header.fragmentOffset = (fragment & 0x1FFFU) * 8;
+  header.moreFragments = (fragment & 0x2000U) != 0;
+  header.ttl = bytes.u8();
+  header.protocol = bytes.u8();
+  bytes.skip(2);
+  header.source = IpAddress::read(bytes, IpAddress::Version::V4);
+  header.destination = IpAddress::read(bytes, IpAddress::Version::V4);
+  if (headerSize < kFixedSize || (size != 0 && size < headerSize)) return std::nullopt;
+  bytes.skip(headerSize - kFixedSize);
+  if (!bytes.ok()) return std::nullopt;
+  // A packet that the network card is to cut into segments may have no size yet.
+  takePayload(packet, bytes, size == 0 ? bytes.left() : size - headerSize);
+  return packet;
+}
+
+std::optional<IpPacket> readVersion6(ByteReader bytes) {
+  bytes.skip(4);
+  const std::size_t size = bytes.u16();
+  IpPacket packet;
+  packet.header.protocol = bytes.u8();
+  packet.header.ttl = bytes.u8();
+  packet.header.source = IpAddress::read(bytes, IpAddress::Version::V6);
+  packet.header.destination = IpAddress::read(bytes, IpAddress::Version::V6);
+  if (!bytes.ok()) return std::nullopt;
+  takePayload(packet, bytes, size);
+  if (!skipExtensionHeaders(packet)) return std::nullopt;
+  return packet;
+}
+
+}  // namespace
+
+std::optional<IpPacket> readIpPacket(ByteReader bytes) {
+  const unsigned version = ByteReader(bytes).u8() >> 4U;
+  if (version == 4) return readVersion4(bytes);
+  if (version == 6) return readVersion6(bytes);
+  return std::nullopt;
+}
+
+bool skipExtensionHeaders(IpPacket& packet) {
+  IpHeader& header = packet.header;
+  ByteReader& bytes = packet.payload;
+  while (bytes.ok() && header.fragmentOffset == 0) {  // a later fragment has no more headers
+    switch (header.protocol) {
+      case kHopByHopOptions:
+      case kRoutingHeader:
+      case kDestinationOptions:
+        header.protocol = bytes.u8();
+        bytes.skip(bytes.u8() * std::size_t{8} + 6);
+        break;
+      case kAuthenticationHeader:
+        header.protocol = bytes.u8();
+        bytes.skip(bytes.u8() * std::size_t{4} + 6);
+        break;
+      case kFragmentHeader: {
+        header.protocol = bytes.u8();
+        bytes.skip(1);
+        const unsigned fragment = bytes.u16();
+        header.fragmentOffset = fragment & 0xFFF8U;
+        header.moreFragments = (fragment & 1U) != 0;
+        header.identification = bytes.u32();
+        break;
+      }
+      default:
+        return true;
+    }
+  }
+  return bytes.ok();
+}
+
+std::optional<UdpPacket> readUdpPacket(const IpPacket& packet) {
+  if (packet.header.protocol != kUdpProtocol || packet.header.fragmentOffset != 0) return std::nullopt;
+  ByteReader bytes = packet.payload;
+  UdpPacket udp;
+  udp.sourcePort = bytes.u16();
+  udp.destinationPort = bytes.u16();
+  const std::size_t size = bytes.u16();
+  bytes.skip(2);
+  if (!bytes.ok() || size < kUdpHeaderSize) return std::nullopt;
+  udp.cutShort = size - kUdpHeaderSize > bytes.left();
+  udp.payload = bytes.takeUpTo(size - kUdpHeaderSize);
+  return udp;
+}
+
+}  // namespace termos

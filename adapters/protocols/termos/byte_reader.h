@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace termos {
+
+/// Reads numbers in network byte order. Past the end it gives zeros, and ok() turns false.
+class ByteReader {
+ public:
+  ByteReader(const std::uint8_t* bytes, std::size_t size) : next_(bytes), left_(size) {}
+
+  std::uint8_t u8() { return static_cast<std::uint8_t>(number(1)); }
+  std::uint16_t u16() { return static_cast<std::uint16_t>(number(2)); }
+  std::uint32_t u32() { return static_cast<std::uint32_t>(number(4)); }
+  std::uint64_t u64() { return number(8); }
+  void skip(std::size_t count) { take(count); }
+
+  /// The next `count` bytes, as a reader of their own.
+  ByteReader take(std::size_t count) {
+    if (count > left_) {
+      ok_ = false;
+      left_ = 0;
+      return *this;
+    }
+    const ByteReader part(next_, count);
+    next_ += count;
+    left_ -= count;
+    return part;
+  }
+
+  /// The same, or all that is left if that is less.
+  ByteReader takeUpTo(std::size_t count) { return take(count < left_ ? count : left_); }
+
+  const std::uint8_t* data() const { return next_; }
+  std::size_t left() const { return left_; }
+  bool ok() const { return ok_; }
+
+ private:
+  std::uint64_t number(std::size_t size) {
+    const ByteReader part = take(size);
+    std::uint64_t value = 0;
+    for (std::size_t i = 0; i < part.left_; ++i) value = value << 8U | part.next_[i];
+    return value;
+  }
+
+  const std::uint8_t* next_;
+  std::size_t left_;
+  bool ok_ = true;
+};
+
+}  // namespace termos

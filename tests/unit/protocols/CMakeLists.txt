@@ -1,0 +1,1 @@
+termos_test(protocols termos_protocols)
