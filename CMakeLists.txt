@@ -1,3 +1,11 @@
+# In ns-3's contrib folder, this is the module with the helper. ns-3 looks in this very file for the modules that it needs.
+get_filename_component(parent "${CMAKE_CURRENT_BINARY_DIR}" DIRECTORY)
+if(COMMAND build_lib AND parent STREQUAL "${PROJECT_BINARY_DIR}/contrib")
+  set(needed_modules ${libinternet} ${libmobility})
+  include(adapters/ns3/contrib/Module.cmake)
+  return()
+endif()
+
 cmake_minimum_required(VERSION 3.25)
 project(termos VERSION 0.1.0 LANGUAGES C CXX)
 
@@ -15,6 +23,7 @@ endif()
 
 add_subdirectory(grammar)
 add_subdirectory(monitor)
+add_subdirectory(adapters/ns3/contrib)
 
 option(TERMOS_SIMULATORS "Build the SUMO and ns-3 adapters and the demo, if those are installed" ON)
 if(TERMOS_SIMULATORS)

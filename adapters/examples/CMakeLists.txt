@@ -11,7 +11,7 @@ target_include_directories(termos_example_network PUBLIC ${CMAKE_CURRENT_SOURCE_
 target_link_libraries(termos_example_network PUBLIC termos_ns3)
 
 add_executable(termos-manet manet.cpp routing_faults.cpp aodv_faults.cpp dsdv_faults.cpp olsr_faults.cpp wires.cpp)
-target_link_libraries(termos-manet PRIVATE termos_example_network ns3::libpoint-to-point)
+target_link_libraries(termos-manet PRIVATE termos_example_network ${TERMOS_NS3_PREFIX}point-to-point)
 install(TARGETS termos-manet)
 
 find_program(NETCONVERT netconvert)

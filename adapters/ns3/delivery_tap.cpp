@@ -2,20 +2,20 @@
 #include <ns3/arp-l3-protocol.h>
 #include <ns3/ipv4-interface.h>
 #include <ns3/ipv4-l3-protocol.h>
+#include <ns3/ipv6-l3-protocol.h>
 #include <ns3/queue-disc.h>
 #include <ns3/traffic-control-layer.h>
-#include <ns3/wifi-mac.h>
-#include <ns3/wifi-mpdu.h>
-#include <ns3/wifi-net-device.h>
 
 #include <array>
 #include <optional>
+#include <set>
 #include <utility>
 
-#include "ip_packets.h"
+#include "ip_versions.h"
 #include "mark.h"
 #include "refusals.h"
 #include "tap.h"
+#include "wifi_drops.h"
 
 namespace termos {
 namespace {
@@ -26,78 +26,94 @@ struct Offer {
 
   std::uint64_t number = 0;
   std::uint64_t uid = 0;
-  std::uint32_t source = 0;       ///< A node's number.
-  std::uint32_t destination = 0;  ///< An address.
+  std::uint32_t source = 0;  ///< A node's number.
+  IpAddress destination;
   std::uint32_t size = 0;
 };
 
-std::string_view nameOf(ns3::Ipv4L3Protocol::DropReason reason) {
+template <typename Stack>
+std::string_view nameOfDrop(typename Stack::DropReason reason) {
   switch (reason) {
-    case ns3::Ipv4L3Protocol::DROP_TTL_EXPIRED:
+    case Stack::DROP_TTL_EXPIRED:
       return "ttl_expired";
-    case ns3::Ipv4L3Protocol::DROP_NO_ROUTE:
-    case ns3::Ipv4L3Protocol::DROP_ROUTE_ERROR:  // AODV gives up a search
+    case Stack::DROP_NO_ROUTE:
+    case Stack::DROP_ROUTE_ERROR:  // AODV gives up a search
       return "no_route";
-    case ns3::Ipv4L3Protocol::DROP_INTERFACE_DOWN:
+    case Stack::DROP_INTERFACE_DOWN:
       return "interface_down";
-    case ns3::Ipv4L3Protocol::DROP_FRAGMENT_TIMEOUT:
+    case Stack::DROP_FRAGMENT_TIMEOUT:
       return "fragment_timeout";
     default:
       return "bad_packet";
   }
 }
 
-std::string_view nameOf(ns3::WifiMacDropReason reason) {
-  if (reason == ns3::WIFI_MAC_DROP_REACHED_RETRY_LIMIT) return "retry_limit";
-  return reason == ns3::WIFI_MAC_DROP_FAILED_ENQUEUE ? "queue_full" : "queue_timeout";
-}
-
 /// Publishes `offer`, `deliver` and `drop` for applications' packets: UDP datagrams to one other node, except those of
 /// a one-hop protocol.
 class DeliveryTap final : public Tap {
  public:
-  DeliveryTap(TapContext& context, std::uint32_t node, const ns3::Ptr<ns3::Ipv4L3Protocol>& ip)
-      : context_(context), node_(node), ip_(ip) {
-    ip->TraceConnectWithoutContext("SendOutgoing", ns3::MakeCallback(&DeliveryTap::sent, this));
-    ip->TraceConnectWithoutContext("LocalDeliver", ns3::MakeCallback(&DeliveryTap::delivered, this));
-    ip->TraceConnectWithoutContext("Drop", ns3::MakeCallback(&DeliveryTap::droppedByIp, this));
-    if (const auto arp = ip->GetObject<ns3::ArpL3Protocol>()) listenToArp(*arp);
-    onRefusal(ip, [this](const ns3::Packet& packet, const ns3::Ipv4Header& header) { refused(packet, header); });
+  DeliveryTap(TapContext& context, const ns3::Ptr<ns3::Node>& node)
+      : context_(context),
+        node_(node->GetId()),
+        v4_(node->GetObject<ns3::Ipv4L3Protocol>()),
+        v6_(node->GetObject<ns3::Ipv6L3Protocol>()) {
+    if (v4_) listenToIp<ns3::Ipv4, ns3::Ipv4Header>(v4_);
+    if (v6_) listenToIp<ns3::Ipv6, ns3::Ipv6Header>(v6_);
+    if (const auto arp = node->GetObject<ns3::ArpL3Protocol>()) listenToArp(*arp);
     listenToNewInterfaces();
   }
 
   void sample() override { listenToNewInterfaces(); }
 
  private:
+  template <typename Ip, typename Header, typename Stack>
+  void listenToIp(const ns3::Ptr<Stack>& ip) {
+    ip->TraceConnectWithoutContext("SendOutgoing", ns3::MakeCallback(&DeliveryTap::sent<Header>, this));
+    ip->TraceConnectWithoutContext("LocalDeliver", ns3::MakeCallback(&DeliveryTap::delivered<Header>, this));
+    ip->TraceConnectWithoutContext("Drop", ns3::MakeCallback(&DeliveryTap::droppedByIp<Ip, Header, Stack>, this));
+    onRefusal(ns3::Ptr<Ip>(ip), RefusalHandler<Header>([this](const ns3::Packet& packet, const Header& header) {
+                refused(packet, header);
+              }));
+  }
+
   void listenToArp(ns3::ObjectBase& arp) {
     arp.TraceConnectWithoutContext("Drop", ns3::MakeCallback(&DeliveryTap::droppedByArp, this));
   }
 
   void listenToNewInterfaces() {
-    for (; interfaces_ < ip_->GetNInterfaces(); ++interfaces_) {
-      const auto interface = ip_->GetInterface(interfaces_);
-      const auto device = interface->GetDevice();
-      if (const auto cache = interface->GetArpCache()) listenToArp(*cache);
-      if (const auto queue = ip_->GetObject<ns3::TrafficControlLayer>()->GetRootQueueDiscOnDevice(device))
-        queue->TraceConnectWithoutContext("Drop", ns3::MakeCallback(&DeliveryTap::droppedByQueue, this));
-      if (const auto wifi = ns3::DynamicCast<ns3::WifiNetDevice>(device))
-        wifi->GetMac()->TraceConnectWithoutContext("DroppedMpdu", ns3::MakeCallback(&DeliveryTap::droppedByWifi, this));
+    for (; v4_ && interfacesV4_ < v4_->GetNInterfaces(); ++interfacesV4_) {
+      if (const auto cache = v4_->GetInterface(interfacesV4_)->GetArpCache()) listenToArp(*cache);
+      listenToDevice(v4_->GetNetDevice(interfacesV4_));
     }
+    for (; v6_ && interfacesV6_ < v6_->GetNInterfaces(); ++interfacesV6_)
+      listenToDevice(v6_->GetNetDevice(interfacesV6_));
+  }
+
+  void listenToDevice(const ns3::Ptr<ns3::NetDevice>& device) {
+    if (!devices_.insert(device->GetIfIndex()).second) return;  // it has an interface of each version
+    if (const auto queue = device->GetNode()->GetObject<ns3::TrafficControlLayer>()->GetRootQueueDiscOnDevice(device))
+      queue->TraceConnectWithoutContext("Drop", ns3::MakeCallback(&DeliveryTap::droppedByQueue, this));
+    onWifiDrop(device,
+               [this](const ns3::Packet& packet, std::string_view reason) { drop(latestMark<Offer>(packet), reason); });
   }
 
   // NOLINTBEGIN(performance-unnecessary-value-param): the trace sources fix these signatures.
-  void sent(const ns3::Ipv4Header& header, ns3::Ptr<const ns3::Packet> datagram, std::uint32_t /*interface*/) {
-    if (isForAnotherNode(header) && !isOneHop(header, *datagram))
-      addMark(*datagram, offer(header, *datagram, datagram->GetSize() - kUdpHeaderSize));
+  template <typename Header>
+  void sent(const Header& header, ns3::Ptr<const ns3::Packet> datagram, std::uint32_t /*interface*/) {
+    const IpHeader read = toIpPacket(header).header;
+    if (isForAnotherNode(read) && !isOneHop(read, *datagram))
+      addMark(*datagram, offer(read, *datagram, datagram->GetSize() - kUdpHeaderSize));
   }
 
-  void delivered(const ns3::Ipv4Header& header, ns3::Ptr<const ns3::Packet> datagram, std::uint32_t /*interface*/) {
-    if (const auto offered = offerOf(header, *datagram)) publish("deliver", *offered);
+  template <typename Header>
+  void delivered(const Header& header, ns3::Ptr<const ns3::Packet> datagram, std::uint32_t /*interface*/) {
+    if (const auto offered = offerOf(header.GetDestination(), *datagram)) publish("deliver", *offered);
   }
 
-  void droppedByIp(const ns3::Ipv4Header& header, ns3::Ptr<const ns3::Packet> datagram,
-                   ns3::Ipv4L3Protocol::DropReason reason, ns3::Ptr<ns3::Ipv4> /*ip*/, std::uint32_t /*interface*/) {
-    drop(offerOf(header, *datagram), nameOf(reason));
+  template <typename Ip, typename Header, typename Stack>
+  void droppedByIp(const Header& header, ns3::Ptr<const ns3::Packet> datagram, typename Stack::DropReason reason,
+                   ns3::Ptr<Ip> /*ip*/, std::uint32_t /*interface*/) {
+    drop(offerOf(header.GetDestination(), *datagram), nameOfDrop<Stack>(reason));
   }
 
   void droppedByArp(ns3::Ptr<const ns3::Packet> packet) { drop(latestMark<Offer>(*packet), "arp"); }
@@ -105,40 +121,39 @@ class DeliveryTap final : public Tap {
   void droppedByQueue(ns3::Ptr<const ns3::QueueDiscItem> item) {
     drop(latestMark<Offer>(*item->GetPacket()), "queue_full");
   }
-
-  void droppedByWifi(ns3::WifiMacDropReason reason, ns3::Ptr<const ns3::WifiMpdu> frame) {
-    drop(latestMark<Offer>(*frame->GetPacket()), nameOf(reason));
-  }
   // NOLINTEND(performance-unnecessary-value-param)
 
   /// An unbound socket asks for a route before UDP has added its header. For a bound one IP asks, with a full header.
-  void refused(const ns3::Packet& packet, const ns3::Ipv4Header& header) {
-    const bool hasUdpHeader = header.GetPayloadSize() > 0;
-    if (!isForAnotherNode(header) || (hasUdpHeader && isOneHop(header, packet))) return;
-    drop(offer(header, packet, packet.GetSize() - (hasUdpHeader ? kUdpHeaderSize : 0)), "no_route");
+  template <typename Header>
+  void refused(const ns3::Packet& packet, const Header& header) {
+    const IpHeader read = toIpPacket(header).header;
+    const bool hasUdpHeader = payloadSizeIn(header) > 0;
+    if (!isForAnotherNode(read) || (hasUdpHeader && isOneHop(read, packet))) return;
+    drop(offer(read, packet, packet.GetSize() - (hasUdpHeader ? kUdpHeaderSize : 0)), "no_route");
   }
 
-  bool isForAnotherNode(const ns3::Ipv4Header& header) const {
-    if (header.GetProtocol() != kUdpProtocol) return false;
-    for (std::uint32_t interface = 0; interface < ip_->GetNInterfaces(); ++interface) {
-      if (ip_->IsDestinationAddress(header.GetDestination(), interface)) return false;  // true of broadcasts too
+  bool isForAnotherNode(const IpHeader& header) const {
+    if (header.protocol != kUdpProtocol) return false;
+    if (header.destination.isV6()) return !isForThisNode(*v6_, header.destination, kLoopbackInterface);
+    for (std::uint32_t interface = 0; interface < v4_->GetNInterfaces(); ++interface) {
+      if (isForThisNode(*v4_, header.destination, interface)) return false;
     }
     return true;
   }
 
-  bool isOneHop(const ns3::Ipv4Header& header, const ns3::Packet& datagram) const {
+  bool isOneHop(const IpHeader& header, const ns3::Packet& datagram) const {
     std::array<std::uint8_t, kUdpHeaderSize> start{};
-    return context_.isOneHop(toIpPacket(header, {start.data(), datagram.CopyData(start.data(), start.size())}));
+    return context_.isOneHop({header, {start.data(), datagram.CopyData(start.data(), start.size())}});
   }
 
   /// An application may send on a packet that it was given, mark and all, as a broadcast or to itself.
-  static std::optional<Offer> offerOf(const ns3::Ipv4Header& header, const ns3::Packet& datagram) {
+  static std::optional<Offer> offerOf(const Ns3Address& destination, const ns3::Packet& datagram) {
     const auto offered = latestMark<Offer>(datagram);
-    return offered && offered->destination == header.GetDestination().Get() ? offered : std::nullopt;
+    return offered && offered->destination == destination ? offered : std::nullopt;
   }
 
-  Offer offer(const ns3::Ipv4Header& header, const ns3::Packet& packet, std::uint32_t size) {
-    const Offer offered{++context_.offers, packet.GetUid(), node_, header.GetDestination().Get(), size};
+  Offer offer(const IpHeader& header, const ns3::Packet& packet, std::uint32_t size) {
+    const Offer offered{++context_.offers, packet.GetUid(), node_, header.destination, size};
     publish("offer", offered);
     return offered;
   }
@@ -161,16 +176,20 @@ class DeliveryTap final : public Tap {
 
   TapContext& context_;
   std::uint32_t node_;
-  ns3::Ptr<ns3::Ipv4L3Protocol> ip_;
-  std::uint32_t interfaces_ = 1;  ///< How many are listened to. The loopback needs none of it.
+  ns3::Ptr<ns3::Ipv4L3Protocol> v4_;
+  ns3::Ptr<ns3::Ipv6L3Protocol> v6_;
+  // How many are listened to. The loopback needs none of it.
+  std::uint32_t interfacesV4_ = 1;
+  std::uint32_t interfacesV6_ = 1;
+  std::set<std::uint32_t> devices_;
   std::uint64_t lastDropped_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Tap> tapDeliveries(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
-  const auto ip = node->GetObject<ns3::Ipv4L3Protocol>();
-  return ip && context.wantsDeliveries ? std::make_unique<DeliveryTap>(context, node->GetId(), ip) : nullptr;
+  const bool hasIp = node->GetObject<ns3::Ipv4L3Protocol>() || node->GetObject<ns3::Ipv6L3Protocol>();
+  return hasIp && context.wantsDeliveries ? std::make_unique<DeliveryTap>(context, node) : nullptr;
 }
 
 }  // namespace termos

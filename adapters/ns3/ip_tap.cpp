@@ -1,15 +1,14 @@
 // IP itself says neither who the last hop was nor which transmission a packet belongs to: data keeps its source and
 // its uid from hop to hop. So each send marks the packet with the sender and a new id.
 
-#include <ns3/ipv4-header.h>
-#include <ns3/ipv4.h>
 #include <ns3/packet.h>
 
 #include <algorithm>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
-#include "ip_packets.h"
+#include "ip_versions.h"
 #include "mark.h"
 #include "tap.h"
 
@@ -22,7 +21,9 @@ struct Hop {
   static constexpr const char* kName = "termos::Hop";
 
   std::uint64_t number = 0;  ///< The id of the datagram's first message. The others are numbered on from it.
+  std::uint64_t uid = 0;     ///< At the source. 6LoWPAN makes a new packet of its fragments.
   std::uint32_t sender = 0;
+  std::uint32_t ttl = 0;
 };
 
 enum class Leg : std::uint8_t {
@@ -57,7 +58,7 @@ class Transmission final : public IpDatagram {
                      {"dst", destination()},
                      {"uid", uid},
                      {"ttl", ttl()},
-                     {"ip_id", header().identification},
+                     {"ip_id", header().source.isV4() ? header().identification : client::Value()},
                      {"broadcast", leg == Leg::Broadcast}});
     return count_;
   }
@@ -96,72 +97,76 @@ class Transmission final : public IpDatagram {
 
 /// A datagram is one event however it is fragmented: at its ends it is seen whole, and a router's first fragment
 /// stands for it.
+template <typename Ip, typename Header>
 class IpTap final : public Tap {
  public:
-  IpTap(TapContext& context, std::uint32_t node, const ns3::Ptr<ns3::Ipv4>& ip)
-      : context_(context), node_(node), ip_(ip) {
-    for (const char* trace : {"SendOutgoing", "UnicastForward", "MulticastForward"}) {
-      ip->TraceConnectWithoutContext(trace, ns3::MakeCallback(&IpTap::sent, this));
-    }
+  IpTap(TapContext& context, std::uint32_t node, const ns3::Ptr<Ip>& ip) : context_(context), node_(node), ip_(ip) {
+    ip->TraceConnectWithoutContext("SendOutgoing", ns3::MakeCallback(&IpTap::originated, this));
+    for (const char* trace : {"UnicastForward", "MulticastForward"})
+      ip->TraceConnectWithoutContext(trace, ns3::MakeCallback(&IpTap::forwarded, this));
     ip->TraceConnectWithoutContext("Rx", ns3::MakeCallback(&IpTap::arrived, this));
     ip->TraceConnectWithoutContext("LocalDeliver", ns3::MakeCallback(&IpTap::delivered, this));
   }
 
  private:
-  static constexpr std::uint32_t kLoopback = 0;
-
   // NOLINTBEGIN(performance-unnecessary-value-param): the trace sources fix these signatures.
-  void sent(const ns3::Ipv4Header& header, PacketPtr payload, std::uint32_t interface) {
-    if (interface == kLoopback || header.GetFragmentOffset() != 0) return;
-    if (!context_.publishes(node_) || !ip_->IsUp(interface)) return;
-    const Hop hop{context_.nextMessageId, node_};
-    const client::Event event{simulatorTime(), client::EventKind::Send, context_.nodes.id(node_)};
-    context_.nextMessageId +=
-        Transmission(context_, event, toIpPacket(header, copyBytes(*payload)), {interface}, hop.number)
-            .publish(payload->GetUid(), legOf(header.GetDestination(), header.GetSource(), interface));
-    addMark(*payload, hop);
+  void originated(const Header& header, PacketPtr payload, std::uint32_t interface) {
+    sent(header, *payload, payload->GetUid(), interface);
   }
 
-  void arrived(PacketPtr packet, ns3::Ptr<ns3::Ipv4> /*ip*/, std::uint32_t interface) {
-    reassembling_ = false;
-    if (interface == kLoopback || !context_.publishes(node_)) return;
+  void forwarded(const Header& header, PacketPtr payload, std::uint32_t interface) {
+    const auto last = std::is_same_v<Ip, ns3::Ipv6> ? latestMark<Hop>(*payload) : std::nullopt;
+    sent(header, *payload, last ? last->uid : payload->GetUid(), interface);
+  }
+
+  void arrived(PacketPtr packet, ns3::Ptr<Ip> /*ip*/, std::uint32_t interface) {
+    reassembling_.reset();
+    if (interface == kLoopbackInterface || !context_.publishes(node_)) return;
     const auto read = readIpPacket(copyBytes(*packet));
     if (!read) return;
-    const ns3::Ipv4Address destination(read->header.destination.asV4());
-    reassembling_ = read->header.isFragment() && ip_->IsDestinationAddress(destination, interface);
-    if (read->header.fragmentOffset == 0 && !reassembling_) received(*read, *packet, interface);
+    if (read->header.isFragment() && isForThisNode(*ip_, read->header.destination, interface)) {
+      reassembling_ = read->header;
+      reassembling_->fragmentOffset = 0;
+    } else if (read->header.fragmentOffset == 0) {
+      received(*read, *packet, interface);
+    }
   }
 
-  void delivered(const ns3::Ipv4Header& header, PacketPtr payload, std::uint32_t interface) {
-    if (reassembling_) received(toIpPacket(header, copyBytes(*payload)), *payload, interface);
-    reassembling_ = false;
+  void delivered(const Header& /*header*/, PacketPtr payload, std::uint32_t interface) {
+    if (reassembling_) received({*reassembling_, copyBytes(*payload)}, *payload, interface);
+    reassembling_.reset();
   }
   // NOLINTEND(performance-unnecessary-value-param)
 
+  void sent(const Header& header, const ns3::Packet& payload, std::uint64_t uid, std::uint32_t interface) {
+    if (interface == kLoopbackInterface || !context_.publishes(node_) || !ip_->IsUp(interface)) return;
+    const IpPacket read = toIpPacket(header, copyBytes(payload));
+    if (read.header.fragmentOffset != 0 || isNeighbourDiscovery(read)) return;
+    const Hop hop{context_.nextMessageId, uid, node_, read.header.ttl};
+    const client::Event event{simulatorTime(), client::EventKind::Send, context_.nodes.id(node_)};
+    context_.nextMessageId += Transmission(context_, event, read, {interface}, hop.number)
+                                  .publish(uid, legOf(read.header.destination, read.header.source, interface));
+    addMark(payload, hop);
+  }
+
   void received(const IpPacket& read, const ns3::Packet& packet, std::uint32_t interface) {
-    const std::optional<Hop> hop = latestMark<Hop>(packet);
+    if (isNeighbourDiscovery(read)) return;
+    const Leg leg = legOf(read.header.destination, read.header.destination, interface);
+    std::optional<Hop> hop = latestMark<Hop>(packet);
+    const std::uint64_t uid = hop ? hop->uid : packet.GetUid();
+    // No trace source tells of a multicast that IPv6 forwards, so its mark is that of an earlier hop.
+    if (hop && read.header.destination.isMulticast() && hop->ttl != read.header.ttl) hop.reset();
     const client::Event event{simulatorTime(), client::EventKind::Receive, context_.nodes.id(node_),
                               hop ? context_.nodes.id(hop->sender) : client::Node()};
-    const ns3::Ipv4Address destination(read.header.destination.asV4());
-    const IpAddress own =
-        ip_->GetNAddresses(interface) > 0 ? toIpAddress(ip_->GetAddress(interface, 0).GetLocal()) : IpAddress();
+    const IpAddress own = ip_->GetNAddresses(interface) > 0 ? addressOn(*ip_, interface, 0) : IpAddress();
     Transmission(context_, event, read, {interface, own}, hop ? std::optional(hop->number) : std::nullopt)
-        .publish(packet.GetUid(), legOf(destination, destination, interface));
+        .publish(uid, leg);
   }
 
   /// `end` is the source of a send, or the destination of a receive.
-  Leg legOf(ns3::Ipv4Address destination, ns3::Ipv4Address end, std::uint32_t interface) const {
-    if (isBroadcast(destination, interface)) return Leg::Broadcast;
-    return ip_->GetInterfaceForAddress(end) >= 0 ? Leg::End : Leg::Transit;
-  }
-
-  bool isBroadcast(ns3::Ipv4Address destination, std::uint32_t interface) const {
-    if (destination.IsBroadcast() || destination.IsMulticast()) return true;
-    for (std::uint32_t i = 0; i < ip_->GetNAddresses(interface); ++i) {
-      const ns3::Ipv4InterfaceAddress own = ip_->GetAddress(interface, i);
-      if (destination == own.GetBroadcast() && destination != own.GetLocal()) return true;
-    }
-    return false;
+  Leg legOf(const IpAddress& destination, const IpAddress& end, std::uint32_t interface) const {
+    if (isBroadcast(*ip_, destination, interface)) return Leg::Broadcast;
+    return hasAddress(*ip_, end) ? Leg::End : Leg::Transit;
   }
 
   ByteReader copyBytes(const ns3::Packet& packet) {
@@ -171,16 +176,25 @@ class IpTap final : public Tap {
 
   TapContext& context_;
   std::uint32_t node_;
-  ns3::Ptr<ns3::Ipv4> ip_;
+  ns3::Ptr<Ip> ip_;
   std::vector<std::uint8_t> bytes_;
-  bool reassembling_ = false;  ///< The packet that IP is handling is a fragment for this node.
+  std::optional<IpHeader> reassembling_;  ///< The packet that IP is handling is a fragment of this, for this node.
 };
+
+template <typename Ip, typename Header>
+std::unique_ptr<Tap> tapIp(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
+  const auto ip = node->GetObject<Ip>();
+  return ip ? std::make_unique<IpTap<Ip, Header>>(context, node->GetId(), ip) : nullptr;
+}
 
 }  // namespace
 
-std::unique_ptr<Tap> tapIp(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
-  const auto ip = node->GetObject<ns3::Ipv4>();
-  return ip ? std::make_unique<IpTap>(context, node->GetId(), ip) : nullptr;
+std::unique_ptr<Tap> tapIpv4(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
+  return tapIp<ns3::Ipv4, ns3::Ipv4Header>(context, node);
+}
+
+std::unique_ptr<Tap> tapIpv6(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
+  return tapIp<ns3::Ipv6, ns3::Ipv6Header>(context, node);
 }
 
 }  // namespace termos

@@ -25,7 +25,7 @@ class NodeDirectory {
     bool hidden = false;
     bool ownsPosition = true;
     std::uint32_t life = 0;                    ///< Rises each time that the node comes out of hiding.
-    std::uint32_t firstAddress = 0;            ///< Of IPv4, once it has been searched for.
+    IpAddress firstAddress;                    ///< Of IPv4, or else a global one of IPv6.
     std::optional<client::Position> position;  ///< At the last sample.
   };
 
@@ -39,12 +39,12 @@ class NodeDirectory {
     return name.empty() ? client::Node(node) : client::Node(name);
   }
 
-  /// The owner of an IPv4 address, or else the address as text.
-  client::Node idAt(std::uint32_t address);
+  /// The owner of an address, or else the address as text.
+  client::Node idAt(const IpAddress& address);
   /// The owner, or else a missing value.
   client::Node ownerOf(const IpAddress& address);
-  /// Whether a node has this IPv4 address, and before all its others.
-  bool isFirstAddress(std::uint32_t address);
+  /// Whether a node has this address, and before all its others.
+  bool isFirstAddress(const IpAddress& address);
   /// The owner of a device's address, or a missing value.
   client::Node idAt(const ns3::Address& device);
 
@@ -52,13 +52,15 @@ class NodeDirectory {
   void allowSearch() { searched_ = false; }
 
  private:
-  std::optional<std::uint32_t> findOwner(std::uint32_t address);
+  std::optional<std::uint32_t> findOwner(const IpAddress& address);
   void search();
+  template <typename Ip>
+  void noteAddresses(std::uint32_t node);
 
   std::deque<Entry> entries_;  // ids point into these, so they must not move
-  std::unordered_map<std::uint32_t, std::uint32_t> ipOwners_;
+  std::unordered_map<IpAddress, std::uint32_t> ipOwners_;
   std::map<ns3::Address, std::uint32_t> deviceOwners_;
-  std::unordered_map<std::uint32_t, std::string> unowned_;
+  std::unordered_map<IpAddress, std::string> unowned_;
   bool searched_ = false;
 };
 

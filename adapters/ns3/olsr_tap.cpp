@@ -1,3 +1,11 @@
+#include "tap.h"
+
+#ifdef TERMOS_NS3_WITHOUT_OLSR
+
+std::unique_ptr<termos::Tap> termos::tapOlsr(TapContext&, const ns3::Ptr<ns3::Node>&) { return nullptr; }
+
+#else
+
 #include <ns3/olsr-routing-protocol.h>
 #include <ns3/simulator.h>
 
@@ -5,8 +13,6 @@
 #include <optional>
 #include <tuple>
 #include <vector>
-
-#include "tap.h"
 
 namespace termos {
 namespace {
@@ -40,7 +46,7 @@ Neighbourhood readNeighbourhood(const ns3::olsr::RoutingProtocol& olsr) {
   for (const auto& neighbour : olsr.GetNeighbors()) {
     if (neighbour.status != ns3::olsr::NeighborTuple::STATUS_SYM) continue;
     state.symmetric.push_back(neighbour.neighborMainAddr.Get());
-    if (neighbour.willingness > 0) willing.push_back(neighbour.neighborMainAddr.Get());
+    if (static_cast<int>(neighbour.willingness) > 0) willing.push_back(neighbour.neighborMainAddr.Get());
   }
   for (const auto& relay : olsr.GetMprSet()) state.relays.push_back(relay.Get());
   for (const auto& selector : olsr.GetMprSelectors()) state.selectors.push_back(selector.mainAddr.Get());
@@ -111,7 +117,7 @@ class OlsrTap final : public Tap {
   /// Whether a node owes a TC depends on even the shortest time without selectors.
   void wakeAtExpiry() {
     const auto& selectors = olsr_->GetMprSelectors();
-    if (wake_.IsRunning() || selectors.empty()) return;
+    if (!wake_.IsExpired() || selectors.empty()) return;
     ns3::Time first = ns3::Time::Max();
     for (const auto& selector : selectors) first = std::min(first, selector.expirationTime);
     const ns3::Time delay = std::max(first - ns3::Simulator::Now(), ns3::Time(0));
@@ -121,7 +127,7 @@ class OlsrTap final : public Tap {
   std::vector<client::Node> ids(const Addresses& addresses) {
     std::vector<client::Node> nodes;
     nodes.reserve(addresses.size());
-    for (const std::uint32_t address : addresses) nodes.push_back(context_.nodes.idAt(address));
+    for (const std::uint32_t address : addresses) nodes.push_back(context_.nodes.idAt(IpAddress::v4(address)));
     return nodes;
   }
 
@@ -140,3 +146,5 @@ std::unique_ptr<Tap> tapOlsr(TapContext& context, const ns3::Ptr<ns3::Node>& nod
 }
 
 }  // namespace termos
+
+#endif

@@ -1,7 +1,7 @@
 #pragma once
 
-// ns-3 keeps the tables of AODV and DSDV private. Printing them is slow, and leaves out AODV's sequence numbers. C++
-// checks no access in the arguments of an explicit instantiation, so that is how the helper reaches them. If ns-3
+// ns-3 keeps the tables of AODV, DSDV and RIPng private. Printing them is slow, and leaves out AODV's sequence numbers.
+// C++ checks no access in the arguments of an explicit instantiation, so that is how the helper reaches them. If ns-3
 // renames a member, the build fails.
 
 namespace termos {

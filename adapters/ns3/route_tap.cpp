@@ -1,5 +1,3 @@
-#include <ns3/ipv4-header.h>
-#include <ns3/ipv4.h>
 #include <ns3/packet.h>
 #include <ns3/simulator.h>
 
@@ -8,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "ip_versions.h"
 #include "stock_routes.h"
 #include "tap.h"
 
@@ -15,9 +14,10 @@ namespace termos {
 namespace {
 
 constexpr std::string_view kRouteTable = "route";
-constexpr std::uint16_t kHostPrefix = 32;
 
-auto targetOf(const Route& route) { return std::pair(route.destination.Get(), route.prefixLength); }
+IpPrefix targetOf(const Route& route) {
+  return {route.destination, route.prefixLength.value_or(route.destination.bits())};
+}
 bool targetsBefore(const Route& one, const Route& other) { return targetOf(one) < targetOf(other); }
 bool sameTarget(const Route& one, const Route& other) { return targetOf(one) == targetOf(other); }
 
@@ -32,17 +32,17 @@ client::Value metricOf(const Route& route) {
 /// published: after each datagram that the node takes in or originates, and in each position period for its timers.
 class RouteTap final : public Tap {
  public:
-  RouteTap(TapContext& context, const ns3::Ptr<ns3::Node>& node, const ns3::Ptr<ns3::Ipv4>& ip)
-      : context_(context), node_(node), stockReader_(stockRouteReader(node)) {
-    for (const char* trace : {"SendOutgoing", "LocalDeliver"})
-      ip->TraceConnectWithoutContext(trace, ns3::MakeCallback(&RouteTap::compareSoon, this));
+  RouteTap(TapContext& context, const ns3::Ptr<ns3::Node>& node)
+      : context_(context), node_(node), stockReader_(stockRouteReader(node)), ripngReader_(ripngRouteReader(node)) {
+    listen<ns3::Ipv4, ns3::Ipv4Header>();
+    listen<ns3::Ipv6, ns3::Ipv6Header>();
   }
 
   void sample() override {
-    if (!reader() || !context_.publishes(node_->GetId())) return;
+    if (!hasReader() || !context_.publishes(node_->GetId())) return;
     const std::uint32_t life = context_.nodes[node_->GetId()].life;
     if (std::exchange(life_, life) != life) begin();
-    std::vector<Route> routes = reader()(node_);
+    std::vector<Route> routes = read();
     if (!std::is_sorted(routes.begin(), routes.end(), targetsBefore))
       std::stable_sort(routes.begin(), routes.end(), targetsBefore);
     routes.erase(std::unique(routes.begin(), routes.end(), sameTarget), routes.end());
@@ -51,13 +51,30 @@ class RouteTap final : public Tap {
   }
 
  private:
-  const RouteReader& reader() const { return context_.ownRoutes ? context_.ownRoutes : stockReader_; }
+  template <typename Ip, typename Header>
+  void listen() {
+    const auto ip = node_->GetObject<Ip>();
+    if (!ip) return;
+    for (const char* trace : {"SendOutgoing", "LocalDeliver"})
+      ip->TraceConnectWithoutContext(trace, ns3::MakeCallback(&RouteTap::compareSoon<Header>, this));
+  }
+
+  bool hasReader() const { return context_.ownRoutes || stockReader_ || ripngReader_; }
+
+  std::vector<Route> read() const {
+    if (context_.ownRoutes) return context_.ownRoutes(node_);
+    std::vector<Route> routes = stockReader_ ? stockReader_(node_) : std::vector<Route>();
+    if (ripngReader_) {
+      for (const Route& route : ripngReader_(node_)) routes.push_back(route);
+    }
+    return routes;
+  }
 
   /// The traces fire before the protocol acts on the datagram.
+  template <typename Header>
   // NOLINTNEXTLINE(performance-unnecessary-value-param): the trace sources fix the signature.
-  void compareSoon(const ns3::Ipv4Header& /*header*/, ns3::Ptr<const ns3::Packet> /*payload*/,
-                   std::uint32_t /*interface*/) {
-    if (!reader() || std::exchange(due_, true)) return;
+  void compareSoon(const Header& /*header*/, ns3::Ptr<const ns3::Packet> /*payload*/, std::uint32_t /*interface*/) {
+    if (!hasReader() || std::exchange(due_, true)) return;
     ns3::Simulator::ScheduleNow([this] {
       due_ = false;
       sample();
@@ -67,6 +84,7 @@ class RouteTap final : public Tap {
   /// A node that has been away has lost its tables and attributes in the monitor.
   void begin() {
     published_.clear();
+    // A router is expected to have a row for each other router, which RIPng has not.
     if (stockReader_) context_.client.node(simulatorTime(), context_.nodes.id(node_->GetId()), {{"router", true}});
   }
 
@@ -83,10 +101,10 @@ class RouteTap final : public Tap {
 
   void put(const Route& route) {
     client::Node next;
-    if (!route.next.IsAny()) {
-      next = context_.nodes.idAt(route.next.Get());
-    } else if (route.prefixLength == kHostPrefix) {
-      next = context_.nodes.idAt(route.destination.Get());
+    if (!route.next.isUnspecified()) {
+      next = context_.nodes.idAt(route.next);
+    } else if (targetOf(route).isHost()) {
+      next = context_.nodes.idAt(route.destination);
     }
     context_.client.put(
         simulatorTime(), context_.nodes.id(node_->GetId()), kRouteTable, keyOf(route),
@@ -99,16 +117,16 @@ class RouteTap final : public Tap {
 
   /// The routes to a node's several addresses may differ, so its id stands for the first address alone.
   client::Value keyOf(const Route& route) {
-    const std::uint32_t address = route.destination.Get();
-    if (route.prefixLength == kHostPrefix && context_.nodes.isFirstAddress(address))
-      return context_.nodes.idAt(address);
-    prefix_ = IpPrefix{IpAddress::v4(address), route.prefixLength}.text();
+    const IpPrefix target = targetOf(route);
+    if (target.isHost() && context_.nodes.isFirstAddress(target.address)) return context_.nodes.idAt(target.address);
+    prefix_ = target.text();
     return prefix_;
   }
 
   TapContext& context_;
   ns3::Ptr<ns3::Node> node_;
   RouteReader stockReader_;
+  RouteReader ripngReader_;
   std::vector<Route> published_;  ///< In the order of their targets.
   std::optional<std::uint32_t> life_;
   std::string prefix_;  ///< The text of the last key.
@@ -118,8 +136,8 @@ class RouteTap final : public Tap {
 }  // namespace
 
 std::unique_ptr<Tap> tapRoutes(TapContext& context, const ns3::Ptr<ns3::Node>& node) {
-  const auto ip = node->GetObject<ns3::Ipv4>();
-  return ip && context.wantsRoutes ? std::make_unique<RouteTap>(context, node, ip) : nullptr;
+  const bool hasIp = node->GetObject<ns3::Ipv4>() || node->GetObject<ns3::Ipv6>();
+  return hasIp && context.wantsRoutes ? std::make_unique<RouteTap>(context, node) : nullptr;
 }
 
 }  // namespace termos

@@ -18,7 +18,7 @@
 namespace termos {
 namespace {
 
-constexpr std::array kTapMakers{tapMobility, tapIp, tapWifi, tapOlsr, tapRoutes, tapDeliveries};
+constexpr std::array kTapMakers{tapMobility, tapIpv4, tapIpv6, tapWifi, tapOlsr, tapRoutes, tapDeliveries};
 
 // Any simulation that parses ns-3's command line has these switches.
 ns3::GlobalValue routesSwitch("TermosRoutes", "Whether termos is given the routing tables", ns3::BooleanValue(true),

@@ -1,29 +1,45 @@
 #include "stock_routes.h"
 
-#include <ns3/aodv-routing-protocol.h>
-#include <ns3/dsdv-routing-protocol.h>
 #include <ns3/ipv4-routing-table-entry.h>
+#include <ns3/ripng.h>
+#ifndef TERMOS_NS3_WITHOUT_AODV
+#include <ns3/aodv-routing-protocol.h>
+#endif
+#ifndef TERMOS_NS3_WITHOUT_DSDV
+#include <ns3/dsdv-routing-protocol.h>
+#endif
+#ifndef TERMOS_NS3_WITHOUT_OLSR
 #include <ns3/olsr-routing-protocol.h>
+#endif
 
+#include <list>
 #include <map>
+#include <utility>
 
 #include "private_member.h"
 
 namespace termos {
 
+#ifndef TERMOS_NS3_WITHOUT_AODV
 using AodvTable = PrivateMember<ns3::aodv::RoutingProtocol, ns3::aodv::RoutingTable>;
 using AodvEntries = PrivateMember<ns3::aodv::RoutingTable, std::map<ns3::Ipv4Address, ns3::aodv::RoutingTableEntry>>;
-using DsdvTable = PrivateMember<ns3::dsdv::RoutingProtocol, ns3::dsdv::RoutingTable>;
-using DsdvEntries = PrivateMember<ns3::dsdv::RoutingTable, std::map<ns3::Ipv4Address, ns3::dsdv::RoutingTableEntry>>;
 template struct Expose<AodvTable, &ns3::aodv::RoutingProtocol::m_routingTable>;
 template struct Expose<AodvEntries, &ns3::aodv::RoutingTable::m_ipv4AddressEntry>;
+#endif
+#ifndef TERMOS_NS3_WITHOUT_DSDV
+using DsdvTable = PrivateMember<ns3::dsdv::RoutingProtocol, ns3::dsdv::RoutingTable>;
+using DsdvEntries = PrivateMember<ns3::dsdv::RoutingTable, std::map<ns3::Ipv4Address, ns3::dsdv::RoutingTableEntry>>;
 template struct Expose<DsdvTable, &ns3::dsdv::RoutingProtocol::m_routingTable>;
 template struct Expose<DsdvEntries, &ns3::dsdv::RoutingTable::m_ipv4AddressEntry>;
+#endif
+using RipngEntries = PrivateMember<ns3::RipNg, std::list<std::pair<ns3::RipNgRoutingTableEntry*, ns3::EventId>>>;
+template struct Expose<RipngEntries, &ns3::RipNg::m_routes>;
 
 namespace {
 
-bool isLoopback(ns3::Ipv4Address address) { return address.Get() >> 24U == 127; }
+[[maybe_unused]] bool isLoopback(ns3::Ipv4Address address) { return address.Get() >> 24U == 127; }
 
+#ifndef TERMOS_NS3_WITHOUT_AODV
 /// AODV's own look-ups would invalidate the routes that have run out, which changes when it deletes them.
 std::vector<Route> routesOf(const ns3::aodv::RoutingProtocol& aodv) {
   const auto& entries = aodv.*memberOf(AodvTable()).*memberOf(AodvEntries());
@@ -37,7 +53,9 @@ std::vector<Route> routesOf(const ns3::aodv::RoutingProtocol& aodv) {
   }
   return routes;
 }
+#endif
 
+#ifndef TERMOS_NS3_WITHOUT_DSDV
 /// DSDV hands a packet to the next hop of its route *to* the entry's next hop, and drops it if there is none.
 std::vector<Route> routesOf(const ns3::dsdv::RoutingProtocol& dsdv) {
   const auto& entries = dsdv.*memberOf(DsdvTable()).*memberOf(DsdvEntries());
@@ -51,7 +69,9 @@ std::vector<Route> routesOf(const ns3::dsdv::RoutingProtocol& dsdv) {
   }
   return routes;
 }
+#endif
 
+#ifndef TERMOS_NS3_WITHOUT_OLSR
 std::vector<Route> routesOf(const ns3::olsr::RoutingProtocol& olsr) {
   std::vector<Route> routes;
   for (const auto& entry : olsr.GetRoutingTableEntries())
@@ -65,6 +85,19 @@ std::vector<Route> routesOf(const ns3::olsr::RoutingProtocol& olsr) {
   }
   return routes;
 }
+#endif
+
+std::vector<Route> routesOf(const ns3::RipNg& ripng) {
+  std::vector<Route> routes;
+  for (const auto& [entry, timer] : ripng.*memberOf(RipngEntries())) {
+    const ns3::Ipv6Address network = entry->GetDestNetwork();
+    if (entry->GetRouteStatus() != ns3::RipNgRoutingTableEntry::RIPNG_VALID) continue;
+    if (network.IsLinkLocal() || network.IsLocalhost()) continue;
+    routes.push_back({network, entry->GetGateway(), entry->GetRouteMetric(), std::nullopt,
+                      entry->GetDestNetworkPrefix().GetPrefixLength()});
+  }
+  return routes;
+}
 
 template <typename Protocol>
 RouteReader readerOf(const ns3::Ptr<ns3::Node>& node) {
@@ -75,10 +108,19 @@ RouteReader readerOf(const ns3::Ptr<ns3::Node>& node) {
 
 }  // namespace
 
-RouteReader stockRouteReader(const ns3::Ptr<ns3::Node>& node) {
+RouteReader stockRouteReader([[maybe_unused]] const ns3::Ptr<ns3::Node>& node) {
+#ifndef TERMOS_NS3_WITHOUT_AODV
   if (RouteReader reader = readerOf<ns3::aodv::RoutingProtocol>(node)) return reader;
+#endif
+#ifndef TERMOS_NS3_WITHOUT_OLSR
   if (RouteReader reader = readerOf<ns3::olsr::RoutingProtocol>(node)) return reader;
-  return readerOf<ns3::dsdv::RoutingProtocol>(node);
+#endif
+#ifndef TERMOS_NS3_WITHOUT_DSDV
+  if (RouteReader reader = readerOf<ns3::dsdv::RoutingProtocol>(node)) return reader;
+#endif
+  return {};
 }
+
+RouteReader ripngRouteReader(const ns3::Ptr<ns3::Node>& node) { return readerOf<ns3::RipNg>(node); }
 
 }  // namespace termos

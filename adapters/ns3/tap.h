@@ -18,7 +18,7 @@ struct TapContext {
   Client client;
   NodeDirectory nodes;
   PortDecoders decoders;
-  RouteReader ownRoutes;  ///< Empty: those of the node's AODV, OLSR or DSDV.
+  RouteReader ownRoutes;  ///< Empty: those of the node's AODV, OLSR, DSDV and RIPng.
   bool wantsRoutes = true;
   bool wantsDeliveries = true;
   std::uint64_t nextMessageId = 0;
@@ -47,9 +47,11 @@ class Tap {
   virtual void sample() {}
 };
 
-// Each gives null for a node that lacks what it watches.
+// Each gives null for a node that lacks what it watches. An ns-3 that is built without a module has no such nodes:
+// the build then defines TERMOS_NS3_WITHOUT_WIFI, or the same for AODV, DSDV or OLSR.
 std::unique_ptr<Tap> tapMobility(TapContext& context, const ns3::Ptr<ns3::Node>& node);
-std::unique_ptr<Tap> tapIp(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+std::unique_ptr<Tap> tapIpv4(TapContext& context, const ns3::Ptr<ns3::Node>& node);
+std::unique_ptr<Tap> tapIpv6(TapContext& context, const ns3::Ptr<ns3::Node>& node);
 std::unique_ptr<Tap> tapWifi(TapContext& context, const ns3::Ptr<ns3::Node>& node);
 std::unique_ptr<Tap> tapOlsr(TapContext& context, const ns3::Ptr<ns3::Node>& node);
 std::unique_ptr<Tap> tapRoutes(TapContext& context, const ns3::Ptr<ns3::Node>& node);

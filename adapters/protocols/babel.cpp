@@ -199,7 +199,7 @@ class BabelParser {
     const IpAddress& next = encoding == Encoding::V4 ? nextHopV4_ : nextHopV6_;
     if (!(prefix || wildcard) || !(retraction || (routerId_ && next)) || !isUnderstood(tlv)) return;
     const RouteTarget target(datagram_, prefix);
-    const client::Value missing;
+    const client::Value missing{};
     datagram_.message("update", {{"prefix", target.prefix()},
                                  {"dst", target.destination()},
                                  {"wildcard", wildcard},

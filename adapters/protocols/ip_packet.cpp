@@ -96,6 +96,13 @@ bool skipExtensionHeaders(IpPacket& packet) {
   return bytes.ok();
 }
 
+bool isNeighbourDiscovery(const IpPacket& packet) {
+  constexpr unsigned kIcmpV6Protocol = 58, kRouterSolicitation = 133, kRedirect = 137;  // RFC 4861
+  if (packet.header.protocol != kIcmpV6Protocol || packet.header.fragmentOffset != 0) return false;
+  const unsigned type = ByteReader(packet.payload).u8();
+  return type >= kRouterSolicitation && type <= kRedirect;
+}
+
 std::optional<UdpPacket> readUdpPacket(const IpPacket& packet) {
   if (packet.header.protocol != kUdpProtocol || packet.header.fragmentOffset != 0) return std::nullopt;
   ByteReader bytes = packet.payload;

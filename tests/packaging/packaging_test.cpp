@@ -88,6 +88,33 @@ TEST_CASE_FIXTURE(Installation, "pkg-config gives the client and the ns-3 helper
   CHECK_CONTAINS(out, "No violation");
 }
 
+TEST_CASE_FIXTURE(Installation, "the installed contrib module builds without AODV, DSDV, OLSR and Wi-Fi" *
+                                    doctest::test_suite("long")) {
+  install();
+  std::filesystem::copy(sourcePath("tests/packaging/ns3_tree"), folder / "tree");
+  const std::string out = elsewhere(R"(mkdir tree/contrib; cp -r usr/share/termos/ns3-contrib/termos tree/contrib
+    cmake -S tree -B build -G Ninja -DCMAKE_UNITY_BUILD=ON; cmake --build build; greets build/attached)");
+  CHECK_CONTAINS(out, "the module wifi is not enabled");
+  CHECK_CONTAINS(out, "No violation");
+}
+
+TEST_CASE_FIXTURE(Installation, "an ns-3 that termos can't use is left out with its reason, and the monitor is not") {
+  const auto configureWith = [&](const std::string& version, const std::string& config) {
+    folder.write("ns3/ns3Config.cmake", config);
+    folder.write("ns3/ns3ConfigVersion.cmake", "set(PACKAGE_VERSION " + version + ")");
+    const Finished configured = attempt({"cmake", "-S", sourcePath(""), "-B", "build", "-G", "Ninja",
+                                         "-DTERMOS_TESTS=OFF", "-Dns3_DIR=" + folder / "ns3"});
+    REQUIRE_MESSAGE(configured.status == 0, configured.err);
+    const std::string targets = succeed({"ninja", "-C", "build", "-t", "targets", "all"});
+    CHECK(contains(targets, "\ntermos:"));
+    CHECK_FALSE(contains(targets, "termos_ns3"));
+    return configured.err;
+  };
+  CHECK_CONTAINS(configureWith("3.48", "message(FATAL_ERROR libns3-wifi-is-gone)"), "libns3-wifi-is-gone");
+  CHECK_CONTAINS(configureWith("3.36.1", ""), "3.36.1");
+  CHECK_CONTAINS(configureWith("3.48", "add_library(ns3::core INTERFACE IMPORTED)"), "ns3::network");
+}
+
 TEST_CASE_FIXTURE(Installation, "FetchContent gives the client without the monitor's dependencies") {
   install();
   std::filesystem::create_directory(folder / "repository");

@@ -110,10 +110,10 @@ TEST_CASE("one call publishes the routes of a user's own protocol") {
   const ns3::Ipv4Address middle = examples::addressOf(chain.nodes.Get(1));
   const ns3::Ipv4Address last = examples::addressOf(chain.nodes.Get(2));
   std::vector<Route> routes{{last, middle, 1.5, 7},
-                            {"192.168.0.0", middle, {}, {}, 16},
+                            {ns3::Ipv4Address("192.168.0.0"), middle, {}, {}, 16},
                             {last, last},
                             {middle, ns3::Ipv4Address::GetAny()},
-                            {"10.2.0.3", middle}};
+                            {ns3::Ipv4Address("10.2.0.3"), middle}};
   after(chain.nodes.Get(0), 950ms, [&] { routes = {{last, middle, 1.5, 8}, routes[1], routes[4]}; });
   attachNs3().readRoutes([&](const auto& node) { return node->GetId() == 0 ? routes : std::vector<Route>(); });
 

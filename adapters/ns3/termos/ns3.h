@@ -38,7 +38,7 @@ class Ns3Source {
 
   /// Decodes the UDP datagrams to or from a port, in place of any earlier decoder for it.
   void decodeUdp(std::uint16_t port, Reach reach, Decoder decoder);
-  /// Publishes what `reader` gives for each node with IPv4 as its table `route`, in place of AODV's, OLSR's or DSDV's.
+  /// Publishes what `reader` gives for each node with IP as its table `route`, in place of the stock protocols'.
   /// It is asked after each datagram that the node takes in or originates, and in each position period.
   void readRoutes(RouteReader reader);
   /// Publishes a link between each two nodes that are at most this far apart, in each position period.
@@ -53,7 +53,7 @@ class Ns3Source {
   /// For links that distance doesn't decide, such as wires.
   void link(const NodePtr& node, const NodePtr& peer, std::string_view label = "link");
   void unlink(const NodePtr& node, const NodePtr& peer);
-  /// For messages that don't travel over IPv4, or that a layer above it hands on.
+  /// For messages that don't travel over IP, or that a layer above it hands on.
   void send(const NodePtr& node, std::string_view name, client::Value id = {}, client::Node nextHop = {},
             client::Fields fields = {});
   void receive(const NodePtr& node, std::string_view name, client::Value id = {}, client::Node lastHop = {},
@@ -82,7 +82,7 @@ class Ns3Source {
   std::unique_ptr<Taps> taps_;
 };
 
-/// Publishes every node's position and routes, every IPv4 send and receive, the fate of applications' packets, Wi-Fi's
+/// Publishes every node's position and routes, every IP send and receive, the fate of applications' packets, Wi-Fi's
 /// failed transmissions and OLSR's state, until Simulator::Destroy(). Call it once, anywhere before Simulator::Run().
 /// If the monitor is lost, Run() throws client::Error. A monitor checks one simulation: a further one in the same
 /// process is told so on standard error.

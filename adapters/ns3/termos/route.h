@@ -1,6 +1,7 @@
 #pragma once
 
-#include <ns3/ipv4-address.h>
+#include <termos/ns3_address.h>
+
 #include <ns3/node.h>
 
 #include <cstdint>
@@ -10,13 +11,13 @@
 
 namespace termos {
 
-/// A route that a node would use now.
+/// A route of IPv4 or IPv6 that a node would use now.
 struct Route {
-  ns3::Ipv4Address destination;
-  ns3::Ipv4Address next;  ///< 0.0.0.0 if the destination is reached directly.
+  Ns3Address destination;
+  Ns3Address next;  ///< 0.0.0.0 or :: if the destination is reached directly.
   std::optional<double> metric{};
-  std::optional<std::uint32_t> seq{};  ///< The destination's sequence number.
-  std::uint16_t prefixLength = 32;     ///< Less for a route to a network.
+  std::optional<std::uint32_t> seq{};      ///< The destination's sequence number.
+  std::optional<unsigned> prefixLength{};  ///< For a route to a network.
 };
 
 /// Gives a node's routes in any order. Of several to one destination, the first counts. It must change nothing.

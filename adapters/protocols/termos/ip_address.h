@@ -9,7 +9,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 
 namespace termos {
 
@@ -71,7 +70,7 @@ class IpAddress {
   bool operator==(const IpAddress& other) const { return version_ == other.version_ && bytes_ == other.bytes_; }
   bool operator!=(const IpAddress& other) const { return !(*this == other); }
   bool operator<(const IpAddress& other) const {
-    return std::tie(version_, bytes_) < std::tie(other.version_, other.bytes_);
+    return version_ != other.version_ ? version_ < other.version_ : bytes_ < other.bytes_;
   }
 
  private:
@@ -93,7 +92,7 @@ struct IpPrefix {
 
   bool operator==(const IpPrefix& other) const { return address == other.address && length == other.length; }
   bool operator<(const IpPrefix& other) const {
-    return std::tie(address, length) < std::tie(other.address, other.length);
+    return address != other.address ? address < other.address : length < other.length;
   }
 };
 

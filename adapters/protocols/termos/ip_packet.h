@@ -44,6 +44,9 @@ std::optional<IpPacket> readIpPacket(ByteReader bytes);
 /// For an IPv6 packet whose payload still begins with its extension headers. False if they are incomplete.
 bool skipExtensionHeaders(IpPacket& packet);
 
+/// Whether it is one of the ICMPv6 messages that do for IPv6 what ARP does for IPv4. They give no events.
+bool isNeighbourDiscovery(const IpPacket& packet);
+
 /// Nothing for another protocol, for a fragment after the first, and for a malformed header.
 std::optional<UdpPacket> readUdpPacket(const IpPacket& packet);
 

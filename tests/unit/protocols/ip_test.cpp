@@ -91,6 +91,16 @@ TEST_CASE("a packet that is cut short says so, and impossible headers are refuse
         "10.0.0.1 > 10.0.0.2 ttl 64");
 }
 
+TEST_CASE("neighbour discovery is told from other ICMPv6") {
+  const auto discovers = [](const std::string& protocol, const std::string& type) {
+    const Bytes bytes = fromHex("60000000 0004 " + protocol + " ff" + kAddressesV6 + type + "00 0000");
+    return isNeighbourDiscovery(readIpPacket(readerOf(bytes)).value());
+  };
+  for (const char* type : {"85", "87", "89"}) CHECK(discovers("3a", type));
+  for (const char* type : {"80", "84", "8a", "9b"}) CHECK_FALSE(discovers("3a", type));  // the last is RPL's
+  CHECK_FALSE(discovers("11", "87"));
+}
+
 TEST_CASE("a decoder is found by the destination port, or else by the source port") {
   PortDecoders decoders;
   CHECK(decoders.find({5000, 5001}) == nullptr);

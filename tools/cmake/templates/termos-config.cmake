@@ -8,10 +8,11 @@ include(${CMAKE_CURRENT_LIST_DIR}/termos-client.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/termos-protocols.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/termos-sumo.cmake OPTIONAL)
 
-if(NOT TARGET ns3::libcore AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/termos-ns3.cmake)
+# ns-3's targets lost their "lib" in 3.43.
+if(NOT (TARGET ns3::libcore OR TARGET ns3::core) AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/termos-ns3.cmake)
   find_package(ns3 QUIET)
 endif()
-if(TARGET ns3::libcore)
+if(TARGET ns3::libcore OR TARGET ns3::core)
   include(${CMAKE_CURRENT_LIST_DIR}/termos-ns3.cmake OPTIONAL)
   include(${CMAKE_CURRENT_LIST_DIR}/termos-platform.cmake OPTIONAL)
 endif()

@@ -1,0 +1,5 @@
+#pragma once
+
+// What "ns3/termos-module.h" includes.
+
+#include <termos/ns3.h>
