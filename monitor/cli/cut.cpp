@@ -36,6 +36,7 @@ std::optional<Time> timeGiven(std::string_view flag, const std::string& text) {
 WantedVerdict wantedBy(const CutOptions& options) {
   WantedVerdict wanted{outcomeNamed(options.verdict), timeGiven("--at", options.at),
                        timeGiven("--start", options.start)};
+  wanted.sendsOnly = options.traces.options.sendsOnly;
   for (const std::string& given : options.roles) {
     const std::size_t equals = given.find('=');
     if (equals == std::string::npos) throw Error(fmt::format("--role takes ROLE=NODE, not '{}'", given));
@@ -46,7 +47,7 @@ WantedVerdict wantedBy(const CutOptions& options) {
 
 void checkOutput(const CutOptions& options, const ScenarioSet& set) {
   if (options.output.ends_with(".mcap")) throw Error("a cut is JSON Lines; `termos convert` makes a recording of it");
-  std::vector<std::string> inputs = options.traces.paths;
+  std::vector<std::string> inputs = filesOf(options.traces);
   for (const std::string& path : set.paths()) inputs.push_back(path);
   checkOutputs({&options.output, 1}, inputs);
   checkWritable(options.output);

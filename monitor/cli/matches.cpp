@@ -15,7 +15,7 @@ struct MatchesOptions {
 };
 
 ExitStatus listMatches(const MatchesOptions& options) {
-  checkOutputs(std::vector<std::string>{"-"}, options.traces.paths);
+  checkOutputs(std::vector<std::string>{"-"}, filesOf(options.traces));
   const ScenarioSet set = loadScenarioSet(options.scenarios, diagnosticPrinter(false));
   Symbols symbols;
   MatchListing listing(set.scenarios, symbols, options.limits, "-");

@@ -10,6 +10,7 @@ std::vector<Option> checkingOptions(CheckOptions& options) {
       {"--fail-fast", &options.failFast, "Stop at the first violation"},
       {"--require-coverage", &options.requireCoverage,
        "Exit 3 if a scenario went untested, or reads a name that the input never showed"},
+      {"--sends-only", &options.sendsOnly, "The input cannot show receives: leave the rules on those untested"},
   });
   table.add(grouped(
       "Limits",

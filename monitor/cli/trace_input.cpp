@@ -20,6 +20,12 @@ std::vector<Option> traceOptions(TraceInput& input) {
               {
                   {"--format", &options.format,
                    fmt::format("Read traces as this, whatever they look like: {}", traceFormatNames()), "NAME"},
+                  {"--map", &input.maps,
+                   "Read a log, a table, other JSON or tshark's fields by this mapping, or rename by it: a .toml file, "
+                   "or cooja, rpl or cam",
+                   "[TRACE=]MAPPING"},
+                  {"--shift", &input.shifts, "Add this to a trace's times; may be repeated", "[TRACE=]SECONDS"},
+                  {"--capture", &input.capture, "Each packet capture is of one node, or of the whole network", "node|network"},
                   {"--step", &options.step,
                    "Sample movements this often (default 1). Also how long a `t a b` contact lasts", "SECONDS"},
                   {"--sample-until", &options.sampleUntil, "End a file of movements at this time", "SECONDS"},
@@ -41,7 +47,7 @@ std::vector<Option> traceOptions(TraceInput& input) {
 }
 
 Option traceOption(TraceInput& input) {
-  return {"--trace", &input.paths, "A recording or a trace, gzipped or not; - is standard input. Several merge by time",
+  return {"--trace", &input.paths, "A recording, a trace, or a folder of captures; - is standard input. Several merge by time",
           "FILE", true};
 }
 

@@ -10,13 +10,31 @@
 #include "cli/recorded_run.h"
 #include "cli/signals.h"
 #include "cli/terminal_view.h"
+#include "core/error.h"
 #include "report/console.h"
 #include "report/wording.h"
+#include "session/installation.h"
 #include "session/live_run.h"
 #include "termos/client.h"
 
 namespace termos {
 namespace {
+
+std::vector<std::shared_ptr<const Mapping>> renamingsOf(const WatchOptions& options) {
+  std::vector<std::shared_ptr<const Mapping>> mappings;
+  for (const std::string& name : options.maps) {
+    if (mappings.emplace_back(loadMapping(name, mappingsFolder()))->format == Mapping::Format::None) continue;
+    throw Error(name + ": this mapping reads files, and a live run can only be renamed; to check a log as it is written, "
+                       "pipe it into `termos replay --trace -` or `termos publish -`");
+  }
+  return mappings;
+}
+
+std::vector<std::string> inputsOf(const WatchOptions& options) {
+  std::vector<std::string> files = {options.live.keyFile};
+  for (const auto& mapping : renamingsOf(options)) files.insert(files.end(), mapping->files.begin(), mapping->files.end());
+  return files;
+}
 
 LiveRunOptions liveRunFor(const WatchOptions& options, const ScenarioSet& scenarios) {
   LiveOptions live = options.live;
@@ -32,7 +50,8 @@ LiveRunOptions liveRunFor(const WatchOptions& options, const ScenarioSet& scenar
           .commandOutputToStandardError = options.session.outputs.usesStandardOutput(),
           .record = options.record,
           .setup = describeRun(options.session, scenarios),
-          .writing = {.overwrite = options.overwrite, .ownThread = options.session.threads > 1}};
+          .writing = {.overwrite = options.overwrite, .ownThread = options.session.threads > 1},
+          .mappings = renamingsOf(options)};
 }
 
 /// The sources and the command are gone when it returns.
@@ -56,6 +75,7 @@ std::vector<Option> liveOptions(WatchOptions& options) {
        "SECONDS"},
       {"--record", &options.record, "Record the run as MCAP, for replay", "FILE"},
       {"--overwrite", &options.overwrite, "Replace an existing recording"},
+      {"--map", &options.maps, "Rename messages, fields and nodes by this .toml file, also in the recording", "MAPPING"},
   };
 }
 
@@ -79,7 +99,7 @@ std::vector<Option> keyOptions(LiveOptions& live) {
 
 ExitStatus watch(const WatchOptions& options, const std::function<ExitStatus(const Summary&)>& conclude) {
   Session session(options.session, loadScenarioSet(options.session.scenarios, diagnosticPrinter(options.session.quiet)),
-                  options.ui.sampling({.inputs = {options.live.keyFile}, .otherOutputs = {options.record}}));
+                  options.ui.sampling({.inputs = inputsOf(options), .otherOutputs = {options.record}}));
   TerminalView terminal(session, options.session);
   catchInterrupts();
   TraceInput recording;

@@ -16,6 +16,7 @@ struct WatchOptions {
   std::optional<double> sourceTimeout;  ///< In seconds.
   std::string record;
   bool overwrite = false;
+  std::vector<std::string> maps;
   std::vector<std::string> command;
   UiOptions ui;
 };

@@ -13,7 +13,20 @@ namespace {
 
 using namespace junit;
 
-void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& tally, const std::string& alerts) {
+/// Only the remarks tell of a scenario that was not judged at all.
+std::optional<remark::CoverageGap> gapAmong(const Remarks& remarks, const Scenario& scenario) {
+  for (const std::vector<Remark>* list : {&remarks.doubts, &remarks.warnings}) {
+    for (const Remark& remark : *list) {
+      const auto* about = std::get_if<ScenarioRemark>(&remark);
+      const auto* gap = about != nullptr ? std::get_if<remark::CoverageGap>(&about->finding) : nullptr;
+      if (gap != nullptr && gap->needsReceives && about->scenario == scenario.name) return *gap;
+    }
+  }
+  return std::nullopt;
+}
+
+void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& tally, const std::string& alerts,
+                 const Remarks& remarks) {
   const pugi::xml_node test = addCase(suite, fmt::format("termos.{}", spelling(scenario.kind)), scenario.name);
   if (scenario.file) set(test, "file", scenario.file->path);
   set(test, "line", std::to_string(scenario.span.line));
@@ -28,6 +41,8 @@ void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& ta
   } else if (errors > 0 || tally.stopped) {
     addResult(test, "error", worded(tally.stopped ? Finding(*tally.stopped) : remark::RunsInError{errors}).text,
               alerts);
+  } else if (const std::optional<remark::CoverageGap> unjudged = gapAmong(remarks, scenario)) {
+    addResult(test, "skipped", worded(*unjudged).text);
   } else if (const std::optional<remark::CoverageGap> gap = coverageGap(scenario, tally)) {
     addResult(test, "skipped", worded(*gap).text);
   }
@@ -59,7 +74,7 @@ std::string JunitReport::xml(const Summary& summary) const {
   pugi::xml_node suites = document.append_child("testsuites");
   pugi::xml_node suite = suites.append_child("testsuite");
   for (std::size_t i = 0; i < scenarios_.size(); ++i) {
-    addScenario(suite, scenarios_[i], summary.tallies[i], alerts_[i].text);
+    addScenario(suite, scenarios_[i], summary.tallies[i], alerts_[i].text, summary);
   }
   addRun(suite, summary);
   addCounts(suites, "termos");

@@ -25,6 +25,7 @@ struct Idle {
 struct CoverageGap {
   bool isPurpose = false;
   std::optional<Idle> idle;
+  bool needsReceives = false;  ///< It was not judged, since the input cannot show any.
 };
 /// For a listing of matches.
 struct NeverMatched {};

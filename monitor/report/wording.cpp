@@ -45,7 +45,8 @@ struct FindingWording {
   Worded operator()(const LimitReached& stop) const { return {describe(stop), "limit"}; }
   Worded operator()(const remark::Idle& idle) const { return {describe(idle), "idle"}; }
   Worded operator()(const remark::CoverageGap& gap) const {
-    const std::string why = gap.idle ? "it " + describe(*gap.idle) : "no run reached its assert";
+    std::string why = gap.idle ? "it " + describe(*gap.idle) : "no run reached its assert";
+    if (gap.needsReceives) why = "it is a rule on receives, and the input shows only sends";
     return gap.isPurpose ? Worded{"not covered: " + why, "not_covered"} : Worded{"not tested: " + why, "not_tested"};
   }
   Worded operator()(remark::NeverMatched /*unused*/) const { return {"never matched", "idle"}; }

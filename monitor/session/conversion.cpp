@@ -26,9 +26,17 @@ Ending writeRecording(EventSource& source, const Symbols& symbols, const std::st
                       const Interrupted& interrupted) {
   RunSetup setup{.sources = traceNames(traces)};
   if (traces.paths.size() == 1) setup = readRecordedSetup(traces.paths.front(), traces.options).value_or(setup);
-  RecordingWriter writer(path, setup, symbols, {.overwrite = true});
-  Ending ending = pump(source, interrupted, [&](Batch& batch) { writer.write(batch); });
-  writer.finish({worded(ending)});
+  std::optional<RecordingWriter> writer;
+  // A capture tells only by its first event whether it can show receives.
+  const auto begun = [&]() -> RecordingWriter& {
+    if (writer) return *writer;
+    if (*traces.options.sendsOnly && !showsOnlySends(setup)) setup.options.push_back({std::string(kSendsOnlyOption)});
+    return writer.emplace(path, setup, symbols, WriterOptions{.overwrite = true});
+  };
+  Ending ending = pump(source, interrupted, [&](Batch& batch) {
+    if (writer || !batch.events.empty() || batch.earlyEnd) begun().write(batch);
+  });
+  begun().finish({worded(ending)});
   return ending;
 }
 
@@ -40,7 +48,7 @@ void checkConversion(const Conversion& options) {
   if (!recording && !output.ends_with(".jsonl") && !isStandardOutput(output)) {
     throw Error(fmt::format("{}: the output's name must end in .mcap or .jsonl, or be - for standard output", output));
   }
-  checkOutputs({&output, 1}, options.traces.paths);
+  checkOutputs({&output, 1}, filesOf(options.traces));
   if (recording) refuseToOverwrite(output, options.overwrite);
 }
 

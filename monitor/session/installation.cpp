@@ -10,6 +10,8 @@ std::filesystem::path programFolder() { return std::filesystem::read_symlink("/p
 
 std::filesystem::path dataFolder() { return programFolder().parent_path() / "share" / "termos"; }
 
+std::filesystem::path mappingsFolder() { return dataFolder() / "scenarios" / "mappings"; }
+
 std::string typedPath(const std::filesystem::path& path) {
   const std::string way = std::filesystem::proximate(path);
   if (way.starts_with("..")) return std::filesystem::weakly_canonical(path);
@@ -20,7 +22,7 @@ std::vector<std::string> packNames() {
   std::vector<std::string> names;
   std::error_code none;
   for (const fs::directory_entry& entry : fs::directory_iterator(dataFolder() / "scenarios", none)) {
-    if (entry.is_directory()) names.push_back(entry.path().filename());
+    if (entry.is_directory() && entry.path() != mappingsFolder()) names.push_back(entry.path().filename());
   }
   std::ranges::sort(names);
   return names;

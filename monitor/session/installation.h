@@ -12,6 +12,9 @@ std::filesystem::path programFolder();
 /// ../share/termos from there, in the build tree as when installed. The shipped packs are in its scenarios/.
 std::filesystem::path dataFolder();
 
+/// The shipped mappings. It lies among the packs, and is none.
+std::filesystem::path mappingsFolder();
+
 /// The way to it from the current folder if it lies below that, or else its whole path: for the user to type.
 std::string typedPath(const std::filesystem::path& path);
 

@@ -29,6 +29,7 @@ LiveRun::LiveRun(LiveRunOptions options, Session& session, const Interrupted& in
     : options_(checkedLiveRun(std::move(options))),
       symbols_(session.symbols()),
       live_(options_.live, session.symbols()) {
+  for (const auto& mapping : options_.mappings) renamers_.emplace_back(*mapping, session.symbols());
   if (!options_.command.empty()) {
     command_.emplace(options_.command, live_.privateEndpoint(), options_.commandOutputToStandardError, interrupted);
   }
@@ -39,7 +40,10 @@ bool LiveRun::next(Batch& batch) {
   if (command_) command_->reap();
   if (!streamEnd_) {
     noticeExit();
-    if (live_.next(batch)) return true;
+    if (live_.next(batch)) {
+      for (Renamer& renamer : renamers_) renamer.apply(batch);
+      return true;
+    }
     streamEnd_ = Clock::now();
   }
   if (!awaitsCommand()) return false;
@@ -51,6 +55,7 @@ Ending LiveRun::ending() const {
   Ending ending = live_.ending();
   if (const auto failure = command_ ? command_->failure() : std::nullopt)
     ending.doubts.insert(ending.doubts.begin(), *failure);
+  for (const Renamer& renamer : renamers_) renamer.remarkOn(ending);
   return ending;
 }
 

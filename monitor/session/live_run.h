@@ -9,6 +9,7 @@
 #include "session/launched_command.h"
 #include "session/session.h"
 #include "stream/live_source.h"
+#include "traces/mapping/renaming.h"
 
 namespace termos {
 
@@ -19,6 +20,7 @@ struct LiveRunOptions {
   std::string record;  ///< A path, or empty.
   RunSetup setup;      ///< What the recording says of the run.
   WriterOptions writing;
+  std::vector<std::shared_ptr<const Mapping>> mappings;  ///< They rename events before those are checked or recorded.
 };
 
 /// The live sources with the launched command, whose exit is part of how the input ends, and the recording. It is the
@@ -50,6 +52,7 @@ class LiveRun final : public EventSource, public SessionObserver {
   LiveRunOptions options_;
   const Symbols& symbols_;
   std::optional<RecordingWriter> recording_;
+  std::vector<Renamer> renamers_;
   LiveSource live_;
   std::optional<LaunchedCommand> command_;
   bool exitNoticed_ = false;

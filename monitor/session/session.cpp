@@ -1,11 +1,14 @@
 #include "session/session.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <utility>
 
 #include "core/error.h"
 #include "io/metronome.h"
 #include "report/console.h"
 #include "session/engine_minder.h"
+#include "session/sends_only.h"
 
 namespace termos {
 namespace {
@@ -52,10 +55,18 @@ class Session::Implementation final : public ResultSink {
         options_(options),
         outputs_(checkedOutputs(options.outputs, scenarios, setup), scenarios.scenarios, symbols),
         engineOptions_(engineOptionsFor(options, setup, outputs_, gauge_)),
-        engine_(scenarios.scenarios, symbols, engineOptions_, *this) {}
+        engine_(std::make_unique<Engine>(scenarios.scenarios, symbols, engineOptions_, *this)),
+        sendsOnly_(setup.sendsOnly) {
+    if ((!options.sendsOnly && !sendsOnly_) || std::ranges::none_of(scenarios.scenarios, needsReceives)) return;
+    // Made now, because an engine interns names, and later the source's thread does.
+    scenariosOnSends_ = withoutRulesOnReceives(scenarios.scenarios);
+    engineOnSends_ = std::make_unique<Engine>(scenariosOnSends_, symbols, engineOptions_, *this);
+  }
 
   Summary run(EventSource& source, const Interrupted& interrupted) {
-    const EngineMinder minder(gauge_, engine_, interrupted);
+    interrupted_ = interrupted;
+    minder_.emplace(gauge_, *engine_, interrupted_);
+    const absl::Cleanup stopMinding = [this] { minder_.reset(); };
     std::optional<InputRemark> stop;
     std::optional<std::string> error;
     try {
@@ -69,7 +80,7 @@ class Session::Implementation final : public ResultSink {
     }
     Ending ending = source.ending();
     if (stop) ending.stop(*stop);
-    return finish(std::move(ending), std::move(error), minder);
+    return finish(std::move(ending), std::move(error));
   }
 
   void raise(const Verdict& verdict) override {
@@ -89,15 +100,21 @@ class Session::Implementation final : public ResultSink {
     while (!interrupted()) {
       if (!source.next(batch)) return std::nullopt;
       handle(batch);
-      if (engine_.halted()) return remark::FailedFast();
+      if (engine_->halted()) return remark::FailedFast();
       if (!ticks.due()) continue;
       outputs_.checkReaders();
-      for (SessionObserver* observer : observers) observer->tick(engine_, source);
+      for (SessionObserver* observer : observers) observer->tick(*engine_, source);
     }
     return remark::RunInterrupted();
   }
 
   void begin() {
+    if (engineOnSends_ && (options_.sendsOnly || *sendsOnly_)) {
+      minder_.reset();
+      engine_ = std::move(engineOnSends_);
+      minder_.emplace(gauge_, *engine_, interrupted_);
+      setAside_ = true;
+    }
     // Observers first: one of them may yet refuse the run.
     for (SessionObserver* observer : observers) observer->begin();
     begun_ = true;
@@ -110,20 +127,21 @@ class Session::Implementation final : public ResultSink {
     sawEvents_ = sawEvents_ || hasEvents(batch);
     if (batch.earlyEnd) outputs_.markEarlyEnd(*batch.earlyEnd);
     for (SessionObserver* observer : observers) observer->receive(batch);
-    engine_.handle(batch);
+    engine_->handle(batch);
     outputs_.flush();
-    for (SessionObserver* observer : observers) observer->handled(batch, engine_);
+    for (SessionObserver* observer : observers) observer->handled(batch, *engine_);
   }
 
-  Summary finish(Ending ending, std::optional<std::string> error, const EngineMinder& minder) {
-    engine_.finish(ending.cutOff);
+  Summary finish(Ending ending, std::optional<std::string> error) {
+    engine_->finish(ending.cutOff);
     attempt(error, [&] { outputs_.flush(); });
     Summary summary =
-        summarise(scenarios.scenarios, engine_, symbols, std::move(ending), sawEvents_, options_.requireCoverage);
+        summarise(scenarios.scenarios, *engine_, symbols, std::move(ending), sawEvents_, options_.requireCoverage);
+    if (setAside_) markRulesOnReceives(summary, options_.requireCoverage);
     summary.error = std::move(error);
-    summary.slowness = minder.slowness();
+    summary.slowness = minder_->slowness();
     // The input may have been whole, and its recording is then not to be doubted.
-    if (engine_.abandoned() && !summary.ending.hasDoubt<remark::RunInterrupted>()) {
+    if (engine_->abandoned() && !summary.ending.hasDoubt<remark::RunInterrupted>()) {
       summary.doubts.emplace_back(remark::RunInterrupted());
     }
     // The error says as much. A recording has only the ending, and so keeps the doubt.
@@ -148,7 +166,13 @@ class Session::Implementation final : public ResultSink {
   Outputs outputs_;
   EngineGauge gauge_;
   EngineOptions engineOptions_;
-  Engine engine_;
+  std::vector<Scenario> scenariosOnSends_;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Engine> engineOnSends_;  ///< Takes the other's place if the input turns out to lack receives.
+  std::shared_ptr<const std::atomic<bool>> sendsOnly_;
+  bool setAside_ = false;
+  Interrupted interrupted_;
+  std::optional<EngineMinder> minder_;
   bool begun_ = false;
   bool sawEvents_ = false;
 };

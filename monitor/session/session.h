@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,6 +18,7 @@ struct SessionOptions {
   bool strictEnd = false;
   bool failFast = false;
   bool requireCoverage = false;
+  bool sendsOnly = false;      ///< The input cannot show receives, so the scenarios that need them are not judged.
   bool untilFirstEnd = false;  ///< For whoever merges the sources.
   std::size_t threads = 2;     ///< For whoever makes the source: above 1, it is read on a thread of its own.
   EngineLimits limits;
@@ -47,6 +49,8 @@ struct SessionSetup {
   std::vector<std::string> inputs;        ///< Files that no output may overwrite, besides the scenarios'.
   std::vector<std::string> otherOutputs;  ///< Files that observers write, which must differ from all the others.
   std::size_t sampledWitnesses = 0;       ///< How many of each other outcome observers get, besides fails and errors.
+  /// If it is set when the input begins, that counts as SessionOptions::sendsOnly.
+  std::shared_ptr<const std::atomic<bool>> sendsOnly;
 };
 
 /// One check from start to end: it feeds a source to the engine, writes the result files and decides the outcome.

@@ -17,6 +17,9 @@ struct TraceInput {
   std::vector<std::string> paths;
   TraceOptions options;
   std::optional<double> speed;  ///< Simulated seconds per second; empty for as fast as can be.
+  std::vector<std::string> maps;    ///< [TRACE=]MAPPING
+  std::vector<std::string> shifts;  ///< [TRACE=]SECONDS
+  std::string capture;              ///< "node", "network" or empty.
 };
 
 /// Opened, merged by time and paced. With more than one thread, they are read on one of their own.
@@ -25,6 +28,12 @@ std::unique_ptr<EventSource> openTraces(const TraceInput& input, Symbols& symbol
 
 /// The paths without their folders, numbered where two would be the same.
 std::vector<std::string> traceNames(const TraceInput& input);
+
+/// The files that are read: with those in folders, and the mappings.
+std::vector<std::string> filesOf(const TraceInput& input);
+
+/// What tells, by their first event, that the traces cannot show receives. Null if that is not to be expected.
+std::shared_ptr<const std::atomic<bool>> sendsOnlySign(const TraceInput& input);
 
 /// Reads the traces again; a recording, by seeking. Empty if there are none, or one is a pipe.
 Reopen reopener(TraceInput traces, bool untilFirstEnd);

@@ -8,6 +8,7 @@
 #include "history/cut.h"
 #include "io/draft.h"
 #include "report/alert.h"
+#include "session/sends_only.h"
 #include "traces/json_lines.h"
 
 namespace termos {
@@ -28,6 +29,7 @@ class Finder final : public ResultSink {
 
   void raise(const Verdict& verdict) override {
     if (found || verdict.outcome != wanted_.outcome) return;
+    if (wanted_.sendsOnly && *wanted_.sendsOnly && needsReceives(scenarios_[verdict.scenario])) return;
     if (!first) first = verdict;
     if (fits(verdict)) found = verdict;
   }

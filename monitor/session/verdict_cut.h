@@ -16,6 +16,8 @@ struct WantedVerdict {
   std::optional<Time> time;
   std::optional<Time> start;
   std::vector<std::pair<std::string, std::string>> roles;  ///< A role's name, and its node's id.
+  /// If it is set once the input has begun, the rules on receives have no verdicts.
+  std::shared_ptr<const std::atomic<bool>> sendsOnly;
 };
 
 struct WrittenCut {

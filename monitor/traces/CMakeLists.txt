@@ -1,6 +1,9 @@
 find_package(simdjson REQUIRED)
 find_package(absl REQUIRED)
 find_package(EXPAT REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(pugixml REQUIRED)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 # The archives where there are any: each shared library adds to the start-up time of every command.
 find_library(TERMOS_CSV NAMES libcsv.a csv REQUIRED)
 find_library(TERMOS_GEOGRAPHIC NAMES libGeographicLib.a GeographicLib REQUIRED)
@@ -8,7 +11,8 @@ find_library(TERMOS_RE2 NAMES libre2.a re2 REQUIRED)
 
 termos_library(traces
   PUBLIC termos_io termos_recording
-  PRIVATE simdjson::simdjson absl::strings absl::time EXPAT::EXPAT ${TERMOS_CSV} ${TERMOS_GEOGRAPHIC} ${TERMOS_RE2})
+  PRIVATE termos_language simdjson::simdjson absl::strings absl::time EXPAT::EXPAT pugixml::pugixml PkgConfig::toml
+          ${TERMOS_CSV} ${TERMOS_GEOGRAPHIC} ${TERMOS_RE2})
 
 file(GLOB formats CONFIGURE_DEPENDS */*.cpp)
 target_sources(termos_traces PRIVATE ${formats})

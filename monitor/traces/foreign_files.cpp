@@ -18,8 +18,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kWriteEvents =
-    "write each message as a send or a receive in JSON Lines, such as "
-    R"({"t":1.5,"event":"send","node":"a","name":"req","id":17})";
+    "say with --map FILE.toml where its time, node and message stand, as docs/mappings.md shows";
+constexpr std::string_view kPassCapture = "pass the capture itself";
 constexpr std::string_view kWriteTable = "save its positions as CSV, with columns for id, time, lon and lat";
 constexpr std::string_view kSaveAsCsv = "save the table as CSV";
 constexpr std::string_view kUnpack = "unpack it, and pass the trace inside";
@@ -77,19 +77,18 @@ constexpr std::array kBinaryKinds = {
 constexpr std::array kTextKinds = {
     ForeignKind{R"([-+dtr] [-+.e\d]+ (/NodeList/|ns3::))", "an ASCII packet trace of ns-3, which termos does not read",
                 kUseNs3Helper},
-    ForeignKind{R"(\+[.e+\d]+[mun]?s +-?\d+ )", "the NS_LOG output of ns-3, which termos does not read", kUseNs3Helper},
+    ForeignKind{R"(\+[.e+\d]+[mun]?s +-?\d+ )", "the NS_LOG output of ns-3", kWriteEvents},
     ForeignKind{R"(At time \+?[\d.]+s (client|server|on-off|packet sink) )",
-                "the NS_LOG output of ns-3, which termos does not read", kUseNs3Helper},
+                "the NS_LOG output of ns-3", kWriteEvents},
     ForeignKind{R"([-+nVlhr] -t (\*|[\d.]+) -[sv] )", "ns-2's file for nam", "pass the file of $ns trace-all instead"},
-    ForeignKind{R"(\*\* Event #\d+ )", "the log of OMNeT++, which termos does not read", kWriteEvents},
-    ForeignKind{R"(\d+ +[\d.]+ +\S+ +(\xe2\x86\x92|->) +\S+ )", "the output of tshark, which termos does not read",
-                kWriteEvents},
-    ForeignKind{R"([\d:.]+\s+ID:\d+\s)", "a log of Cooja's motes, which termos does not read", kWriteEvents},
+    ForeignKind{R"(\*\* Event #\d+ )", "the log of OMNeT++", kWriteEvents},
+    ForeignKind{R"(\d+ +[\d.]+ +\S+ +(\xe2\x86\x92|->) +\S+ )", "the output of tshark", kPassCapture},
+    ForeignKind{R"([\d:.]+\s+ID:\d+\s|\d+[: ]\d+[: ](Rime started|\[INFO: Main))", "a log of Cooja's motes", "read it with --map cooja"},
     ForeignKind{R"(\$G[A-Z](GGA|RMC|GLL|GSV),)", "the NMEA output of a GPS receiver", kWriteTable},
     ForeignKind{R"(![AB][A-Z]VD[MO],)", "the NMEA output of an AIS receiver", kWriteTable},
     ForeignKind{R"(run \S+-\d+-\d{8}-\d\d:)", "a result file of OMNeT++",
                 "save the positions as CSV, with columns for id, time, x and y"},
-    ForeignKind{R"([\d:.]+ (IP6?|ARP,) \S+ )", "the output of tcpdump, which termos does not read", kWriteEvents},
+    ForeignKind{R"([\d:.]+ (IP6?|ARP,) \S+ )", "the output of tcpdump", "pass the capture itself, which tcpdump -w writes"},
     ForeignKind{R"(scenario \w+.*\{)", "a file of scenarios", "give it as an argument, and a trace after --trace"},
     ForeignKind{R"(version https://git-lfs)", "a pointer of Git LFS", "fetch the file itself with git lfs pull"},
     ForeignKind{R"(\[[^\]]*\] *\S)"
@@ -98,7 +97,7 @@ constexpr std::array kTextKinds = {
                 R"(|.*\b(level|msg)=\S|\d{7}[\d.]*[:;][\w-]+[:;][[:alpha:]]+ \S)"
                 R"(|(.{0,40}[\s\[|])?(TRACE|DEBUG|INFO|WARN|WARNING|ERROR)[\s\]:|])"
                 R"(|(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d\S* +[^\s,;]+ +[[:alpha:]]+ )",
-                "a text log, which termos does not read", kWriteEvents},
+                "a text log", kWriteEvents},
 };
 
 /// XML files, known by their root elements, which are listed between spaces.
@@ -111,7 +110,7 @@ constexpr std::array kXmlKinds = {
                 "run SUMO on it with --fcd-output, and pass that file"},
     ForeignKind{"anim", "ns-3's file for NetAnim", kUseNs3Helper},
     ForeignKind{"FlowMonitor", "the statistics of ns-3's FlowMonitor", kUseNs3Helper},
-    ForeignKind{"gpx kml TrainingCenterDatabase", "a GPS track that termos does not read", kWriteTable},
+    ForeignKind{"kml TrainingCenterDatabase", "a GPS track that termos does not read", kWriteTable},
     ForeignKind{"xmi:XMI uml:Model XMI", "a UML model", "termos import makes scenarios of it"},
     ForeignKind{"Workbook office:document", "a workbook", kSaveAsCsv},
     ForeignKind{"html HTML", "a web page", "if it came from a download, fetch the raw file"},
@@ -170,7 +169,7 @@ bool namesMessages(std::string_view heading) {
 
 std::string explainMessageTable() {
   return fmt::format(
-      "termos does not read a table of messages: {}; or, if each row shows that two nodes are in contact, "
+      "this is a table of messages: {}; or, if each row shows that two nodes are in contact, "
       "map it with --columns a=…,b=…,t=…",
       kWriteEvents);
 }

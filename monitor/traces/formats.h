@@ -20,6 +20,9 @@ using Opener = std::unique_ptr<EventSource>(std::unique_ptr<Input> input, Symbol
 Recogniser looksLikeRecording;
 Opener readRecording;
 
+Recogniser looksLikeGpx;
+Opener readGpx;
+
 /// Accepts any XML, so that the FCD reader can say what else the file is.
 Recogniser looksLikeXml;
 Opener readFcdXml;

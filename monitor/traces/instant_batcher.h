@@ -8,6 +8,9 @@
 
 namespace termos {
 
+/// The same event, pointing into the arena.
+Event copyOf(Event event, Arena& arena);
+
 /// Gathers the events that a reader makes, in order of time, into batches of whole instants.
 class InstantBatcher {
  public:

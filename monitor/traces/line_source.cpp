@@ -46,7 +46,7 @@ void LineSource::readBytes() {
     const std::size_t end = bytes.find(*lineEnd_, std::exchange(searched_, 0));
     if (end == std::string_view::npos && bytes.size() <= options().maxLineBytes) {
       searched_ = bytes.size();
-      return;
+      return endPiece();
     }
     takeLine(bytes.substr(0, end));
     input().consume(end + 1);
@@ -67,6 +67,8 @@ void LineSource::takeLine(std::string_view line) {
                               counted(options().maxLineBytes, "byte")));
     }
     readUntrimmedLine(line);
+  } catch (const PlacedError&) {
+    throw;
   } catch (const Error& error) {
     fail(lineNumber_, error.what());
   }

@@ -29,6 +29,8 @@ class LineSource : public StreamSource {
   virtual void readUntrimmedLine(std::string_view line);
   /// After the last line. Its errors have no place but the one that fail() gives them.
   virtual void endLines() {}
+  /// The lines that have come so far are read. Its errors are like those of endLines.
+  virtual void endPiece() {}
 
   /// Of the line that is being read, from 1.
   std::size_t lineNumber() const { return lineNumber_; }

@@ -6,11 +6,21 @@
 
 #include "io/input.h"
 #include "recording/reader.h"
+#include "traces/captures/capture_files.h"
+#include "traces/json_lines.h"
+#include "traces/line_source.h"
+#include "traces/mapping/readers.h"
 #include "traces/parsing/words.h"
 #include "traces/recognition.h"
 
 namespace termos {
 namespace {
+
+Opener* readerOf(const Mapping* mapping) {
+  using enum Mapping::Format;
+  const Mapping::Format format = mapping != nullptr ? mapping->format : None;
+  return format == Log ? readMappedLog : format == Csv ? readMappedTable : format == JsonLines ? readMappedJson : nullptr;
+}
 
 std::unique_ptr<RecordingReader> openRecording(std::shared_ptr<Input> input, Symbols& symbols,
                                                const TraceOptions& options) {
@@ -30,7 +40,8 @@ std::unique_ptr<RecordingReader> openRecording(std::shared_ptr<Input> input, Sym
 class Trace final : public EventSource {
  public:
   Trace(const std::string& path, Symbols& symbols, TraceOptions options)
-      : named_(options.format.empty() ? nullptr : formatNamed(options.format)),
+      : mapped_(readerOf(options.mapping.get())),
+        named_(options.format.empty() ? nullptr : formatNamed(options.format)),
         input_(std::make_unique<Input>(path)),
         name_(input_->name()),
         symbols_(symbols),
@@ -71,12 +82,25 @@ class Trace final : public EventSource {
       if (arrival == Input::Arrival::End) break;
       if (input_->isFile()) continue;
       if (arrival == Input::Arrival::NothingYet) return nullptr;
-      if (Opener* plain = recogniseAtOnce(*input_, options_)) return named_ != nullptr ? named_ : plain;
+      if (mapped_ != nullptr && canMap()) break;
+      Opener* plain = mapped_ == nullptr ? recogniseAtOnce(*input_, options_) : nullptr;
+      if (plain != nullptr) return named_ != nullptr ? named_ : plain;
+    }
+    if (mapped_ != nullptr && !looksLikeRecording(input_->bytes(), options_)) {
+      refuseBinary(*input_);
+      return trimmed(input_->bytes()).empty() ? readJsonLines : mapped_;
     }
     if (named_ != readRecording) refuseBinary(*input_);
     return named_ != nullptr ? named_ : recognise(*input_, options_);
   }
 
+  /// Whether a pipe has brought a line or, of a table, the header.
+  bool canMap() const {
+    const std::string_view lines = input_->bytes().substr(0, input_->bytes().rfind('\n') + 1);
+    return mapped_ == readMappedTable ? fitsTableMapping(lines, *options_.mapping) : !trimmed(lines).empty();
+  }
+
+  Opener* mapped_;
   Opener* named_;
   std::unique_ptr<Input> input_;
   std::string name_;
@@ -93,16 +117,22 @@ bool looksLikeRecording(std::string_view head, const TraceOptions& /*options*/) 
 
 std::unique_ptr<EventSource> readRecording(std::unique_ptr<Input> input, Symbols& symbols,
                                            const TraceOptions& options) {
-  return openRecording(std::move(input), symbols, options);
+  std::unique_ptr<RecordingReader> reader = openRecording(std::move(input), symbols, options);
+  if (showsOnlySends(reader->setup())) *options.sendsOnly = true;
+  return reader;
 }
 
 std::unique_ptr<EventSource> openTrace(const std::string& path, Symbols& symbols, const TraceOptions& options) {
   return std::make_unique<Trace>(path, symbols, options);
 }
 
+bool showsOnlySends(const RunSetup& setup) {
+  return std::ranges::count(setup.options, kSendsOnlyOption, &NamedText::name) > 0;
+}
+
 std::optional<RunSetup> readRecordedSetup(const std::string& path, const TraceOptions& options) {
   std::error_code ignored;
-  if (path == "-" || std::filesystem::is_other(path, ignored)) return std::nullopt;
+  if (isPipe(path) || std::filesystem::is_directory(path, ignored)) return std::nullopt;
   auto input = std::make_unique<Input>(path);
   while (input->bytes().size() < kMcapMagic.size() && input->read(Input::kPatience) != Input::Arrival::End) {
   }

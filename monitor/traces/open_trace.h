@@ -18,6 +18,10 @@ std::unique_ptr<EventSource> openTrace(const std::string& path, Symbols& symbols
 /// "jsonl, mcap, …", for --format.
 std::string traceFormatNames();
 
+/// Among a recording's options, if its input could not show receives.
+inline constexpr std::string_view kSendsOnlyOption = "sends-only";
+bool showsOnlySends(const RunSetup& setup);
+
 /// What a recording says of its run. Empty for another kind of trace, and for a pipe, which can be read only once.
 std::optional<RunSetup> readRecordedSetup(const std::string& path, const TraceOptions& options = {});
 

@@ -43,6 +43,7 @@ bool onlyByName(std::string_view /*head*/, const TraceOptions& /*options*/) { re
 constexpr std::array kFormats = {
     TraceFormat{"jsonl", Evidence::FirstLine, looksLikeJsonLines, readJsonLines},
     TraceFormat{"mcap", Evidence::FirstLine, looksLikeRecording, readRecording},
+    TraceFormat{"gpx", Evidence::FirstLine, looksLikeGpx, readGpx},
     TraceFormat{"fcd-xml", Evidence::FirstLine, looksLikeXml, readFcdXml},
     TraceFormat{"fcd-csv", Evidence::FirstLine, looksLikeFcdCsv, readFcdCsv},
     TraceFormat{"ns2-trace", Evidence::FirstLine, looksLikeNs2Trace, readNs2Trace},
@@ -97,6 +98,7 @@ void refuseBinary(const Input& input) {
 
 Opener* recogniseAtOnce(const Input& input, const TraceOptions& options) {
   const std::string_view lines = input.bytes().substr(0, input.bytes().rfind('\n') + 1);
+  if (looksLikeXml(lines, options) && xmlRootOf(lines).empty()) return nullptr;
   for (const TraceFormat& format : kFormats) {
     if (format.evidence == Evidence::FirstLine && format.recognises(wholeLinesOf(lines), options)) return format.read;
   }

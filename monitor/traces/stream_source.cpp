@@ -10,7 +10,7 @@
 namespace termos {
 
 StreamSource::StreamSource(std::unique_ptr<Input> input, TraceOptions options)
-    : input_(std::move(input)), options_(std::move(options)) {}
+    : input_(std::move(input)), name_(input_->name()), options_(std::move(options)) {}
 
 bool StreamSource::next(Batch& batch) {
   if (error_) std::rethrow_exception(error_);
@@ -67,16 +67,16 @@ void StreamSource::reach(Time time) {
 }
 
 void StreamSource::fail(std::size_t line, std::string_view why) const {
-  throw Error(line == 0 ? fmt::format("{}: {}", input_->name(), why)
-                        : fmt::format("{}:{}: {}", input_->name(), line, why));
+  throw Error(line == 0 ? fmt::format("{}: {}", name_, why)
+                        : fmt::format("{}:{}: {}", name_, line, why));
 }
 
 void StreamSource::warn(std::string_view what) {
-  if (!what.empty()) ending_.warnings.emplace_back(remark::TraceFlaw{input_->name(), std::string(what)});
+  if (!what.empty()) ending_.warnings.emplace_back(remark::TraceFlaw{name_, std::string(what)});
 }
 
 void StreamSource::doubt(std::string_view why) {
-  ending_.doubts.emplace_back(remark::TraceFlaw{input_->name(), std::string(why)});
+  ending_.doubts.emplace_back(remark::TraceFlaw{name_, std::string(why)});
 }
 
 void StreamSource::cutOff(std::string_view why) {

@@ -6,11 +6,18 @@
 #include <string_view>
 
 #include "core/ending.h"
+#include "core/error.h"
 #include "io/input.h"
 #include "traces/instant_batcher.h"
 #include "traces/trace_options.h"
 
 namespace termos {
+
+/// An error that names its place already.
+class PlacedError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// A trace that is read from front to back. It deals with pipes, batches and limits, and delivers the instants before
 /// an error. A format in order of time adds its events as it reads; any other keeps what it reads for addKept.
@@ -40,6 +47,9 @@ class StreamSource : public EventSource {
 
   Input& input() const { return *input_; }
   const TraceOptions& options() const { return options_; }
+  /// For an input that another program makes of the user's file.
+  void callInput(std::string name) { name_ = std::move(name); }
+  void closeInput() { input_.reset(); }
 
   /// These put the file's name before the text, and `line` too unless it is 0.
   [[noreturn]] void fail(std::size_t line, std::string_view why) const;
@@ -55,6 +65,7 @@ class StreamSource : public EventSource {
   void fillFromKept();
 
   std::unique_ptr<Input> input_;
+  std::string name_;
   TraceOptions options_;
   InstantBatcher batcher_;
   Stage stage_ = Stage::Reading;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "core/time.h"
 #include "stream/limits.h"
 
 namespace termos {
@@ -14,6 +16,16 @@ struct GeoPoint {
   double longitude = 0;
   double latitude = 0;
 };
+
+struct Mapping;
+
+struct CaptureFile {
+  std::string path;
+  Duration shift = 0;
+};
+
+/// What each packet capture shows.
+enum class CaptureOf : std::uint8_t { Unknown, Nodes, Network };
 
 /// Each format takes what concerns it. The texts are as typed after the flags, and empty if those were not given.
 struct TraceOptions {
@@ -37,6 +49,11 @@ struct TraceOptions {
   std::string dateOrder;
   std::string decimal;
   std::string timeUnit;
+
+  std::shared_ptr<const Mapping> mapping;  ///< If it has a format, the trace is read by that.
+  CaptureOf captureOf = CaptureOf::Unknown;
+  /// Set before its first event by a reader whose input cannot show receives. Copies of the options share it.
+  std::shared_ptr<std::atomic<bool>> sendsOnly = std::make_shared<std::atomic<bool>>();
 };
 
 }  // namespace termos

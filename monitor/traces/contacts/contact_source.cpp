@@ -11,12 +11,15 @@ namespace termos {
 ContactSource::ContactSource(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options)
     : LineSource(std::move(input), options), symbols_(symbols) {}
 
+NodeId ContactSource::nodeOf(std::string_view name) {
+  const NodeId node = symbols_.internNode(textOf("a node", name));
+  named_.resize(std::max(named_.size(), indexOf(node) + 1));
+  named_[indexOf(node)] = true;
+  return node;
+}
+
 std::optional<ContactSource::Pair> ContactSource::pairOf(std::string_view a, std::string_view b, std::size_t line) {
-  Pair pair{symbols_.internNode(textOf("a node", a)), symbols_.internNode(textOf("a node", b))};
-  for (const NodeId node : {pair.first, pair.second}) {
-    named_.resize(std::max(named_.size(), indexOf(node) + 1));
-    named_[indexOf(node)] = true;
-  }
+  Pair pair{nodeOf(a), nodeOf(b)};
   if (pair.first == pair.second) {
     withItself_.note(line);
     return std::nullopt;
@@ -69,6 +72,7 @@ void ContactSource::endLines() {
     return std::tuple(a.kind, symbols_.node(a.pair.first), symbols_.node(a.pair.second)) <
            std::tuple(b.kind, symbols_.node(b.pair.first), symbols_.node(b.pair.second));
   });
+  std::ranges::stable_sort(messages_, {}, &Event::time);
   warnOf(withItself_, "a node's contact with itself");
 }
 
@@ -86,6 +90,11 @@ void ContactSource::addChanges(std::vector<Contact> contacts) {
 }
 
 bool ContactSource::addKept() {
+  const Time nextChange = added_ < changes_.size() ? changes_[added_].time : kAfterAll;
+  if (messagesAdded_ < messages_.size() && messages_[messagesAdded_].time < nextChange) {
+    add(copyOf(messages_[messagesAdded_++], arena()));
+    return true;
+  }
   if (added_ == changes_.size()) {
     reach(end_);
     return false;

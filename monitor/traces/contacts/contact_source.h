@@ -31,11 +31,15 @@ class ContactSource : public LineSource {
 
   /// The same whichever is named first. Empty, and the line is counted as skipped, if both are one node.
   std::optional<Pair> pairOf(std::string_view a, std::string_view b, std::size_t line);
+  NodeId nodeOf(std::string_view name);
+  /// It follows the links' changes of its time. What it points to must last as long as this source.
+  void addMessageEvent(const Event& event) { messages_.push_back(event); }
   void addContact(const Contact& contact) { contacts_.push_back(contact); }
   /// One of the pair's interfaces goes up or down. They are in contact while any is up.
   void addSwitch(Pair pair, std::string_view interface, Time time, bool up);
   /// The file tells of this time, with or without a contact.
   void cover(Time time);
+  Symbols& symbols() const { return symbols_; }
 
  private:
   struct Change {
@@ -61,6 +65,8 @@ class ContactSource : public LineSource {
   std::map<std::pair<Pair, std::string>, std::vector<Switch>> switches_;  ///< By pair and interface.
   std::vector<Change> changes_;
   std::size_t added_ = 0;
+  std::vector<Event> messages_;
+  std::size_t messagesAdded_ = 0;
   Time begin_ = kAfterAll;
   Time end_ = kBeforeAll;
   SkippedLines withItself_;

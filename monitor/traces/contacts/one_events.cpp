@@ -1,4 +1,5 @@
-// The ONE simulator's external events, and its ConnectivityONEReport: "TIME CONN A B up|down [INTERFACE]".
+// The ONE simulator's external events, and its ConnectivityONEReport and EventLogReport:
+// "TIME CONN A B up|down [INTERFACE]", and the lines of one_messages.h.
 
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 
 #include "io/text.h"
 #include "traces/contacts/contact_source.h"
+#include "traces/contacts/one_messages.h"
 #include "traces/formats.h"
 #include "traces/parsing/time_column.h"
 #include "traces/parsing/words.h"
@@ -28,8 +30,10 @@ class OneEventsReader final : public ContactSource {
   using ContactSource::ContactSource;
 
  private:
+  using Hosts = std::map<std::string_view, std::string_view>;
+
   struct Connection {
-    std::size_t line = 0;
+    std::size_t row = 0;
     std::string_view a, b, interface;
     bool up = false;
   };
@@ -37,51 +41,61 @@ class OneEventsReader final : public ContactSource {
   void readLine(std::string_view line) override {
     if (isComment(line)) return;
     splitWords(line, words_);
-    if (words_.size() > 1 && words_[1] != "CONN" && isAmong(words_[1], "C S DE A DR R")) {
-      return messages_.note(lineNumber());
+    if (words_.size() > 1 && OneMessages::isAction(words_[1])) {
+      messages_.keep(words_, times_.size());
+      return keepTime();
     }
     if (words_.size() < 5 || words_[1] != "CONN") refuseText("a line", line, "TIME CONN A B up|down");
     const std::string state = absl::AsciiStrToLower(std::string(words_[4]));
     if (state != "up" && state != "down") refuseText("a connection", words_[4], "up or down");
     textOf("a node", words_[2]);
     textOf("a node", words_[3]);
-    times_.push_back(names_.copy(words_[0]));
-    connections_.push_back({lineNumber(), names_.copy(words_[2]), names_.copy(words_[3]),
+    connections_.push_back({times_.size(), names_.copy(words_[2]), names_.copy(words_[3]),
                             names_.copy(words_.size() > 5 ? words_[5] : ""), state == "up"});
+    keepTime();
+  }
+
+  void keepTime() {
+    times_.push_back(names_.copy(words_[0]));
+    lines_.push_back(lineNumber());
   }
 
   void endContacts() override {
-    const std::map<std::string_view, std::string_view> hosts = nameHosts();
-    const auto hostOf = [&](std::string_view name) { return hosts.empty() ? name : hosts.at(addressOf(name)); };
-    const std::vector<Time> times = readTimes();
-    for (std::size_t row = 0; row < times.size(); ++row) {
-      const Connection& connection = connections_[row];
-      cover(times[row]);
-      if (const auto pair = pairOf(hostOf(connection.a), hostOf(connection.b), connection.line)) {
-        addSwitch(*pair, connection.interface, times[row], connection.up);
+    std::optional<Hosts> hosts = nameHosts();
+    // A host that has no connection keeps the first name that a message gives it.
+    const auto hostOf = [&](std::string_view name) {
+      return hosts ? hosts->try_emplace(addressOf(name), name).first->second : name;
+    };
+    try {
+      const std::vector<Time> times = readTimes();
+      for (const Time time : times) cover(time);
+      std::set<std::string_view> connected;
+      for (const Connection& connection : std::exchange(connections_, {})) {
+        connected.insert({connection.a, connection.b});
+        if (const auto pair = pairOf(hostOf(connection.a), hostOf(connection.b), lines_[connection.row])) {
+          addSwitch(*pair, connection.interface, times[connection.row], connection.up);
+        }
       }
+      const auto nodeOfHost = [&](std::string_view name) { return nodeOf(hostOf(name)); };
+      for (const Event& event : messages_.events(times, connected, nodeOfHost, symbols())) addMessageEvent(event);
+    } catch (const RowError& error) {
+      fail(lines_[error.row], error.what());
     }
-    connections_ = std::vector<Connection>();
-    warnOf(messages_, "only CONN events are read");
   }
 
   std::vector<Time> readTimes() {
     const Texts cells = std::exchange(times_, {});
     Decimals decimals(options().decimal, ' ');
     for (const std::string_view cell : cells) decimals.learnFrom(cell);
-    try {
-      TimeColumn column = readTimeColumn(cells, "", {}, decimals, options());
-      checkDays(column, {}, {});
-      warn(column.warning);
-      return std::move(column.times);
-    } catch (const RowError& error) {
-      fail(connections_[error.row].line, error.what());
-    }
+    TimeColumn column = readTimeColumn(cells, "", {}, decimals, options());
+    checkDays(column, {}, {});
+    warn(column.warning);
+    return std::move(column.times);
   }
 
-  /// The shortest name of each address. Empty if the file does not follow the ONE, and p1 meets c1.
-  std::map<std::string_view, std::string_view> nameHosts() {
-    std::map<std::string_view, std::string_view> hosts;
+  /// The shortest name of each address. Nothing if the file does not follow the ONE, and p1 meets c1.
+  std::optional<Hosts> nameHosts() {
+    Hosts hosts;
     std::string example;
     const auto both = [](std::string_view a, std::string_view b) {
       return shortened(printable(a), 40) + " and " + shortened(printable(b), 40);
@@ -89,8 +103,8 @@ class OneEventsReader final : public ContactSource {
     for (const Connection& connection : connections_) {
       if (connection.a != connection.b && addressOf(connection.a) == addressOf(connection.b)) {
         warn(fmt::format("{} meet in line {}, so each name is a node, though the ONE would take them for one host",
-                         both(connection.a, connection.b), connection.line));
-        return {};
+                         both(connection.a, connection.b), lines_[connection.row]));
+        return std::nullopt;
       }
       for (const std::string_view name : {connection.a, connection.b}) {
         std::string_view& host = hosts.try_emplace(addressOf(name), name).first->second;
@@ -106,9 +120,10 @@ class OneEventsReader final : public ContactSource {
 
   Texts words_;
   Arena names_;
-  Texts times_;  ///< One for each connection.
+  Texts times_;  ///< One for each row: a connection, or a line about a message.
+  std::vector<std::size_t> lines_;
   std::vector<Connection> connections_;
-  SkippedLines messages_;
+  OneMessages messages_;
 };
 
 }  // namespace
@@ -116,8 +131,12 @@ class OneEventsReader final : public ContactSource {
 bool looksLikeOneEvents(std::string_view head, const TraceOptions& /*options*/) {
   const std::vector<Texts> rows = firstRows(head);
   const auto isConnection = [](const Texts& words) { return words.size() > 4 && words[1] == "CONN"; };
-  const auto isCreation = [](const Texts& words) { return words.size() > 5 && words[1] == "C" && isNumber(words[0]); };
-  return std::ranges::any_of(rows, isConnection) || (!rows.empty() && std::ranges::all_of(rows, isCreation));
+  const auto isOfMessage = [](const Texts& words) {
+    return words.size() > 3 && OneMessages::isAction(words[1]) && isNumber(words[0]);
+  };
+  // "1 C A up" is a contact of two nodes with such names.
+  const auto isLong = [](const Texts& words) { return words.size() > 5; };
+  return std::ranges::any_of(rows, isConnection) || (std::ranges::all_of(rows, isOfMessage) && std::ranges::any_of(rows, isLong));
 }
 
 std::unique_ptr<EventSource> readOneEvents(std::unique_ptr<Input> input, Symbols& symbols,

@@ -1,11 +1,13 @@
 #include "traces/parsing/words.h"
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bitset>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 
 #include "core/error.h"
 #include "io/text.h"
@@ -78,6 +80,19 @@ std::vector<Texts> firstRows(std::string_view head, std::string_view separators)
   return rows;
 }
 
+std::string xmlRootOf(std::string_view head) {
+  std::string text(head.substr(0, kHeadBytes));
+  std::erase(text, '\0');  // Of UTF-16.
+  for (std::size_t tag = text.find('<'); tag != std::string::npos; tag = text.find('<', tag + 1)) {
+    if (text.compare(tag, 4, "<!--") == 0) {
+      tag = std::min(text.find("-->", tag), text.size());
+    } else if (text[tag + 1] != '?' && text[tag + 1] != '!') {
+      return text.substr(tag + 1, text.find_first_of(" \t\r\n/>", tag) - tag - 1);
+    }
+  }
+  return "";
+}
+
 bool isAmong(std::string_view word, std::string_view words) {
   if (word.empty() || word.find(' ') != std::string_view::npos) return false;
   for (std::size_t first = words.find(word); first != std::string_view::npos; first = words.find(word, first + 1)) {
@@ -85,6 +100,21 @@ bool isAmong(std::string_view word, std::string_view words) {
     if ((first == 0 || words[first - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
   }
   return false;
+}
+
+bool equalIgnoringCase(std::string_view a, std::string_view b) {
+  return absl::EqualsIgnoreCase({a.data(), a.size()}, {b.data(), b.size()});
+}
+
+bool isMissingCell(std::string_view cell) {
+  return cell.empty() || std::ranges::any_of(std::array{"na", "n/a", "#n/a", "nan", "null", "none"},
+                                             [&](const char* word) { return equalIgnoringCase(cell, word); });
+}
+
+std::string stemOf(std::string_view path) {
+  std::filesystem::path name = path;
+  if (name.extension() == ".gz") name = name.stem();
+  return printable(name.stem().string());
 }
 
 bool isSpreadsheetError(std::string_view text) {

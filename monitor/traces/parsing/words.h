@@ -27,8 +27,18 @@ Texts firstLines(std::string_view head);
 /// The words of the first lines that are neither blank nor comments.
 std::vector<Texts> firstRows(std::string_view head, std::string_view separators = " \t");
 
+/// The name of an XML file's first element, or nothing if the head ends before that.
+std::string xmlRootOf(std::string_view head);
+
 /// Whether it is one of the `words`, which stand between spaces.
 bool isAmong(std::string_view word, std::string_view words);
+
+bool equalIgnoringCase(std::string_view a, std::string_view b);
+/// Empty, or NA, NaN, null and the like.
+bool isMissingCell(std::string_view cell);
+
+/// A file's name without its folder and its endings.
+std::string stemOf(std::string_view path);
 
 /// Whether the text begins with what a spreadsheet shows in place of a value: #DIV/0!, #N/A, #REF!, …
 bool isSpreadsheetError(std::string_view text);

@@ -1,9 +1,7 @@
-#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <numeric>
 
 #include "io/text.h"
@@ -16,15 +14,6 @@
 
 namespace termos {
 namespace {
-
-bool spells(std::string_view cell, const char* word) {
-  return absl::EqualsIgnoreCase({cell.data(), cell.size()}, word);
-}
-
-bool isMissing(std::string_view cell) {
-  return cell.empty() || std::ranges::any_of(std::array{"na", "n/a", "#n/a", "nan", "null", "none"},
-                                             [&](const char* word) { return spells(cell, word); });
-}
 
 /// The first line that has as many cells as the last one in sight, and at least three.
 std::optional<CsvHeader> findAnyHeader(std::string_view head) {
@@ -75,7 +64,7 @@ class PositionsCsvReader final : public CsvSource {
   };
 
   void readRow(const Texts& cells) override {
-    if (isMissing(cells[layout_.x.column]) && isMissing(cells[layout_.y.column])) return withoutFix_.note(lineNumber());
+    if (isMissingCell(cells[layout_.x.column]) && isMissingCell(cells[layout_.y.column])) return withoutFix_.note(lineNumber());
     kept_.add(cells, lineNumber());
   }
 
@@ -121,7 +110,7 @@ class PositionsCsvReader final : public CsvSource {
     Position& position = rows_[row].position;
     position.x = along(layout_.geographic ? "the longitude" : "x", layout_.x);
     position.y = along(layout_.geographic ? "the latitude" : "y", layout_.y);
-    if (layout_.z && !isMissing(kept_.column(layout_.z->column)[row])) position.z = along("z", *layout_.z);
+    if (layout_.z && !isMissingCell(kept_.column(layout_.z->column)[row])) position.z = along("z", *layout_.z);
     const std::string_view id = layout_.id ? kept_.column(*layout_.id)[row] : onlyTrack_;
     rows_[row].node = symbols_.internNode(textOf("the id", idOfCell("the id", id)));
   }
@@ -151,14 +140,14 @@ class PositionsCsvReader final : public CsvSource {
         const std::string& name = header().names[layout_.attributes[i]];
         if (row == 0) attributeNames_.push_back(symbols_.internName(name));
         const std::string_view cell = kept_.column(layout_.attributes[i])[row];
-        values[i] = isMissing(cell) ? Value() : valueOf(name, cell).copyTo(values_);
+        values[i] = isMissingCell(cell) ? Value() : valueOf(name, cell).copyTo(values_);
       }
       rows_[row].attributes = values;
     });
   }
 
   Value valueOf(std::string_view name, std::string_view cell) {
-    if (spells(cell, "true") || spells(cell, "false")) return Value::boolean(spells(cell, "true"));
+    if (equalIgnoringCase(cell, "true") || equalIgnoringCase(cell, "false")) return Value::boolean(equalIgnoringCase(cell, "true"));
     const Value value = attributeOf(name, decimals_.plain(cell));
     return value.borrows() ? Value::text(cell) : value;
   }
@@ -302,18 +291,11 @@ class PositionsCsvReader final : public CsvSource {
     return static_cast<double>(added_) / static_cast<double>(order_.size());
   }
 
-  /// The file's name without its endings.
-  static std::string trackNameOf(const Input& input) {
-    std::filesystem::path name = input.isNamedFile() ? input.name() : "track";
-    if (name.extension() == ".gz") name = name.stem();
-    return printable(name.stem().string());
-  }
-
   Symbols& symbols_;
   PositionsLayout layout_;
   Decimals decimals_;
   Coordinates coordinates_;
-  std::string onlyTrack_ = trackNameOf(input());
+  std::string onlyTrack_ = stemOf(input().isNamedFile() ? input().name() : "track");
   std::string head_{wholeLinesOf(input().bytes())};
   KeptRows kept_;
   Arena values_;
