@@ -17,7 +17,8 @@ struct ReplayOptions {
 
 ExitStatus replay(ReplayOptions& options) {
   ScenarioSet scenarios = scenariosFor(options.session, options.traces);
-  Session session(options.session, std::move(scenarios), options.ui.sampling({.inputs = filesOf(options.traces), .sendsOnly = sendsOnlySign(options.traces)}));
+  Session session(options.session, std::move(scenarios),
+                  options.ui.sampling({.inputs = filesOf(options.traces), .sendsOnly = sendsOnlySign(options.traces)}));
   TerminalView terminal(session, options.session);
   catchInterrupts();
   std::unique_ptr<EventSource> source =

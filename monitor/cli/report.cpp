@@ -37,7 +37,9 @@ ExitStatus report(ReportOptions& options) {
   options.session.quiet = options.session.quiet || piped;
   ScenarioSet scenarios = scenariosFor(options.session, options.traces);
   Session session(options.session, std::move(scenarios),
-                  options.analysis.sampling({.inputs = filesOf(options.traces), .otherOutputs = {options.output}, .sendsOnly = sendsOnlySign(options.traces)}));
+                  options.analysis.sampling({.inputs = filesOf(options.traces),
+                                             .otherOutputs = {options.output},
+                                             .sendsOnly = sendsOnlySign(options.traces)}));
   checkWritable(options.output);
   TerminalView terminal(session, options.session);
   catchInterrupts();

@@ -24,15 +24,17 @@ std::vector<std::shared_ptr<const Mapping>> renamingsOf(const WatchOptions& opti
   std::vector<std::shared_ptr<const Mapping>> mappings;
   for (const std::string& name : options.maps) {
     if (mappings.emplace_back(loadMapping(name, mappingsFolder()))->format == Mapping::Format::None) continue;
-    throw Error(name + ": this mapping reads files, and a live run can only be renamed; to check a log as it is written, "
-                       "pipe it into `termos replay --trace -` or `termos publish -`");
+    throw Error(name +
+                ": this mapping reads files, and a live run can only be renamed; to check a log as it is written, "
+                "pipe it into `termos replay --trace -` or `termos publish -`");
   }
   return mappings;
 }
 
 std::vector<std::string> inputsOf(const WatchOptions& options) {
   std::vector<std::string> files = {options.live.keyFile};
-  for (const auto& mapping : renamingsOf(options)) files.insert(files.end(), mapping->files.begin(), mapping->files.end());
+  for (const auto& mapping : renamingsOf(options))
+    files.insert(files.end(), mapping->files.begin(), mapping->files.end());
   return files;
 }
 
@@ -75,7 +77,8 @@ std::vector<Option> liveOptions(WatchOptions& options) {
        "SECONDS"},
       {"--record", &options.record, "Record the run as MCAP, for replay", "FILE"},
       {"--overwrite", &options.overwrite, "Replace an existing recording"},
-      {"--map", &options.maps, "Rename messages, fields and nodes by this .toml file, also in the recording", "MAPPING"},
+      {"--map", &options.maps, "Rename messages, fields and nodes by this .toml file, also in the recording",
+       "MAPPING"},
   };
 }
 

@@ -62,7 +62,8 @@ std::vector<std::string> filesOf(const TraceInput& input) {
 std::shared_ptr<const std::atomic<bool>> sendsOnlySign(const TraceInput& input) {
   const auto mayLackReceives = [&](const PlannedTrace& trace) {
     const std::string& path = trace.files.front().path;
-    return trace.areCaptures || isPipe(path) || showsOnlySends(readRecordedSetup(path, input.options).value_or(RunSetup()));
+    return trace.areCaptures || isPipe(path) ||
+           showsOnlySends(readRecordedSetup(path, input.options).value_or(RunSetup()));
   };
   return std::ranges::any_of(planOf(input), mayLackReceives) ? input.options.sendsOnly : nullptr;
 }
@@ -75,6 +76,7 @@ std::unique_ptr<EventSource> openTraces(const TraceInput& input, Symbols& symbol
   const std::vector<std::string> names = namesOfPaths(paths);
   TraceOptions options = input.options;
   options.oneOfSeveral = plan.size() > 1;
+  options.captureSources = std::make_shared<int>();
   options.captureOf = captureOfFlag(input.capture);
   std::vector<NamedSource> traces;
   for (std::size_t i = 0; i < plan.size(); ++i) traces.push_back({names[i], openPlanned(plan[i], symbols, options)});
@@ -88,7 +90,8 @@ Reopen reopener(TraceInput traces, bool untilFirstEnd) {
   traces.speed.reset();
   return [traces, untilFirstEnd](Time time) {
     Rerun rerun{.symbols = std::make_unique<Symbols>()};
-    rerun.seeks = traces.paths.size() == 1 && traces.maps.empty() && traces.shifts.empty() && isRecording(traces.paths.front());
+    rerun.seeks =
+        traces.paths.size() == 1 && traces.maps.empty() && traces.shifts.empty() && isRecording(traces.paths.front());
     if (!rerun.seeks || time == kBeforeAll) {
       rerun.source = openTraces(traces, *rerun.symbols, 1, untilFirstEnd);
       return rerun;

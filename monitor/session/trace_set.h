@@ -16,7 +16,7 @@ namespace termos {
 struct TraceInput {
   std::vector<std::string> paths;
   TraceOptions options;
-  std::optional<double> speed;  ///< Simulated seconds per second; empty for as fast as can be.
+  std::optional<double> speed;      ///< Simulated seconds per second; empty for as fast as can be.
   std::vector<std::string> maps;    ///< [TRACE=]MAPPING
   std::vector<std::string> shifts;  ///< [TRACE=]SECONDS
   std::string capture;              ///< "node", "network" or empty.

@@ -25,9 +25,9 @@ constexpr std::string_view kSaveAsCsv = "save the table as CSV";
 constexpr std::string_view kUnpack = "unpack it, and pass the trace inside";
 constexpr std::string_view kUseFcd = "run SUMO with --fcd-output instead";
 constexpr std::string_view kUseNs3Helper =
-    "attach termos's ns-3 helper to the simulation for its packets, or pass the file of MobilityHelper::EnableAscii "
-    "for "
-    "positions alone";
+    "attach termos's ns-3 helper to the simulation, or pass the captures of EnablePcapAll for its packets and the file "
+    "of "
+    "MobilityHelper::EnableAscii for positions";
 
 struct ForeignKind {
   std::string_view sign;
@@ -37,7 +37,9 @@ struct ForeignKind {
   std::string explanation() const { return fmt::format("this is {}; {}", what, advice); }
 };
 
-constexpr std::string_view kCapture = "a packet capture, which termos does not read";
+constexpr std::string_view kCapture = "a packet capture";
+constexpr std::string_view kReadCapture =
+    R"(read it with no --format, and with no mapping but one of format = "tshark")";
 
 /// Binary files, known by their first bytes.
 constexpr std::array kBinaryKinds = {
@@ -53,11 +55,11 @@ constexpr std::array kBinaryKinds = {
     ForeignKind{"\x80\x04\x95", "a Python pickle", kSaveAsCsv},
     ForeignKind{"\x80\x05\x95", "a Python pickle", kSaveAsCsv},
     ForeignKind{"SQLite format 3", "an SQLite database", "export the table with sqlite3 -csv -header"},
-    ForeignKind{"\xd4\xc3\xb2\xa1", kCapture, kWriteEvents},
-    ForeignKind{"\xa1\xb2\xc3\xd4", kCapture, kWriteEvents},
-    ForeignKind{"\x4d\x3c\xb2\xa1", kCapture, kWriteEvents},
-    ForeignKind{"\xa1\xb2\x3c\x4d", kCapture, kWriteEvents},
-    ForeignKind{"\n\r\r\n", kCapture, kWriteEvents},
+    ForeignKind{"\xd4\xc3\xb2\xa1", kCapture, kReadCapture},
+    ForeignKind{"\xa1\xb2\xc3\xd4", kCapture, kReadCapture},
+    ForeignKind{"\x4d\x3c\xb2\xa1", kCapture, kReadCapture},
+    ForeignKind{"\xa1\xb2\x3c\x4d", kCapture, kReadCapture},
+    ForeignKind{"\n\r\r\n", kCapture, kReadCapture},
     ForeignKind{"#ROSBAG V", "a ROS bag", "export the topic of the positions as CSV"},
     ForeignKind{"ULog\x01", "a PX4 flight log", "export the topic of the positions as CSV"},
     ForeignKind{"\x28\xb5\x2f\xfd", "compressed with zstd", "pipe it through zstdcat, and read - in its place"},
@@ -78,17 +80,18 @@ constexpr std::array kTextKinds = {
     ForeignKind{R"([-+dtr] [-+.e\d]+ (/NodeList/|ns3::))", "an ASCII packet trace of ns-3, which termos does not read",
                 kUseNs3Helper},
     ForeignKind{R"(\+[.e+\d]+[mun]?s +-?\d+ )", "the NS_LOG output of ns-3", kWriteEvents},
-    ForeignKind{R"(At time \+?[\d.]+s (client|server|on-off|packet sink) )",
-                "the NS_LOG output of ns-3", kWriteEvents},
+    ForeignKind{R"(At time \+?[\d.]+s (client|server|on-off|packet sink) )", "the NS_LOG output of ns-3", kWriteEvents},
     ForeignKind{R"([-+nVlhr] -t (\*|[\d.]+) -[sv] )", "ns-2's file for nam", "pass the file of $ns trace-all instead"},
     ForeignKind{R"(\*\* Event #\d+ )", "the log of OMNeT++", kWriteEvents},
     ForeignKind{R"(\d+ +[\d.]+ +\S+ +(\xe2\x86\x92|->) +\S+ )", "the output of tshark", kPassCapture},
-    ForeignKind{R"([\d:.]+\s+ID:\d+\s|\d+[: ]\d+[: ](Rime started|\[INFO: Main))", "a log of Cooja's motes", "read it with --map cooja"},
+    ForeignKind{R"([\d:.]+\s+ID:\d+\s|\d+[: ]\d+[: ](Rime started|\[INFO: Main))", "a log of Cooja's motes",
+                "read it with --map cooja"},
     ForeignKind{R"(\$G[A-Z](GGA|RMC|GLL|GSV),)", "the NMEA output of a GPS receiver", kWriteTable},
     ForeignKind{R"(![AB][A-Z]VD[MO],)", "the NMEA output of an AIS receiver", kWriteTable},
     ForeignKind{R"(run \S+-\d+-\d{8}-\d\d:)", "a result file of OMNeT++",
                 "save the positions as CSV, with columns for id, time, x and y"},
-    ForeignKind{R"([\d:.]+ (IP6?|ARP,) \S+ )", "the output of tcpdump", "pass the capture itself, which tcpdump -w writes"},
+    ForeignKind{R"([\d:.]+ (IP6?|ARP,) \S+ )", "the output of tcpdump",
+                "pass the capture itself, which tcpdump -w writes"},
     ForeignKind{R"(scenario \w+.*\{)", "a file of scenarios", "give it as an argument, and a trace after --trace"},
     ForeignKind{R"(version https://git-lfs)", "a pointer of Git LFS", "fetch the file itself with git lfs pull"},
     ForeignKind{R"(\[[^\]]*\] *\S)"

@@ -7,8 +7,9 @@ namespace termos {
 
 Event copyOf(Event event, Arena& arena) {
   const std::span<Field> fields = arena.allocate<Field>(event.fields.size());
-  std::ranges::transform(event.fields, fields.begin(),
-                         [&](const Field& field) { return Field{field.name, field.value.copyTo(arena)}; });
+  std::ranges::transform(event.fields, fields.begin(), [&](const Field& field) {
+    return Field{field.name, field.value.copyTo(arena)};
+  });
   event.fields = fields;
   if (event.kind != EventKind::Position) event.id = event.id.copyTo(arena);
   return event;

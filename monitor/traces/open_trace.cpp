@@ -7,6 +7,7 @@
 #include "io/input.h"
 #include "recording/reader.h"
 #include "traces/captures/capture_files.h"
+#include "traces/captures/capture_source.h"
 #include "traces/json_lines.h"
 #include "traces/line_source.h"
 #include "traces/mapping/readers.h"
@@ -19,7 +20,10 @@ namespace {
 Opener* readerOf(const Mapping* mapping) {
   using enum Mapping::Format;
   const Mapping::Format format = mapping != nullptr ? mapping->format : None;
-  return format == Log ? readMappedLog : format == Csv ? readMappedTable : format == JsonLines ? readMappedJson : nullptr;
+  return format == Log         ? readMappedLog
+         : format == Csv       ? readMappedTable
+         : format == JsonLines ? readMappedJson
+                               : nullptr;
 }
 
 std::unique_ptr<RecordingReader> openRecording(std::shared_ptr<Input> input, Symbols& symbols,
@@ -82,16 +86,22 @@ class Trace final : public EventSource {
       if (arrival == Input::Arrival::End) break;
       if (input_->isFile()) continue;
       if (arrival == Input::Arrival::NothingYet) return nullptr;
-      if (mapped_ != nullptr && canMap()) break;
+      if (isCapture() || (mapped_ != nullptr && canMap())) break;
       Opener* plain = mapped_ == nullptr ? recogniseAtOnce(*input_, options_) : nullptr;
       if (plain != nullptr) return named_ != nullptr ? named_ : plain;
     }
+    if (isCapture()) return readCapture;
     if (mapped_ != nullptr && !looksLikeRecording(input_->bytes(), options_)) {
       refuseBinary(*input_);
       return trimmed(input_->bytes()).empty() ? readJsonLines : mapped_;
     }
     if (named_ != readRecording) refuseBinary(*input_);
     return named_ != nullptr ? named_ : recognise(*input_, options_);
+  }
+
+  bool isCapture() const {
+    return mapped_ == nullptr &&
+           (named_ == nullptr ? looksLikeCapture(input_->bytes(), options_) : named_ == readCapture);
   }
 
   /// Whether a pipe has brought a line or, of a table, the header.

@@ -7,6 +7,8 @@
 
 #include "core/error.h"
 #include "io/text.h"
+#include "traces/captures/capture_files.h"
+#include "traces/captures/capture_source.h"
 #include "traces/foreign_files.h"
 #include "traces/json_lines.h"
 #include "traces/line_source.h"
@@ -43,6 +45,7 @@ bool onlyByName(std::string_view /*head*/, const TraceOptions& /*options*/) { re
 constexpr std::array kFormats = {
     TraceFormat{"jsonl", Evidence::FirstLine, looksLikeJsonLines, readJsonLines},
     TraceFormat{"mcap", Evidence::FirstLine, looksLikeRecording, readRecording},
+    TraceFormat{"pcap", Evidence::FirstLine, looksLikeCapture, readCapture},
     TraceFormat{"gpx", Evidence::FirstLine, looksLikeGpx, readGpx},
     TraceFormat{"fcd-xml", Evidence::FirstLine, looksLikeXml, readFcdXml},
     TraceFormat{"fcd-csv", Evidence::FirstLine, looksLikeFcdCsv, readFcdCsv},

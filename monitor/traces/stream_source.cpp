@@ -67,8 +67,7 @@ void StreamSource::reach(Time time) {
 }
 
 void StreamSource::fail(std::size_t line, std::string_view why) const {
-  throw Error(line == 0 ? fmt::format("{}: {}", name_, why)
-                        : fmt::format("{}:{}: {}", name_, line, why));
+  throw Error(line == 0 ? fmt::format("{}: {}", name_, why) : fmt::format("{}:{}: {}", name_, line, why));
 }
 
 void StreamSource::warn(std::string_view what) {

@@ -52,6 +52,8 @@ struct TraceOptions {
 
   std::shared_ptr<const Mapping> mapping;  ///< If it has a format, the trace is read by that.
   CaptureOf captureOf = CaptureOf::Unknown;
+  /// How many sources read captures without a mapping. Copies of the options share it.
+  std::shared_ptr<int> captureSources = std::make_shared<int>();
   /// Set before its first event by a reader whose input cannot show receives. Copies of the options share it.
   std::shared_ptr<std::atomic<bool>> sendsOnly = std::make_shared<std::atomic<bool>>();
 };

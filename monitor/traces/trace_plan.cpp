@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "traces/captures/capture_files.h"
+#include "traces/captures/capture_source.h"
 #include "traces/mapping/readers.h"
 #include "traces/mapping/renaming.h"
 #include "traces/open_trace.h"
@@ -76,8 +77,11 @@ bool claims(const Mapping& mapping, const Candidate& trace) {
   using enum Mapping::Format;
   if (mapping.format == Tshark || trace.isCapture) return mapping.format == Tshark && trace.isCapture;
   const std::string_view head = wholeLinesOf(trace.head);
-  if (looksLikeRecording(head, {}) || !xmlRootOf(looksLikeXml(head, {}) ? head : "").empty() || isOwnJsonLines(head)) return false;
-  return (mapping.format == Log ? fitsLogMapping : mapping.format == Csv ? fitsTableMapping : fitsJsonMapping)(head, mapping);
+  if (looksLikeRecording(head, {}) || !xmlRootOf(looksLikeXml(head, {}) ? head : "").empty() || isOwnJsonLines(head))
+    return false;
+  return (mapping.format == Log   ? fitsLogMapping
+          : mapping.format == Csv ? fitsTableMapping
+                                  : fitsJsonMapping)(head, mapping);
 }
 
 bool isReadWithoutMapping(const Candidate& trace) {
@@ -146,11 +150,17 @@ class TracePlanner {
       Candidate trace = lookAt(path);
       trace.folder = folder;
       // One that is named like a capture and is empty or damaged must not be passed over in silence.
-      trace.isCapture = looksLikeCapture(trace.head, {}) || isAmong(fs::path(path).extension().string(), ".pcap .pcapng");
+      trace.isCapture =
+          looksLikeCapture(trace.head, {}) || isAmong(fs::path(path).extension().string(), ".pcap .pcapng");
       const bool isOurs = isAmong(fs::path(path).extension().string(), ".toml .termos");
-      const auto readsIt = [&](const auto& map) { return map.second->format != Mapping::Format::None && claims(*map.second, trace); };
-      const auto readsText = [](const auto& map) { return map.second->format != Mapping::Format::None && map.second->format != Mapping::Format::Tshark; };
-      const bool wanted = trace.isCapture ? std::ranges::none_of(maps_, readsText) : !isOurs && std::ranges::any_of(maps_, readsIt);
+      const auto readsIt = [&](const auto& map) {
+        return map.second->format != Mapping::Format::None && claims(*map.second, trace);
+      };
+      const auto readsText = [](const auto& map) {
+        return map.second->format != Mapping::Format::None && map.second->format != Mapping::Format::Tshark;
+      };
+      const bool wanted =
+          trace.isCapture ? std::ranges::none_of(maps_, readsText) : !isOurs && std::ranges::any_of(maps_, readsIt);
       if (wanted) traces_.push_back(std::move(trace));
     }
     if (traces_.size() > before) return;
@@ -176,7 +186,8 @@ class TracePlanner {
     for (Candidate* trace : called(name, "--map")) {
       if (mapping->format == Mapping::Format::None) {
         trace->renamers.push_back(mapping);
-      } else if (!trace->reader && (!name.empty() || (traces_.size() > 1 && !trace->isPipe && claims(*mapping, *trace)))) {
+      } else if (!trace->reader &&
+                 (!name.empty() || (traces_.size() > 1 && !trace->isPipe && claims(*mapping, *trace)))) {
         trace->reader = mapping;
       }
     }
@@ -190,7 +201,8 @@ class TracePlanner {
       if (!trace.reader && (traces_.size() == 1 || !isReadWithoutMapping(trace))) trace.reader = mapping;
     }
     if (isUsed()) return;
-    throw Error(fmt::format("{}: it fits none of the traces; name one with --map TRACE=MAPPING", mapping->files.front()));
+    throw Error(
+        fmt::format("{}: it fits none of the traces; name one with --map TRACE=MAPPING", mapping->files.front()));
   }
 
   std::vector<PlannedTrace> grouped() const {
@@ -227,6 +239,8 @@ std::unique_ptr<EventSource> openPlanned(const PlannedTrace& trace, Symbols& sym
   std::unique_ptr<EventSource> source;
   if (options.mapping && options.mapping->format == Mapping::Format::Tshark) {
     source = readThroughTshark(trace.files, symbols, options);
+  } else if (trace.areCaptures) {
+    source = readCaptures(trace.files, symbols, options);
   } else {
     source = shifted(openTrace(trace.files.front().path, symbols, options), trace.files.front().shift);
   }

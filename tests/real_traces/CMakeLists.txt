@@ -1,3 +1,10 @@
 find_package(nlohmann_json REQUIRED)
 termos_test(real_traces nlohmann_json::nlohmann_json)
 add_dependencies(test_real_traces termos)
+
+if(TARGET termos-manet)
+  add_executable(captured-manet programs/enable_pcap.cpp $<TARGET_OBJECTS:termos-manet>)
+  set_target_properties(captured-manet PROPERTIES CXX_STANDARD 17)
+  target_link_libraries(captured-manet PRIVATE $<TARGET_PROPERTY:termos-manet,LINK_LIBRARIES>)
+  add_dependencies(test_real_traces captured-manet)
+endif()

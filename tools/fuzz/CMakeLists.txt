@@ -5,7 +5,7 @@ add_library(fuzz_harness OBJECT harness.cpp)
 target_link_libraries(fuzz_harness PUBLIC termos_protocols termos_report termos_traces termos_wire)
 target_include_directories(fuzz_harness PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 
-foreach(parser scenario batch recording json_lines protocols)
+foreach(parser scenario batch recording json_lines protocols captures)
   if(TERMOS_FUZZ)
     add_executable(fuzz_${parser} ${parser}.cpp)
     target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)

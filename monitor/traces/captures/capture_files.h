@@ -27,7 +27,8 @@ struct CaptureOwner {
   bool atIpLayer = false;  ///< From EnablePcapIpv4 or EnablePcapIpv6.
 };
 
-/// By ns-3's names, PREFIX-NODE-DEVICE.pcap and PREFIX-nNODE-iINTERFACE.pcap, if all have one. Otherwise by their stems.
+/// By ns-3's names, PREFIX-NODE-DEVICE.pcap and PREFIX-nNODE-iINTERFACE.pcap, if all have one. Otherwise by their
+/// stems.
 std::vector<CaptureOwner> nodesOfCaptures(std::span<const CaptureFile> files);
 
 /// For messages: "a.pcap", or "a.pcap and 4 more".

@@ -136,7 +136,8 @@ bool looksLikeOneEvents(std::string_view head, const TraceOptions& /*options*/) 
   };
   // "1 C A up" is a contact of two nodes with such names.
   const auto isLong = [](const Texts& words) { return words.size() > 5; };
-  return std::ranges::any_of(rows, isConnection) || (std::ranges::all_of(rows, isOfMessage) && std::ranges::any_of(rows, isLong));
+  return std::ranges::any_of(rows, isConnection) ||
+         (std::ranges::all_of(rows, isOfMessage) && std::ranges::any_of(rows, isLong));
 }
 
 std::unique_ptr<EventSource> readOneEvents(std::unique_ptr<Input> input, Symbols& symbols,

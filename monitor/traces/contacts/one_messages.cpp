@@ -13,11 +13,13 @@ namespace {
 /// 500, 10k or 2MiB.
 std::int64_t parseOneSize(std::string_view text) {
   const std::map<std::string_view, std::int64_t> units = {
-      {"", 1}, {"k", 1'000}, {"M", 1'000'000}, {"G", 1'000'000'000}, {"kiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30}};
+      {"", 1},          {"k", 1'000},     {"M", 1'000'000}, {"G", 1'000'000'000},
+      {"kiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30}};
   const std::size_t end = std::min(text.size(), text.find_first_not_of("0123456789"));
   const auto unit = units.find(text.substr(end));
   const std::optional<std::int64_t> number = parseInteger(text.substr(0, end));
-  if (unit == units.end() || !number || *number > INT32_MAX) refuseText("a message's size", text, "bytes, such as 500 or 10k");
+  if (unit == units.end() || !number || *number > INT32_MAX)
+    refuseText("a message's size", text, "bytes, such as 500 or 10k");
   return *number * unit->second;
 }
 
@@ -31,7 +33,8 @@ class OneTransfers {
     const std::string_view action = words[0];
     const std::size_t hosts = action == "DR" || action == "R" || (action == "C" && isReport_) ? 1 : 2;
     if (words.size() < 2 + hosts + (action == "C" && !isReport_ ? 1 : 0)) {
-      throw Error(fmt::format("too few words follow {}, for {}", action, isReport_ ? "an EventLogReport" : "an external event"));
+      throw Error(fmt::format("too few words follow {}, for {}", action,
+                              isReport_ ? "an EventLogReport" : "an external event"));
     }
     time_ = time;
     name_ = words[isReport_ ? 1 + hosts : 1];
@@ -80,11 +83,12 @@ class OneTransfers {
   void add(EventKind kind, NodeId node, std::string_view name, NodeId peer = NodeId::None, Value id = {}) {
     const Message& message = messages_[name_];
     const auto idOf = [&](NodeId host) { return host == NodeId::None ? Value() : symbols_.node(host); };
-    const std::array<std::pair<std::string_view, Value>, 5> all = {{{"src", idOf(message.source)},
-                                                                    {"dst", idOf(message.destination)},
-                                                                    {"uid", textOf("a message's id", name_)},
-                                                                    {"size", message.size},
-                                                                    {"reason", name == "drop" ? Value::text("dropped") : Value()}}};
+    const std::array<std::pair<std::string_view, Value>, 5> all = {
+        {{"src", idOf(message.source)},
+         {"dst", idOf(message.destination)},
+         {"uid", textOf("a message's id", name_)},
+         {"size", message.size},
+         {"reason", name == "drop" ? Value::text("dropped") : Value()}}};
     const std::span<Field> fields = memory_.allocate<Field>(all.size());
     std::size_t count = 0;
     for (const auto& [field, value] : all) {
@@ -108,7 +112,8 @@ class OneTransfers {
 
 void OneMessages::keep(const Texts& words, std::size_t row) {
   const std::span<std::string_view> kept = memory_.allocate<std::string_view>(words.size() - 1);
-  std::transform(words.begin() + 1, words.end(), kept.begin(), [&](std::string_view word) { return memory_.copy(word); });
+  std::transform(words.begin() + 1, words.end(), kept.begin(),
+                 [&](std::string_view word) { return memory_.copy(word); });
   lines_.push_back({row, kept});
 }
 

@@ -117,7 +117,8 @@ std::vector<Time> EventMaker::readTimeCells(const Texts& cells, const TextPatter
 Event EventMaker::eventOf(const Taken& taken, Arena& arena) {
   const MappingRule& rule = *taken.rule;
   const auto value = [&](EventPart part) {
-    return valueOf(fmt::format("the {}", kEventParts[indexOf(part)]), withoutFraction(taken.part(part)), rule[part], arena);
+    return valueOf(fmt::format("the {}", kEventParts[indexOf(part)]), withoutFraction(taken.part(part)), rule[part],
+                   arena);
   };
   const auto name = [&](EventPart part) {
     reading_ = &rule[part];
@@ -180,7 +181,8 @@ std::span<const Field> EventMaker::fieldsOf(const Taken& taken, std::optional<Po
   std::size_t count = 0;
   const auto add = [&](std::string_view name, Value value) {
     const NameId id = symbols_.internName(name);
-    if (!value.isMissing() && std::ranges::count(fields.first(count), id, &Field::name) == 0) fields[count++] = {id, value};
+    if (!value.isMissing() && std::ranges::count(fields.first(count), id, &Field::name) == 0)
+      fields[count++] = {id, value};
   };
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     add(wanted[i].first, valueOf(wanted[i].first, taken.field(i), wanted[i].second, arena));
@@ -262,8 +264,9 @@ std::vector<std::string> EventMaker::warnings() const {
   }
   const auto isPeerAndNode = [&](const auto& entry) { return entry.second.acts && peers_.contains(entry.second.id); };
   if (!peers_.empty() && !options_.oneOfSeveral && std::ranges::none_of(nodes_, isPeerAndNode)) {
-    all.push_back(fmt::format("no peer, such as {}, is ever an event's node; if peers are addresses, [nodes] says whose",
-                              shortened(printable(formatNodeId(symbols_.node(*peers_.begin()))), 50)));
+    all.push_back(
+        fmt::format("no peer, such as {}, is ever an event's node; if peers are addresses, [nodes] says whose",
+                    shortened(printable(formatNodeId(symbols_.node(*peers_.begin()))), 50)));
   }
   return all;
 }

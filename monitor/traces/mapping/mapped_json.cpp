@@ -14,7 +14,8 @@ class JsonPaths {
     for (std::size_t i = kBuiltInInputs; i < mapping.inputs.size(); ++i) {
       const std::string& path = mapping.inputs[i].name;
       inputs_.emplace(path, i);
-      for (std::size_t dot = 0; (dot = path.find('.', dot + 1)) != std::string::npos;) ways_.insert(path.substr(0, dot));
+      for (std::size_t dot = 0; (dot = path.find('.', dot + 1)) != std::string::npos;)
+        ways_.insert(path.substr(0, dot));
     }
   }
 
@@ -118,8 +119,10 @@ bool fitsJsonMapping(std::string_view head, const Mapping& /*mapping*/) {
   return std::ranges::any_of(firstLines(head), [](std::string_view line) { return trimmed(line).starts_with('{'); });
 }
 
-std::unique_ptr<EventSource> readMappedJson(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options) {
-  return std::make_unique<MappedJsonReader>(MappedJsonReader::Setup{options.mapping, symbols}, std::move(input), options);
+std::unique_ptr<EventSource> readMappedJson(std::unique_ptr<Input> input, Symbols& symbols,
+                                            const TraceOptions& options) {
+  return std::make_unique<MappedJsonReader>(MappedJsonReader::Setup{options.mapping, symbols}, std::move(input),
+                                            options);
 }
 
 }  // namespace termos

@@ -35,7 +35,8 @@ bool fitsLogMapping(std::string_view head, const Mapping& mapping) {
   });
 }
 
-std::unique_ptr<EventSource> readMappedLog(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options) {
+std::unique_ptr<EventSource> readMappedLog(std::unique_ptr<Input> input, Symbols& symbols,
+                                           const TraceOptions& options) {
   return std::make_unique<MappedLogReader>(MappedLogReader::Setup{options.mapping, symbols}, std::move(input), options);
 }
 

@@ -17,7 +17,8 @@ std::optional<std::size_t> columnOfInput(const Headings& names, const MappingInp
   auto found = std::ranges::find(names, input.name);
   if (found == names.end() && input.isNeeded) {
     const Headings words = parseHeading(input.name).words;
-    found = std::ranges::find_if(names, [&](const std::string& name) { return !words.empty() && parseHeading(name).words == words; });
+    found = std::ranges::find_if(
+        names, [&](const std::string& name) { return !words.empty() && parseHeading(name).words == words; });
   }
   return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
 }
@@ -44,22 +45,24 @@ std::optional<CsvHeader> findMappedHeader(std::string_view head, const Mapping& 
 [[noreturn]] void refuseHeadings(const std::string& table, const Headings& names, const Mapping& mapping) {
   const MappingInput* lacking = firstLacking(names, mapping);
   const std::optional<std::string> meant = lacking != nullptr ? likelyMeant(lacking->name, names) : std::nullopt;
-  throw Error(fmt::format("{}: {} has no column \"{}\"; {}", lacking != nullptr ? lacking->place : mapping.files.front(),
-                          table, printable(lacking != nullptr ? lacking->name : "of the mapping's"),
-                          meant ? fmt::format("did you mean \"{}\"?", printable(*meant))
-                                : fmt::format("its columns are {}. For a table without a header, name them with columns = [\"time\", …]",
-                                              listColumns(names))));
+  throw Error(fmt::format(
+      "{}: {} has no column \"{}\"; {}", lacking != nullptr ? lacking->place : mapping.files.front(), table,
+      printable(lacking != nullptr ? lacking->name : "of the mapping's"),
+      meant ? fmt::format("did you mean \"{}\"?", printable(*meant))
+            : fmt::format("its columns are {}. For a table without a header, name them with columns = [\"time\", …]",
+                          listColumns(names))));
 }
 
 class MappedTableReader final : public MappedSource<CsvSource> {
  public:
-  MappedTableReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options, const CsvHeader& header,
-                    bool headerIsRow)
+  MappedTableReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options,
+                    const CsvHeader& header, bool headerIsRow)
       : MappedSource({options.mapping, symbols, header.delimiter}, std::move(input), options, header, headerIsRow) {
     for (std::size_t i = kBuiltInInputs; i < mapping().inputs.size(); ++i) {
       const auto column = columnOfInput(header.names, mapping().inputs[i]);
       if (column) columns_.emplace_back(*column, i);
-      if (!column || !mapping().inputs[i].isNeeded || std::ranges::count(header.names, header.names[*column]) == 1) continue;
+      if (!column || !mapping().inputs[i].isNeeded || std::ranges::count(header.names, header.names[*column]) == 1)
+        continue;
       fail(header.line, fmt::format("two columns are named \"{}\"", printable(header.names[*column])));
     }
   }
@@ -73,7 +76,8 @@ class MappedTableReader final : public MappedSource<CsvSource> {
     Texts& record = newRecord(row_, {lineNumber()});
     for (const auto& [column, input] : columns_) {
       if (isMissingCell(cells[column])) continue;
-      record[input] = mapping().inputs[input].isNeeded ? idOfCell(header().names[column], cells[column]) : cells[column];
+      record[input] =
+          mapping().inputs[input].isNeeded ? idOfCell(header().names[column], cells[column]) : cells[column];
     }
     takeRecord();
   }
@@ -90,15 +94,19 @@ class MappedTableReader final : public MappedSource<CsvSource> {
 
 }  // namespace
 
-bool fitsTableMapping(std::string_view head, const Mapping& mapping) { return findMappedHeader(head, mapping).has_value(); }
+bool fitsTableMapping(std::string_view head, const Mapping& mapping) {
+  return findMappedHeader(head, mapping).has_value();
+}
 
-std::unique_ptr<EventSource> readMappedTable(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options) {
+std::unique_ptr<EventSource> readMappedTable(std::unique_ptr<Input> input, Symbols& symbols,
+                                             const TraceOptions& options) {
   const Mapping& mapping = *options.mapping;
   const std::string_view head = wholeLinesOf(input->bytes());
   std::optional<CsvHeader> header = findMappedHeader(head, mapping);
   bool headerIsRow = false;
   if (!mapping.columns.empty()) {
-    if (firstLacking(mapping.columns, mapping) != nullptr) refuseHeadings("the list of columns", mapping.columns, mapping);
+    if (firstLacking(mapping.columns, mapping) != nullptr)
+      refuseHeadings("the list of columns", mapping.columns, mapping);
     if (!header) {
       throw Error(fmt::format("{}: no row has the {} that {} names", input->name(),
                               counted(mapping.columns.size(), "column"), mapping.files.front()));

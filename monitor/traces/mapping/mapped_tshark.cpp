@@ -10,7 +10,8 @@ namespace {
 
 class TsharkReader final : public MappedSource<LineSource> {
  public:
-  TsharkReader(std::unique_ptr<TsharkRuns> runs, std::vector<CaptureFile> files, Symbols& symbols, const TraceOptions& options)
+  TsharkReader(std::unique_ptr<TsharkRuns> runs, std::vector<CaptureFile> files, Symbols& symbols,
+               const TraceOptions& options)
       : MappedSource({options.mapping, symbols}, runs->takeText(), options),
         runs_(std::move(runs)),
         files_(std::move(files)),
@@ -54,7 +55,8 @@ class TsharkReader final : public MappedSource<LineSource> {
   void readFieldNames() {
     const std::vector<MappingInput>& inputs = mapping().inputs;
     for (const std::string_view name : cells_) {
-      inputs_.push_back(static_cast<std::size_t>(std::ranges::find(inputs, name, &MappingInput::name) - inputs.begin()));
+      inputs_.push_back(
+          static_cast<std::size_t>(std::ranges::find(inputs, name, &MappingInput::name) - inputs.begin()));
     }
   }
 
@@ -86,7 +88,9 @@ class TsharkReader final : public MappedSource<LineSource> {
     *options().sendsOnly = sendsOnly_ = true;
   }
 
-  NodeId ownerOfFile(std::size_t file) { return symbols_.internNode(Value::text(mapping().nodes.idOf(owners_[file].node))); }
+  NodeId ownerOfFile(std::size_t file) {
+    return symbols_.internNode(Value::text(mapping().nodes.idOf(owners_[file].node)));
+  }
 
   /// Whether there are several files, and each shows sends of the node that it is named after.
   bool areOfNodes(const std::vector<PlacedEvent>& events) {
@@ -105,7 +109,8 @@ class TsharkReader final : public MappedSource<LineSource> {
     std::erase_if(events, [&](const PlacedEvent& placed) {
       const NodeId owner = owners[placed.place.file];
       const Event& event = placed.event;
-      return event.node != owner && (event.kind != EventKind::Send || (event.peer != NodeId::None && event.peer != owner));
+      return event.node != owner &&
+             (event.kind != EventKind::Send || (event.peer != NodeId::None && event.peer != owner));
     });
     for (auto& [event, place] : events) {
       if (event.node == owners[place.file]) continue;
@@ -113,7 +118,9 @@ class TsharkReader final : public MappedSource<LineSource> {
       event.peer = std::exchange(event.node, owners[place.file]);
     }
     // Sorting by time then leaves a send before its receives.
-    if (!streams()) std::ranges::stable_partition(events, [](const PlacedEvent& placed) { return placed.event.kind != EventKind::Receive; });
+    if (!streams())
+      std::ranges::stable_partition(events,
+                                    [](const PlacedEvent& placed) { return placed.event.kind != EventKind::Receive; });
   }
 
   std::string placed(RecordPlace place, std::string_view why) const {
@@ -127,7 +134,8 @@ class TsharkReader final : public MappedSource<LineSource> {
   std::vector<CaptureOwner> owners_;
   Symbols& symbols_;
   std::size_t file_ = 0;
-  std::vector<std::size_t> inputs_;  ///< Of each of tshark's fields; past the last for one that the mapping doesn't read.
+  std::vector<std::size_t>
+      inputs_;  ///< Of each of tshark's fields; past the last for one that the mapping doesn't read.
   Texts cells_;
   Time latest_ = kBeforeAll;
   std::size_t late_ = 0;
@@ -136,7 +144,8 @@ class TsharkReader final : public MappedSource<LineSource> {
 
 }  // namespace
 
-std::unique_ptr<EventSource> readThroughTshark(std::vector<CaptureFile> files, Symbols& symbols, const TraceOptions& options) {
+std::unique_ptr<EventSource> readThroughTshark(std::vector<CaptureFile> files, Symbols& symbols,
+                                               const TraceOptions& options) {
   auto runs = std::make_unique<TsharkRuns>(options.mapping, files);
   return std::make_unique<TsharkReader>(std::move(runs), std::move(files), symbols, options);
 }

@@ -22,7 +22,8 @@ std::string findMapping(const std::string& name, const fs::path& folder, const f
   const fs::path file = folder / name;
   if (fs::exists(file, ignored) && !fs::is_directory(file, ignored)) return file;
   Words names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(shipped, ignored)) names.push_back(entry.path().stem());
+  for (const fs::directory_entry& entry : fs::directory_iterator(shipped, ignored))
+    names.push_back(entry.path().stem());
   if (std::ranges::count(names, name) > 0) return shipped / (name + ".toml");
   std::ranges::sort(names);
   throw Error(fmt::format("{}: no such file or mapping; {}", name, hintAt(name, names, "shipped mappings")));
@@ -126,7 +127,8 @@ void readNodes(Layers layers, NodeNames& nodes) {
 }
 
 std::string newNameIn(const toml::node& node) {
-  if (!node.is_string() || node.as_string()->get().empty()) refuse(node, R"(write OLD = "NEW", with the new name in quotes)");
+  if (!node.is_string() || node.as_string()->get().empty())
+    refuse(node, R"(write OLD = "NEW", with the new name in quotes)");
   return node.as_string()->get();
 }
 
@@ -177,7 +179,8 @@ std::shared_ptr<const Mapping> loadMapping(const std::string& name, const std::s
   readNodes(layers, mapping->nodes);
   if (mapping->format == Format::None) {
     checkNumberedNodes(layers);
-    if (!mapping->nodes.table.empty() || !mapping->renames.names.empty() || !mapping->renames.fields.empty()) return mapping;
+    if (!mapping->nodes.table.empty() || !mapping->renames.names.empty() || !mapping->renames.fields.empty())
+      return mapping;
     refuse(layers.front(), "the mapping does nothing: it needs a format, [rename.names], [rename.fields] or [nodes]");
   }
   readTiming(layers, *mapping);

@@ -48,7 +48,8 @@ std::string_view Taken::part(EventPart wanted) const {
 
 bool applyMatch(const InputMatch& match, Texts& record) {
   const std::string_view text = record[match.input];
-  absl::InlinedVector<re2::StringPiece, 16> found(static_cast<std::size_t>(match.expression->NumberOfCapturingGroups()) + 1);
+  absl::InlinedVector<re2::StringPiece, 16> found(
+      static_cast<std::size_t>(match.expression->NumberOfCapturingGroups()) + 1);
   if (!match.expression->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, found.data(),
                                static_cast<int>(found.size()))) {
     return false;
@@ -112,8 +113,9 @@ void RecordSorter::keep(const MappingRule& rule, RecordPlace place) {
   taken.texts = texts;
   for (const EventPart part : partsNeededBy(*kind)) {
     if (!taken.part(part).empty()) continue;
-    throw Error(fmt::format("the {} of this {} is missing ({}); has = [\"NAME\"] keeps a rule to the records that have an input",
-                            kEventParts[indexOf(part)], spelling(*kind), rule.gives(part) ? rule[part].place : rule.place));
+    throw Error(fmt::format(
+        "the {} of this {} is missing ({}); has = [\"NAME\"] keeps a rule to the records that have an input",
+        kEventParts[indexOf(part)], spelling(*kind), rule.gives(part) ? rule[part].place : rule.place));
   }
   taken_.push_back(taken);
 }
@@ -126,9 +128,11 @@ std::string_view RecordSorter::textOf(const MappedValue& value, const TextPatter
     for (const TextPattern::Part& part : choice.parts) {
       joined_ += !part.input ? part.text : value.split ? inputs_[*part.input] : firstMemberOf(inputs_[*part.input]);
     }
-    if (std::ranges::any_of(value.missing, [&](const std::string& text) { return meanTheSame(joined_, text); })) continue;
+    if (std::ranges::any_of(value.missing, [&](const std::string& text) { return meanTheSame(joined_, text); }))
+      continue;
     chosen = &choice;
-    const auto meant = std::ranges::find_if(value.values, [&](const auto& entry) { return meanTheSame(joined_, entry.first); });
+    const auto meant =
+        std::ranges::find_if(value.values, [&](const auto& entry) { return meanTheSame(joined_, entry.first); });
     return meant == value.values.end() ? joined_ : meant->second;
   }
   return {};

@@ -73,7 +73,8 @@ void Renamer::rename(Event& event, Arena& arena) {
     event.name = name->second;
     used_ = true;
   }
-  if (changesRow(event.kind)) event.id = renamed(event.id, nodeFields_.contains(old) || nodeFields_.contains(event.name), arena);
+  if (changesRow(event.kind))
+    event.id = renamed(event.id, nodeFields_.contains(old) || nodeFields_.contains(event.name), arena);
 }
 
 void Renamer::renameFields(Event& event, Arena& arena) {
@@ -110,7 +111,8 @@ Value Renamer::renamed(Value value, bool isNode, Arena& arena) {
   if (nodes_.empty()) return value;
   if (value.kind() == Value::Kind::Set) {
     const std::span<Value> members = arena.allocate<Value>(value.asSet().size());
-    std::ranges::transform(value.asSet(), members.begin(), [&](Value member) { return renamed(member, isNode, arena); });
+    std::ranges::transform(value.asSet(), members.begin(),
+                           [&](Value member) { return renamed(member, isNode, arena); });
     return Value::set(members);
   }
   const auto found = isNode || value.kind() == Value::Kind::Text ? nodes_.find(value) : nodes_.end();

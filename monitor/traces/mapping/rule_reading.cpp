@@ -136,11 +136,12 @@ class RuleReader {
     if (!kind) {
       Words kinds = {std::string(kSkipWord)};
       for (std::size_t i = 0; i <= indexOf(EventKind::Erase); ++i) kinds.emplace_back(spelling(EventKind(i)));
-      throw Error(fmt::format("{}: there is no event \"{}\"; {}. An input goes in braces: \"{{{}}}\"", rule[Event].place,
-                              event.written, hintAt(event.written, kinds, "kinds"), event.written));
+      throw Error(fmt::format("{}: there is no event \"{}\"; {}. An input goes in braces: \"{{{}}}\"",
+                              rule[Event].place, event.written, hintAt(event.written, kinds, "kinds"), event.written));
     }
     for (const EventPart part : partsNeededBy(*kind)) {
-      if (!rule.gives(part)) refuse(table, fmt::format("say where the {0} comes from: {0} = \"{{…}}\"", kEventParts[indexOf(part)]));
+      if (!rule.gives(part))
+        refuse(table, fmt::format("say where the {0} comes from: {0} = \"{{…}}\"", kEventParts[indexOf(part)]));
     }
     if (kind == EventKind::Position && !rule.gives(X) && !rule.gives(Lon)) {
       refuse(table, "a position needs x and y, or lon and lat");
@@ -158,10 +159,12 @@ class RuleReader {
     const std::vector<const toml::node*> choices = itemsIn(from);
     if (choices.empty()) refuse(node, fmt::format(R"(say where {} comes from: from = "{{…}}")", key));
     for (const toml::node* choice : choices) {
-      const TextPattern& pattern = value.choices.emplace_back(patternIn(textIn(*choice, key), *choice, choices.size() > 1));
+      const TextPattern& pattern =
+          value.choices.emplace_back(patternIn(textIn(*choice, key), *choice, choices.size() > 1));
       if (!pattern.isConstant() || key == "event") continue;
       if (key == "time") refuse(*choice, fmt::format("the time would never change; write \"{{{}}}\"", pattern.written));
-      if (mapping_.format != Mapping::Format::Tshark) mapping_.inputs[inputNamed(pattern.written)].asConstant = value.place;
+      if (mapping_.format != Mapping::Format::Tshark)
+        mapping_.inputs[inputNamed(pattern.written)].asConstant = value.place;
     }
     return value;
   }

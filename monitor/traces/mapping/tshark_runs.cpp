@@ -13,6 +13,7 @@
 #include "core/error.h"
 #include "io/process.h"
 #include "io/text.h"
+#include "traces/captures/capture_files.h"
 #include "traces/parsing/words.h"
 
 namespace termos {
@@ -33,7 +34,8 @@ std::string complaintIn(int errors) {
   const std::string_view said = input.bytes();
   constexpr std::string_view kName = "tshark: ";
   const std::size_t first = said.find(kName);
-  return fmt::to_string(fmt::join(wordsOf(first == said.npos ? said : said.substr(first + kName.size()), " \t\r\n"), " "));
+  return fmt::to_string(
+      fmt::join(wordsOf(first == said.npos ? said : said.substr(first + kName.size()), " \t\r\n"), " "));
 }
 
 }  // namespace
@@ -96,8 +98,8 @@ void TsharkRuns::runAll() {
 }
 
 std::optional<std::string> TsharkRuns::run(const std::string& path) {
-  std::vector<std::string> words = {"tshark", "-n", "-r", path, "-T", "fields", "-E", "header=y", "-E",
-                                    std::string("aggregator=") + kMemberMark};
+  std::vector<std::string> words = {"tshark", "-n", "-r",       path, "-T",
+                                    "fields", "-E", "header=y", "-E", std::string("aggregator=") + kMemberMark};
   if (isPipe(path)) words.emplace_back("-l");
   words.insert(words.end(), mapping_->tsharkArguments.begin(), mapping_->tsharkArguments.end());
   for (const std::string& field : fields_) words.insert(words.end(), {"-e", field});
@@ -142,7 +144,8 @@ void TsharkRuns::dropUnknownFields(std::string_view complaint) {
         return part.input && isUnknown(mapping_->inputs[*part.input].name);
       });
     };
-    if (!value.choices.empty() && std::ranges::all_of(value.choices, isLost)) refuse(value.place, value.choices[0].written);
+    if (!value.choices.empty() && std::ranges::all_of(value.choices, isLost))
+      refuse(value.place, value.choices[0].written);
   };
   for (const MappingRule& rule : mapping_->rules) {
     std::ranges::for_each(rule.parts, check);

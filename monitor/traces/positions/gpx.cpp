@@ -63,8 +63,10 @@ class GpxReader final : public StreamSource {
                             : "it has no track with points (<trkpt>); waypoints and routes are not read");
     }
     std::ranges::stable_sort(points_, {}, [](const Point& point) { return point.event.time; });
-    for (Point& point : points_) at(point.element, [&] { point.event.position = coordinates_.toMetres(point.event.position); });
-    if (timeless_ > 0) warn(fmt::format("skipped {} with no time, from line {} on", counted(timeless_, "point"), firstTimeless_));
+    for (Point& point : points_)
+      at(point.element, [&] { point.event.position = coordinates_.toMetres(point.event.position); });
+    if (timeless_ > 0)
+      warn(fmt::format("skipped {} with no time, from line {} on", counted(timeless_, "point"), firstTimeless_));
     warn(coordinates_.warning().value_or(""));
   }
 
@@ -124,7 +126,8 @@ class GpxReader final : public StreamSource {
   }
 
   std::size_t lineAt(std::ptrdiff_t offset) const {
-    return 1 + static_cast<std::size_t>(std::ranges::count(std::string_view(text_).substr(0, static_cast<std::size_t>(offset)), '\n'));
+    return 1 + static_cast<std::size_t>(
+                   std::ranges::count(std::string_view(text_).substr(0, static_cast<std::size_t>(offset)), '\n'));
   }
 
   bool addKept() override {

@@ -64,7 +64,8 @@ class PositionsCsvReader final : public CsvSource {
   };
 
   void readRow(const Texts& cells) override {
-    if (isMissingCell(cells[layout_.x.column]) && isMissingCell(cells[layout_.y.column])) return withoutFix_.note(lineNumber());
+    if (isMissingCell(cells[layout_.x.column]) && isMissingCell(cells[layout_.y.column]))
+      return withoutFix_.note(lineNumber());
     kept_.add(cells, lineNumber());
   }
 
@@ -147,7 +148,8 @@ class PositionsCsvReader final : public CsvSource {
   }
 
   Value valueOf(std::string_view name, std::string_view cell) {
-    if (equalIgnoringCase(cell, "true") || equalIgnoringCase(cell, "false")) return Value::boolean(equalIgnoringCase(cell, "true"));
+    if (equalIgnoringCase(cell, "true") || equalIgnoringCase(cell, "false"))
+      return Value::boolean(equalIgnoringCase(cell, "true"));
     const Value value = attributeOf(name, decimals_.plain(cell));
     return value.borrows() ? Value::text(cell) : value;
   }

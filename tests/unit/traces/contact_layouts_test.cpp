@@ -131,7 +131,7 @@ TEST_CASE("a table of messages gives no links unless it is mapped") {
            std::string("1.5 7 8 send\n1.6 8 7 recv\n"),
        }) {
     CHECK_MESSAGE(spans(table).starts_with("error: "), table);
-    CHECK_CONTAINS(spans(table), "termos does not read a table of messages: write each message as a send");
+    CHECK_CONTAINS(spans(table), "this is a table of messages: say with --map");
   }
 }
 

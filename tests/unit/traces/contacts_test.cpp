@@ -69,7 +69,6 @@ TEST_CASE("Haggle's six columns are contacts though they would do for waypoints"
 }
 
 TEST_CASE("what is odd in contacts is said") {
-  CHECK_CONTAINS(spelt("1 CONN a b up\n2 C M1 a b 100\n"), "warning: trace: skipped line 2: only CONN events");
   CHECK_CONTAINS(spelt("1 CONN a b up\n2 CONN a a up\n"), "warning: trace: skipped line 2: a node's contact with");
   CHECK_CONTAINS(spelt("1 CONN a b up\n2 CONN a b off\n"), "error: trace:2: a connection must be up or down");
   CHECK_CONTAINS(spelt("a b 1 2\na b 5 4\n", {.format = "contacts"}), "error: trace:2: the contact ends at 4, before");

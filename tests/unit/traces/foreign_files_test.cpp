@@ -24,7 +24,6 @@ TEST_CASE("a binary file is named and its bytes are not printed, whatever format
     checkExplanations(
         {
             {"PAR1\x15\x04\x15\x10\0\0"s, "this is a Parquet file; save the table as CSV"},
-            {"\xd4\xc3\xb2\xa1\2\0\4\0"s, "a packet capture"},
             {"\n\r\r\n\x1c\0\0\0"s, "a packet capture"},
             {"SQLite format 3\0\x10\0"s, "sqlite3 -csv"},
             {run({"zstd"}, "a b 1 2\n").out, "pipe it through zstdcat"},
@@ -45,7 +44,7 @@ TEST_CASE("a log is called a log, and is not taken for contacts or JSON") {
        "an ASCII packet trace of ns-3, which termos does not read; attach termos's ns-3 helper"},
       {"+ 2 /NodeList/0/DeviceList/0/$ns3::PointToPointNetDevice/TxQueue/Enqueue ns3::PppHeader\n", "of ns-3"},
       {"+1.000000000s 3 AodvRoutingProtocol:SendRequest()\n", "NS_LOG"},
-      {"00:01.100\tID:2\tsent 1\n", "Cooja's motes, which termos does not read; write each message"},
+      {"00:01.100\tID:2\tsent 1\n", "Cooja's motes; read it with --map cooja"},
       {"1100\tID:2\tHello world\n1150\tID:1\tHello you\n", "Cooja"},
       {"[2024-01-02 10:00:00,100] INFO node 3 sent 1\n", "a text log"},
       {"[   12.5] wlan0: associated\n", "a text log"},
@@ -64,7 +63,7 @@ TEST_CASE("a log is called a log, and is not taken for contacts or JSON") {
       {"$GPGGA,123519,4807.038,N,01131.000,E,1,08,0.9,545.4,M,46.9,M,,*47\n", "NMEA"},
       {"scenario reply {\n  roles a, b\n}\n", "a file of scenarios"},
   });
-  CHECK_CONTAINS(spelt("1.5 node3 sent 1\n1.6 node4 got 1\n"), "if it is a log, write each message");
+  CHECK_CONTAINS(spelt("1.5 node3 sent 1\n1.6 node4 got 1\n"), "if it is a log, say with --map");
   CHECK(spelt("\x80\x90\xa0\xff\xfd") == "error: trace: not a trace in a known format, and not text in UTF-8\n");
   CHECK_CONTAINS(spelt("[\n {\"t\": 1}\n]\n"), "jq -c");
   CHECK(spelt("t\tlevel\tx\ty\n0\tINFO\t1\t2\n") == "0 position trace 1 2 level=INFO\n");
@@ -72,7 +71,7 @@ TEST_CASE("a log is called a log, and is not taken for contacts or JSON") {
 
 TEST_CASE("other XML is named by its root") {
   checkExplanations({
-      {"<gpx version='1.1'/>", "a GPS track"},
+      {"<kml/>", "a GPS track"},
       {"<anim ver='netanim-3.108'/>", "NetAnim"},
       {"<routes/>", "run SUMO on it with --fcd-output"},
       {"<uml:Model/>", "termos import"},

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "traces/captures/address_book.h"
+#include "traces/instant_batcher.h"
+
+namespace termos {
+
+/// Makes an event of each message that a decoder finds in a captured datagram.
+class CapturedDatagram final : public IpDatagram {
+ public:
+  struct Context {
+    AddressBook& book;
+    Symbols& symbols;
+    InstantBatcher& events;
+  };
+
+  /// `event` is what the messages share, with the id of the first. An `interface` of 0 is not known.
+  CapturedDatagram(Context context, const Event& event, std::uint32_t interface, const IpHeader& header,
+                   ByteReader udpPayload, const IpAddress& arrivalAddress)
+      : IpDatagram(header, udpPayload, arrivalAddress), context_(context), event_(event), interface_(interface) {}
+
+  client::Node ownerOf(const IpAddress& address) override;
+  void message(std::string_view name, client::Fields fields) override;
+
+  std::int64_t messages() const { return messages_; }
+
+ private:
+  Value keep(const client::Value& value);
+
+  Context context_;
+  Event event_;
+  std::uint32_t interface_;
+  std::int64_t messages_ = 0;
+};
+
+}  // namespace termos
