@@ -17,7 +17,8 @@ struct Workplace : TemporaryFolder {
   std::string listing(Words arguments, const Words& fields = {}, std::string_view input = {}) const {
     arguments.insert(arguments.begin(), {"convert", "-o", "-"});
     const Finished result = termos(arguments, input);
-    std::string filter = R"(select(.event != "tick") | [.t, .event, .node, .name, (.id // empty | "#\(.)"), .peer)";
+    std::string filter =
+        R"(select(.event != "tick") | [.t, .event, .node, .name, (.id // empty | "#" + tostring), .peer)";
     for (const std::string& name : fields) filter += ", (.fields." + name + " | values | \"" + name + "=\\(.)\")";
     return query(result.out, filter + R"(] | map(values | tostring) | join(" ") + "\n")") + result.err;
   }

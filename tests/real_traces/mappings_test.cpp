@@ -136,7 +136,7 @@ TEST_CASE("the mapping cooja reads each form of Cooja's log, and another mapping
   CHECK_CONTAINS(listed,
                  "0.001 send 1 dio rank=128\n0.002 receive 20 dio 1 rank=128\n0.003 send 20 dao target=20 parent=2\n"
                  "0.004 send 20 dao 1 target=20 parent=1\n0.005 action 20 battery level=71\n");
-  CHECK_CONTAINS(listed, "1 line matched nothing in mine.toml; the first is line 1: Random seed: 1");
+  CHECK_CONTAINS(listed, "1 line matched nothing in the mapping; the first is line 1: Random seed: 1");
 }
 
 const char* const kOtherNames =

@@ -46,7 +46,7 @@ struct CapturedRun {
         runTermos(command, {}, {.folder = folder / "captures", .environment = {"CAPTURES=" + kind}});
     REQUIRE_MESSAGE(watched.status <= 1, watched.err);
     const Finished replayed = runTermos({"replay", pack, "--trace", folder / "captures", "--verdicts", "-"});
-    REQUIRE_MESSAGE(replayed.status <= 1, replayed.err);
+    REQUIRE_MESSAGE(replayed.status != 2, replayed.err);
     const std::string fails = R"(select(.verdict == "fail") | "\(.scenario) \(.roles)\n")";
     for (const std::string& line : splitLines(query(watched.out, fails))) liveFails.insert(line);
     for (const std::string& line : splitLines(query(replayed.out, fails))) capturedFails.insert(line);

@@ -80,9 +80,10 @@ NodeId AddressBook::nodeOfFile(std::size_t file) {
 
 IpAddress AddressBook::addressAt(std::size_t file, IpAddress::Version version) const {
   const auto station = stations_.find(files_[file].mac);
-  if (station == stations_.end()) return {};
-  const auto address = std::ranges::find(station->second.addresses, version, &IpAddress::version);
-  return address == station->second.addresses.end() ? IpAddress() : *address;
+  const std::vector<IpAddress>& addresses =
+      station == stations_.end() ? files_[file].addresses : station->second.addresses;
+  const auto address = std::ranges::find(addresses, version, &IpAddress::version);
+  return address == addresses.end() ? IpAddress() : *address;
 }
 
 const std::string* AddressBook::givenName(Mac mac) const {

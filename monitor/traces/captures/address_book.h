@@ -53,6 +53,8 @@ class AddressBook {
   bool isGiven(const IpAddress& address, std::size_t file) const;
   void assign(Mac mac, std::size_t file);
   void assign(const IpAddress& address, std::size_t file);
+  /// On a link without addresses of its own: this is one of the captured interface's.
+  void placeAt(const IpAddress& address, std::size_t file) { files_[file].addresses.push_back(address); }
   /// From now on each file is its node's, so a name that the user gave to an address may mean that node.
   void takeFilesForNodes() { filesAreNodes_ = true; }
 
@@ -74,7 +76,8 @@ class AddressBook {
     std::size_t first = 0;
     std::uint32_t interface = 0;
     std::size_t stations = 0;
-    Mac mac = Mac::None;  ///< If it has one station.
+    Mac mac = Mac::None;               ///< If it has one station.
+    std::vector<IpAddress> addresses;  ///< If it has none.
   };
 
   void numberInterfaces(std::span<const CaptureFile> files, const std::vector<CaptureOwner>& owners);

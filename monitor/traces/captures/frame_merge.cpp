@@ -1,6 +1,7 @@
 #include "traces/captures/frame_merge.h"
 
 #include <fmt/core.h>
+#include <termos/ip_packet.h>
 
 #include <algorithm>
 
@@ -70,7 +71,10 @@ PacketArrival FrameMerge::advance(std::size_t index) {
   }
   lane.head.time = std::max(lane.head.time, time);
   lane.head.link = readLinkFrame(packet);
-  turns_.push_back({lane.head.time, isPreferred_ && !isPreferred_(lane.head), index});
+  const LinkFrame& link = lane.head.link;
+  const bool byTtl = link.transmitter == Mac::None && link.holds == LinkFrame::Holds::Ip;
+  const int ttl = byTtl ? readIpPacket(link.payload).value_or(IpPacket()).header.ttl : 0;
+  turns_.push_back({lane.head.time, isPreferred_ && !isPreferred_(lane.head), -ttl, index});
   std::push_heap(turns_.begin(), turns_.end(), std::greater());
   return arrival;
 }

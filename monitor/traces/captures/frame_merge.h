@@ -44,6 +44,7 @@ class FrameMerge {
   struct Turn {
     Time time = 0;
     bool waits = false;
+    int hops = 0;  ///< A router may pass a packet on in the instant in which it came.
     std::size_t lane = 0;
 
     friend auto operator<=>(const Turn&, const Turn&) = default;

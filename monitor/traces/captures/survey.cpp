@@ -26,6 +26,9 @@ void CaptureSurvey::lookAtPart(const CapturedFrame& frame, const LinkFrame& link
   }
   Signs& signs = file.senders[sender];
   signs.transmits = true;
+  if (const auto udp = sender.mac == Mac::None ? readUdpPacket(*packet) : std::nullopt) {
+    signs.routes = signs.routes || decoders_.find(*udp) != nullptr;
+  }
   if (link.way == In || link.way == Overheard) ++signs.in;
   if (link.way == Out && (sender.mac != Mac::None || isFirstHop(*packet, decoders_))) ++signs.out;
   if (link.way != Unknown || files_.size() == 1) return;
@@ -104,12 +107,13 @@ std::vector<CaptureSurvey::Sender> CaptureSurvey::ownSenders(std::size_t file, b
     return couldLead && unicasts > 0 && signs.unicasts == unicasts;
   });
   if (own.size() == 1) return own;
-  // A node that nobody hears, and that hears nobody.
-  own = sendersOf(file, [](const Sender& /*sender*/, const Signs& /*signs*/) { return true; });
-  const bool alone = own.size() == 1 && files_.size() > 1 && std::ranges::count_if(files_, [&](const File& other) {
-                                                               return other.senders.contains(own.front());
-                                                             }) == 1;
-  return alone ? own : std::vector<Sender>();
+  // A node that nobody hears. Where it hears others, those must have shown their captures by their times.
+  own = sendersOf(file, [&](const Sender& sender, const Signs& /*signs*/) {
+    return std::ranges::count_if(files_, [&](const File& other) { return other.senders.contains(sender); }) == 1;
+  });
+  const bool hearsOthers =
+      sendersOf(file, [](const Sender& /*sender*/, const Signs& /*signs*/) { return true; }).size() > 1;
+  return own.size() == 1 && files_.size() > 1 && (byTime || !hearsOthers) ? own : std::vector<Sender>();
 }
 
 bool CaptureSurvey::clocksAgreeWith(const Owners& owners) const {
@@ -157,6 +161,13 @@ std::optional<std::string> CaptureSurvey::assignOwners(std::span<const CaptureFi
   for (const auto& [sender, file] : owners) {
     if (sender.mac != Mac::None) book_.assign(sender.mac, file);
     if (sender.mac == Mac::None) book_.assign(sender.address, file);
+  }
+  for (std::size_t file = 0; file < files_.size(); ++file) {
+    for (const Sender& sender :
+         sendersOf(file, [](const Sender& /*sender*/, const Signs& signs) { return signs.routes; })) {
+      const auto owner = owners.find(sender);
+      if (owner != owners.end() && sameNode(owner->second, file)) book_.placeAt(sender.address, file);
+    }
   }
   assignSinks(owners);
   return std::nullopt;

@@ -50,6 +50,7 @@ class CaptureSurvey {
     std::size_t follows = 0;   ///< Or no later.
     std::size_t unicasts = 0;  ///< On Ethernet, to or from it.
     bool transmits = false;
+    bool routes = false;     ///< It is the source of a routing protocol's packets, and so an address on this link.
     bool forwarded = false;  ///< This node passed its packets on.
 
     bool isLeader() const { return leads > 9 * follows; }

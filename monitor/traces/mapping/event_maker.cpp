@@ -52,6 +52,7 @@ std::vector<PlacedEvent> EventMaker::make(std::span<const Taken> records, Arena&
   using enum EventPart;
   for (const Taken& taken : records) {
     for (const EventPart part : {Time, X, Y, Z, Lon, Lat}) decimals_.learnFrom(taken.part(part));
+    hasNumberedNodes_ = hasNumberedNodes_ || parseInteger(taken.part(Node));
   }
   const auto forEachRecord = [&](const auto& visit) {
     for (const Taken& taken : records) {
@@ -64,7 +65,7 @@ std::vector<PlacedEvent> EventMaker::make(std::span<const Taken> records, Arena&
     }
   };
   forEachRecord([&](const Taken& taken) {
-    if (taken.kind != EventKind::Tick) nodeNamed(taken.part(Node)).acts = true;
+    if (taken.kind != EventKind::Tick) nodeNamed(nodeTextOf(taken)).acts = true;
   });
   const std::vector<termos::Time> times = readTimes(records);
   std::vector<PlacedEvent> events;
@@ -127,7 +128,7 @@ Event EventMaker::eventOf(const Taken& taken, Arena& arena) {
   };
   Event event{.kind = taken.kind};
   if (event.kind == EventKind::Tick) return event;
-  event.node = nodeNamed(taken.part(EventPart::Node)).id;
+  event.node = nodeNamed(nodeTextOf(taken)).id;
   if (event.kind == EventKind::Link || event.kind == EventKind::Unlink) {
     event.peer = peerOf(taken);
     if (event.peer == NodeId::None || event.peer == event.node) {
@@ -210,6 +211,10 @@ EventMaker::KnownNode& EventMaker::nodeNamed(std::string_view text) {
   if (text.starts_with(kMemberMark)) refuseText("a node", "a list", "text or an integer");
   const NodeId id = symbols_.internNode(textOf("a node", mapping_.nodes.idOf(text)));
   return nodes_[std::string(text)] = {id, mapping_.nodes.isBroadcast(text)};
+}
+
+std::string_view EventMaker::nodeTextOf(const Taken& taken) const {
+  return hasNumberedNodes_ ? withoutFraction(taken.part(EventPart::Node)) : taken.part(EventPart::Node);
 }
 
 /// Data frames write 7.0 in a column of integers that has gaps. But SUMO has vehicles of such names.

@@ -44,6 +44,7 @@ class EventMaker {
   NodeId peerOf(const Taken& taken);
 
   KnownNode& nodeNamed(std::string_view text);
+  std::string_view nodeTextOf(const Taken& taken) const;
   std::string_view withoutFraction(std::string_view text) const;
   Value valueOf(std::string_view what, std::string_view text, const MappedValue& how, Arena& arena);
   Value memberOf(std::string_view what, std::string_view text, const MappedValue& how);
@@ -56,6 +57,7 @@ class EventMaker {
   Coordinates metres_;
   Coordinates degrees_;
   absl::flat_hash_map<std::string, KnownNode> nodes_;
+  bool hasNumberedNodes_ = false;
   std::set<NodeId> peers_;
   const MappedValue* reading_ = nullptr;  ///< For errors.
   std::set<std::string> warnings_;

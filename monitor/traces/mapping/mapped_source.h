@@ -55,7 +55,10 @@ class MappedSource : public Base {
   }
 
   void noteUnmatched() {
-    if (unmatched_.count == 0) firstUnmatched_ = shortened(printable(text_.substr(0, 400)), 100);
+    if (unmatched_.count == 0) {
+      firstUnmatched_ = text_.substr(0, 400);
+      std::ranges::replace(firstUnmatched_, '\t', ' ');
+    }
     unmatched_.note(place_.line);
   }
 
@@ -64,8 +67,9 @@ class MappedSource : public Base {
     makeEvents();
     if (!streams()) std::ranges::stable_sort(events_, {}, [](const PlacedEvent& placed) { return placed.event.time; });
     if (unmatched_.count > 0) {
-      this->warn(fmt::format("{} matched nothing in {}; the first is {} {}: {}", counted(unmatched_.count, noun),
-                             mapping_->files.front(), noun, unmatched_.first, firstUnmatched_));
+      this->warn(fmt::format("{} matched nothing in the mapping; the first is {} {}: {}",
+                             counted(unmatched_.count, noun), noun, unmatched_.first,
+                             shortened(printable(firstUnmatched_), 100)));
     }
     for (const std::string& warning : maker_.warnings()) this->warn(warning);
     for (const std::string& warning : warningsOfInputs(*mapping_, sorter_)) this->warn(warning);

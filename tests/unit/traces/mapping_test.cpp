@@ -65,8 +65,8 @@ TEST_CASE("a log's lines become events in order of time, and those that match no
   CHECK(mapped(kLogMapping,
                "started\n2.5 [1] sent req 10 to 10.0.0.2\n2 [b] DEBUG x\n1 [b] sent hello 1 to 255.255.255.255\n"
                "3 [1] route to 10.0.0.2 via 10.0.0.2, flags 1f, knows 4, 2\n4 [b] asleep\n") ==
-        "1 send b hello id=b.1 seq=1\n2.5 send 1 req id=1.10 peer=b seq=10\n3 put 1 next=b flags=31 known=[2,4]\n"
-        "warning: trace: 2 lines matched nothing in m; the first is line 1: started\n");
+        "1 send b hello id=b.1 seq=1\n2.5 send 1 req id=1.10 peer=b seq=10\n3 put 1 flags=31 known=[2,4] next=b\n"
+        "warning: trace: 2 lines matched nothing in the mapping; the first is line 1: started\n");
 }
 
 TEST_CASE("a log's time may be a date, a clock, an epoch time, a number with a unit, or in a given format") {
@@ -121,7 +121,7 @@ y = { from = "{at.1}", scale = 0.01 }
           mapping,
           R"({"ts":1700000000.123456789,"host":{"id":7},"kind":"pkt","dir":"tx","pkt":{"type":"r\u0065q","path":[3,"a"],"ok":true}}
 {"ts":1700000001,"host.id":7,"at":[45, 200],"other":{"deep":[[1]]}})") ==
-      "1700000000.123456789 send 7 req hops=[3,\"a\"] first=3 ok=true\n1700000001 position 7 0.45 2\n"
+      "1700000000.123456789 send 7 req first=3 hops=[3,\"a\"] ok=true\n1700000001 position 7 0.45 2\n"
       "warning: trace: no line had a value at \"pkt.lsot\" (m:8)\n");
   CHECK_CONTAINS(mapped(mapping, R"({"ts":1,"host":{"id":7},"kind":"pkt","dir":"fwd"})"),
                  R"(trace:1: "fwd" is no kind of event)");

@@ -56,7 +56,7 @@ TEST_CASE("a file of no known kind says what it is") {
   CHECK_CONTAINS(spelt("Dear colleague\n"), "error: trace:1: not a trace in a known format");
   CHECK_CONTAINS(spelt("PK\3\4"), "this is a zip archive or a workbook");
   CHECK_CONTAINS(spelt("\xff\xfet"), "the file is UTF-16");
-  CHECK_CONTAINS(spelt("a b 1 2\n", {.format = "gpx"}), "error: --format gpx: the formats are jsonl, mcap, fcd-xml");
+  CHECK_CONTAINS(spelt("a b 1 2\n", {.format = "kml"}), "error: --format kml: the formats are jsonl, mcap, pcap");
 }
 
 TEST_CASE("a sample with a byte changed or lost gives events or a plain error") {
