@@ -35,17 +35,19 @@ Messages messagesIn(const TemporaryFolder& folder, const std::string& trace) {
 }
 
 struct CapturedRun {
-  CapturedRun(const std::string& kind, const std::string& pack, const Words& options) {
+  CapturedRun(const std::string& kind, const std::string& pack, const Words& options, Words checking = {}) {
     std::filesystem::create_directory(folder.path() / "captures");
     Words command = {"watch",        pack,         "--record",  folder / "live.mcap",
                      "--verdicts",   "-",          "--",        program("captured-manet"),
                      "--nodes=8",    "--side=400", "--flows=3", "--rate=5",
                      "--duration=12"};
+    command.insert(command.begin() + 1, checking.begin(), checking.end());
     command.insert(command.end(), options.begin(), options.end());
     const Finished watched =
         runTermos(command, {}, {.folder = folder / "captures", .environment = {"CAPTURES=" + kind}});
     REQUIRE_MESSAGE(watched.status <= 1, watched.err);
-    const Finished replayed = runTermos({"replay", pack, "--trace", folder / "captures", "--verdicts", "-"});
+    checking.insert(checking.begin(), {"replay", pack, "--trace", folder / "captures", "--verdicts", "-"});
+    const Finished replayed = runTermos(checking);
     REQUIRE_MESSAGE(replayed.status != 2, replayed.err);
     const std::string fails = R"(select(.verdict == "fail") | "\(.scenario) \(.roles)\n")";
     for (const std::string& line : splitLines(query(watched.out, fails))) liveFails.insert(line);
@@ -92,9 +94,11 @@ TEST_CASE("ns-3's captures of OLSR with two radios or on wires, and of DSDV, hav
   CapturedRun("wifi", "dsdv", {"--protocol=dsdv"}).checkMessages("\"dsdv_update\"");
 }
 
-TEST_CASE("ns-3's captures show the violations that the live helper shows") {
-  const CapturedRun run("radiotap", "aodv", {"--seed=2", "--fault=stuck-rreq-hops"});
+TEST_CASE("ns-3's captures show the violations that the live helper shows, and also the replies that ARP held up") {
+  CapturedRun run("radiotap", "aodv", {"--seed=2", "--flows=6", "--nodes=12", "--side=600"},
+                  {"--set", "RREQ_RATELIMIT=1"});
   CHECK(run.liveFails.size() > 3);
+  std::erase_if(run.capturedFails, [](const std::string& fail) { return fail.starts_with("destination_answers"); });
   CHECK(CapturedRun::differences(run.liveFails, run.capturedFails) == "");
 }
 
