@@ -1,8 +1,19 @@
+#include <re2/re2.h>
+
 #include "traces/mapping/mapped_source.h"
 #include "traces/mapping/readers.h"
 
 namespace termos {
 namespace {
+
+/// Without colours, and the NULs that a serial line leaves. The result may lie in `room`.
+std::string_view withoutTerminalCodes(std::string_view line, std::string& room) {
+  static const RE2 kCode(R"(\x1b\[[0-9;]*[A-Za-z]|\x00)", RE2::Latin1);
+  if (line.find('\x1b') == std::string_view::npos && line.find('\0') == std::string_view::npos) return line;
+  room = line;
+  RE2::GlobalReplace(&room, kCode, "");
+  return trimmed(room);
+}
 
 bool splitLogLine(const Mapping& mapping, Texts& record) {
   return mapping.lines.empty() ||
@@ -15,11 +26,14 @@ class MappedLogReader final : public MappedSource<LineSource> {
 
  private:
   void readLine(std::string_view line) override {
+    line = withoutTerminalCodes(line, plain_);
     if (splitLogLine(mapping(), newRecord(line, {lineNumber()}))) return takeRecord();
     noteUnmatched();
   }
 
   void endLines() override { endRecords("line"); }
+
+  std::string plain_;
 };
 
 }  // namespace
@@ -27,7 +41,8 @@ class MappedLogReader final : public MappedSource<LineSource> {
 bool fitsLogMapping(std::string_view head, const Mapping& mapping) {
   return std::ranges::any_of(firstLines(head), [&](std::string_view line) {
     Texts record(mapping.inputs.size());
-    record[kTextInput] = trimmed(line);
+    std::string plain;
+    record[kTextInput] = withoutTerminalCodes(trimmed(line), plain);
     if (!mapping.lines.empty()) return splitLogLine(mapping, record);
     return std::ranges::any_of(mapping.rules, [&](const MappingRule& rule) {
       return !rule.matches.empty() && applyMatch(rule.matches.front(), record);

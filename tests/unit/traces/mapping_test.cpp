@@ -75,6 +75,7 @@ TEST_CASE("a log's time may be a date, a clock, an epoch time, a number with a u
     return said.substr(0, said.find(" send"));
   };
   CHECK(timeOf("1970-01-02 00:00:01,250") == "86401.25");
+  CHECK(timeOf("\x1b[32m7\x1b[0m") == "7");
   CHECK(timeOf("01:00:00.5") == "3600.5");
   CHECK(timeOf("1700000000123") == "1700000000.123");
   CHECK(timeOf("+2.5e+09ns") == "2.5");
