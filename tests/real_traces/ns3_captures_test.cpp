@@ -82,9 +82,9 @@ struct CapturedRun {
 };
 
 TEST_CASE("ns-3's captures of AODV have the live helper's requests and receives, at each link layer") {
-  for (const char* kind : {"radiotap", "wifi", "ip"}) {
+  for (const std::string kind : {"radiotap", "wifi", "ip"}) {
     CAPTURE(kind);
-    CapturedRun(kind, "aodv", {"--seed=2"}).checkMessages("\"rreq\"");
+    CapturedRun(kind, "aodv", {"--seed=2", "--flows=6", "--nodes=12", "--side=600"}).checkMessages("\"rreq\"");
   }
 }
 
