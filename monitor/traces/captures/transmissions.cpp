@@ -31,7 +31,7 @@ void CapturedTransmissions::takePart(const CapturedFrame& frame, const LinkFrame
   if (link.holds == Encrypted) ++flaws_.encryptedFrames;
   if (link.holds == Other || (link.holds == Ip && !packet)) ++flaws_.otherFrames;
   // The first fragment stands for a datagram.
-  if (!packet || packet->header.fragmentOffset != 0) return;
+  if (!packet || packet->header.fragmentOffset != 0 || isNeighbourDiscovery(*packet)) return;
 
   const IpAddress& to = packet->header.destination;
   Sight sight{frame, link, *packet, hashOfDatagram(*packet)};
