@@ -10,17 +10,17 @@ client::Node CapturedDatagram::ownerOf(const IpAddress& address) {
 }
 
 void CapturedDatagram::message(std::string_view name, client::Fields fields) {
-  Symbols& symbols = context_.symbols;
+  DecodedNames& names = context_.names;
   const std::span<Field> kept =
       context_.events.arena().allocate<Field>(static_cast<std::size_t>(fields.end() - fields.begin()) + 1);
   std::size_t count = 0;
   for (const client::Field& field : fields) {
     const Value value = keep(field.value);
-    if (!value.isMissing()) kept[count++] = {symbols.internName(field.name), value};
+    if (!value.isMissing()) kept[count++] = {names.intern(field.name), value};
   }
-  if (interface_ != 0) kept[count++] = {symbols.internName("interface"), Value::integer(interface_)};
+  if (interface_ != 0) kept[count++] = {names.intern("interface"), Value::integer(interface_)};
   Event event = event_;
-  event.name = symbols.internName(name);
+  event.name = names.intern(name);
   event.id = Value::integer(event_.id.asInteger() + messages_++);
   event.fields = kept.first(count);
   context_.events.add(event);

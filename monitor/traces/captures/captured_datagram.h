@@ -5,12 +5,29 @@
 
 namespace termos {
 
+/// Interns names. A decoder's are the same few literals each time, so where one lies finds it faster than a hash.
+class DecodedNames {
+ public:
+  explicit DecodedNames(Symbols& symbols) : symbols_(symbols) { recent_.fill(NameId::None); }
+
+  NameId intern(std::string_view name) {
+    NameId& id = recent_[std::bit_cast<std::uintptr_t>(name.data()) % recent_.size()];
+    if (id == NameId::None || symbols_.name(id) != name) id = symbols_.internName(name);
+    return id;
+  }
+
+ private:
+  Symbols& symbols_;
+  std::array<NameId, 1021> recent_{};
+};
+
 /// Makes an event of each message that a decoder finds in a captured datagram.
 class CapturedDatagram final : public IpDatagram {
  public:
   struct Context {
     AddressBook& book;
     Symbols& symbols;
+    DecodedNames& names;
     InstantBatcher& events;
   };
 

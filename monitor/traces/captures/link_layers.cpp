@@ -2,11 +2,13 @@
 
 #include "traces/captures/link_layers.h"
 
+#include <arpa/inet.h>
 #include <fmt/core.h>
 #include <pcap/dlt.h>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "traces/parsing/words.h"
 
@@ -142,8 +144,13 @@ void readRadiotap(ByteReader bytes, LinkFrame& frame) {
 }  // namespace
 
 Mac readMac(ByteReader& bytes) {
-  const std::uint64_t high = bytes.u16();
-  return static_cast<Mac>(high << 32U | bytes.u32());
+  const ByteReader part = bytes.take(6);
+  if (part.left() == 0) return Mac::None;
+  std::uint32_t high = 0;
+  std::uint16_t low = 0;
+  std::memcpy(&high, part.data(), sizeof high);
+  std::memcpy(&low, part.data() + sizeof high, sizeof low);
+  return static_cast<Mac>(std::uint64_t{ntohl(high)} << 16U | ntohs(low));
 }
 
 std::optional<Mac> parseMac(std::string_view text) {

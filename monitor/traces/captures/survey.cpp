@@ -7,6 +7,15 @@
 namespace termos {
 
 void CaptureSurvey::look(const CapturedFrame& frame) {
+  const LinkFrame& link = frame.link;
+  // What the frame holds, its transmitter's own capture has told.
+  if (link.isWifi && link.way == LinkFrame::Way::In && sentInOwnFile_.contains(link.transmitter)) {
+    Signs& signs = files_[frame.file].senders[{link.transmitter}];
+    files_[frame.file].isWifi = signs.transmits = true;
+    ++signs.in;
+    return;
+  }
+  if (link.isWifi && link.way == LinkFrame::Way::Out) sentInOwnFile_.insert(link.transmitter);
   forEachPart(frame.link, [&](const LinkFrame& part) { lookAtPart(frame, part); });
 }
 

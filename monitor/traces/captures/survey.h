@@ -4,6 +4,8 @@
 // a frame first, since sending takes time. And without promiscuous mode, every unicast is to or from the capture's
 // node.
 
+#include <absl/container/flat_hash_set.h>
+
 #include <map>
 #include <optional>
 #include <set>
@@ -85,6 +87,7 @@ class CaptureSurvey {
   AddressBook& book_;
   PortDecoders decoders_;
   std::vector<File> files_;
+  absl::flat_hash_set<Mac> sentInOwnFile_;
   RecentPackets<Sighting> sightings_;
 };
 

@@ -1,7 +1,5 @@
 #include "traces/captures/transmissions.h"
 
-#include "traces/captures/captured_datagram.h"
-
 namespace termos {
 namespace {
 
@@ -21,6 +19,11 @@ bool CapturedTransmissions::isSend(const CapturedFrame& frame) const {
 }
 
 void CapturedTransmissions::take(const CapturedFrame& frame) {
+  // Most of what a radio hears is between others, and need not be read.
+  if (ofNodes_ && !goesOnLearning_ && frame.link.receiver != Mac::None && !isSend(frame)) {
+    const std::size_t addressee = book_.fileOf(frame.link.receiver);
+    if (addressee != frame.file && addressee != AddressBook::kNoFile) return;
+  }
   forEachPart(frame.link, [&](const LinkFrame& part) { takePart(frame, part); });
 }
 
@@ -194,8 +197,8 @@ std::int64_t CapturedTransmissions::publish(const Sight& sight, Event event, con
   event.id = Value::integer(hop.firstId);
   const IpAddress arrival =
       isSent || decoder == nullptr ? IpAddress() : book_.addressAt(sight.frame.file, header.source.version());
-  CapturedDatagram datagram({book_, symbols_, events_}, event, interface, header, udp.value_or(UdpPacket()).payload,
-                            arrival);
+  CapturedDatagram datagram({book_, symbols_, names_, events_}, event, interface, header,
+                            udp.value_or(UdpPacket()).payload, arrival);
   if (decoder != nullptr) decoder->decode(datagram);
   if (datagram.messages() == 0) {
     datagram.message("data", {{"src", datagram.source()},

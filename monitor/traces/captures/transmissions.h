@@ -6,6 +6,7 @@
 #include <set>
 
 #include "traces/captures/address_book.h"
+#include "traces/captures/captured_datagram.h"
 #include "traces/captures/frame_merge.h"
 #include "traces/instant_batcher.h"
 
@@ -80,6 +81,7 @@ class CapturedTransmissions {
   bool ofNodes_;
   bool goesOnLearning_;
   PortDecoders decoders_;
+  DecodedNames names_{symbols_};
   RecentPackets<Hop> hops_;
   RecentPackets<std::optional<Time>> copies_;  ///< When a file last showed a frame.
   RecentPackets<LastAtNode> lastAtNodes_;
