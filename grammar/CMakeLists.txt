@@ -1,4 +1,6 @@
-find_package(antlr4-runtime REQUIRED)
+# Not every package of the runtime has files for find_package.
+find_path(ANTLR4_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
+find_library(ANTLR4_LIBRARY antlr4-runtime REQUIRED)
 find_program(ANTLR4_PROGRAM antlr4 REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -12,4 +14,4 @@ add_custom_command(
 add_library(termos_grammar STATIC ${generated}/TermosLexer.cpp ${generated}/TermosParser.cpp)
 target_include_directories(termos_grammar SYSTEM PUBLIC ${generated} ${ANTLR4_INCLUDE_DIR})
 target_compile_options(termos_grammar PRIVATE -fno-char8_t -w -O1)
-target_link_libraries(termos_grammar PUBLIC antlr4_shared)
+target_link_libraries(termos_grammar PUBLIC ${ANTLR4_LIBRARY})

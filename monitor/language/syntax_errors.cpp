@@ -20,8 +20,7 @@ Types expectedTypes(const antlr4::RecognitionException& error) {
   const auto* undecided = dynamic_cast<const antlr4::NoViableAltException*>(&error);
   if (undecided != nullptr && undecided->getDeadEndConfigs() != nullptr) {
     for (const auto& deadEnd : undecided->getDeadEndConfigs()->configs) {
-      for (const antlr4::atn::Transition* transition : deadEnd->state->transitions)
-        expected.addAll(transition->label());
+      for (const auto& transition : deadEnd->state->transitions) expected.addAll(transition->label());
     }
   } else {
     expected = error.getExpectedTokens();
@@ -75,7 +74,7 @@ class SyntaxError {
   }
 
   std::string literal(std::size_t type) const {
-    const std::string quoted = vocabulary_.getLiteralName(type);
+    const std::string quoted(vocabulary_.getLiteralName(type));
     return quoted.empty() ? quoted : quoted.substr(1, quoted.size() - 2);
   }
 
