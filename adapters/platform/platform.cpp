@@ -40,7 +40,7 @@ SumoPlatform::SumoPlatform(PlatformOptions options)
     : options_(std::move(options)),
       sumo_(startSumo(options_.sumoArguments)),
       client_("sumo", {"ns3"}),
-      publisher_(*sumo_, client_, options_.speed) {
+      publisher_(*sumo_, client_, options_.speed, options_.publish) {
   for (std::uint32_t i = 0; i < options_.vehicles.GetN(); ++i) {
     const NodePtr node = options_.vehicles.Get(i);
     if (node->GetObject<ns3::MobilityModel>()) {

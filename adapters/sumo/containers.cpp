@@ -98,6 +98,7 @@ class SumoWithContainers final : public Sumo {
 
   client::Time nextTime() override { return sumo_->nextTime(); }
   bool finished() override { return sumo_->finished(); }
+  sumo::Queries* queries() override { return sumo_->queries(); }
 
   std::vector<Traveller> step() override {
     std::vector<Traveller> travellers;

@@ -1,5 +1,7 @@
+#include <libsumo/Lane.h>
 #include <libsumo/Person.h>
 #include <libsumo/Simulation.h>
+#include <libsumo/TrafficLight.h>
 #include <libsumo/Vehicle.h>
 
 #include <cstdlib>
@@ -7,6 +9,7 @@
 #include <type_traits>
 
 #include "either_library.h"
+#include "library_queries.h"
 
 namespace termos {
 namespace {
@@ -31,6 +34,20 @@ void readAll(Traveller::Kind kind, std::vector<Traveller>& travellers) {
   }
 }
 
+class InProcessQueries final
+    : public sumo::LibraryQueries<libsumo::Simulation, libsumo::Vehicle, libsumo::Lane, libsumo::TrafficLight> {
+ public:
+  std::string routeId(const std::string& vehicle) override { return libsumo::Vehicle::getRouteID(vehicle); }
+  double lateralPosition(const std::string& vehicle) override {
+    return libsumo::Vehicle::getLateralLanePosition(vehicle);
+  }
+  int stopState(const std::string& vehicle) override { return libsumo::Vehicle::getStopState(vehicle); }
+  double speedLimit(const std::string& lane) override { return libsumo::Lane::getMaxSpeed(lane); }
+  std::string signalState(const std::string& signal) override {
+    return libsumo::TrafficLight::getRedYellowGreenState(signal);
+  }
+};
+
 class InProcessSumo final : public SumoClock<libsumo::Simulation> {
  public:
   std::vector<Traveller> step() override {
@@ -40,6 +57,11 @@ class InProcessSumo final : public SumoClock<libsumo::Simulation> {
     readAll<libsumo::Person>(Traveller::Kind::Person, travellers);
     return travellers;
   }
+
+  sumo::Queries* queries() override { return &queries_; }
+
+ private:
+  InProcessQueries queries_;
 };
 
 }  // namespace

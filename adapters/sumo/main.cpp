@@ -8,6 +8,8 @@
 #include <iostream>
 
 #include "containers.h"
+#include "topics.h"
+#include "zones.h"
 
 namespace {
 
@@ -26,7 +28,18 @@ struct Arguments {
   std::string name = "sumo";
   std::vector<std::string> siblings;
   std::optional<double> speed;
+  std::string topics;
+  termos::sumo::ZoneRequest zones;
 };
+
+std::string checkTopics(const std::string& list) {
+  try {
+    termos::sumo::Topics().add(list);
+    return "";
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+}
 
 void describe(CLI::App& app, Arguments& arguments) {
   auto* file = app.add_option("CONFIG", arguments.configuration, "The .sumocfg file to run")->check(CLI::ExistingFile);
@@ -42,9 +55,21 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false);
   app.add_option("--speed", arguments.speed, "Simulated seconds a second (default: as fast as it goes)")
       ->check(CLI::PositiveNumber);
+  app.add_option("--publish", arguments.topics, "More to publish, with commas: " + termos::sumo::Topics::choices())
+      ->type_name("TOPICS")
+      ->check(checkTopics)
+      ->join(',');
+  auto* zones = app.add_option("--zones", arguments.zones.files, "Run nothing, and print these polygon files as zones");
+  zones->check(CLI::ExistingFile)->excludes(file)->excludes(traci);
+  app.add_option("--net", arguments.zones.network, "The network, for polygons in longitude and latitude")
+      ->check(CLI::ExistingFile)
+      ->needs(zones);
+  app.add_option("--type", arguments.zones.types, "Only the polygons of this type")->delimiter(',')->needs(zones);
   app.footer(
       "Words after -- go to SUMO.\n\n"
       "  termos watch traffic -- termos-sumo city.sumocfg\n"
+      "  termos watch road-safety -- termos-sumo --publish all city.sumocfg\n"
+      "  termos-sumo --zones city.poly.xml > zones.termos\n"
       "  termos watch traffic -- termos-sumo -- -n city.net.xml -r city.rou.xml --end 600\n"
       "  sumo-gui -c city.sumocfg --remote-port 8813 --start &\n"
       "  termos watch traffic -- termos-sumo --traci 8813");
@@ -75,7 +100,7 @@ void publish(const Arguments& arguments, termos::Client& client) {
       std::signal(received, SIG_DFL);
     });
   }
-  termos::SumoPublisher publisher(*sumo, client, arguments.speed);
+  termos::SumoPublisher publisher(*sumo, client, arguments.speed, arguments.topics);
   while (!sumo->finished()) {
     if (interrupted) throw std::runtime_error("interrupted");
     publisher.step();
@@ -91,18 +116,24 @@ int run(int argc, char** argv, termos::Client& client) {
   CLI::App app("Runs SUMO, or joins a running one, and publishes its vehicles, persons and containers to termos.",
                "termos-sumo");
   describe(app, arguments);
+  const auto wantsZones = [&] { return !arguments.zones.files.empty(); };
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
     if (arguments.port && !arguments.forSumo.empty()) {
       throw CLI::ValidationError("--traci joins a running SUMO, which takes no more options");
     }
-    if (!arguments.port && arguments.configuration.empty() && arguments.forSumo.empty()) {
+    if (wantsZones() && !arguments.forSumo.empty()) throw CLI::ValidationError("--zones runs no SUMO to take options");
+    if (!wantsZones() && !arguments.port && arguments.configuration.empty() && arguments.forSumo.empty()) {
       throw CLI::RequiredError("A .sumocfg file or --traci PORT");
     }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }
-  publish(arguments, client);
+  if (!wantsZones()) {
+    publish(arguments, client);
+  } else if (!(std::cout << termos::sumo::zonesAsTermos(arguments.zones) << std::flush)) {
+    throw std::runtime_error("the zones could not be written");
+  }
   return 0;
 }
 

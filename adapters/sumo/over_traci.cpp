@@ -1,6 +1,7 @@
 #include <libsumo/libtraci.h>
 
 #include "either_library.h"
+#include "library_queries.h"
 
 namespace termos {
 namespace {
@@ -46,6 +47,47 @@ void readSubscribed(Traveller::Kind kind, std::vector<Traveller>& travellers) {
   }
 }
 
+/// Subscribes to the variable when it is first asked for. SUMO adds it to the object's other subscriptions.
+template <typename Domain, typename Result>
+auto subscribed(const std::string& id, int variable) {
+  libsumo::TraCIResults results = Domain::getSubscriptionResults(id);
+  if (results.count(variable) == 0) {
+    Domain::subscribe(id, {variable});
+    results = Domain::getSubscriptionResults(id);
+  }
+  return result<Result>(results, variable).value;
+}
+
+class RemoteQueries final
+    : public sumo::LibraryQueries<libtraci::Simulation, libtraci::Vehicle, libtraci::Lane, libtraci::TrafficLight> {
+ public:
+  std::string routeId(const std::string& vehicle) override {
+    return subscribed<libtraci::Vehicle, libsumo::TraCIString>(vehicle, libsumo::VAR_ROUTE_ID);
+  }
+  double lateralPosition(const std::string& vehicle) override {
+    return subscribed<libtraci::Vehicle, libsumo::TraCIDouble>(vehicle, libsumo::VAR_LANEPOSITION_LAT);
+  }
+  int stopState(const std::string& vehicle) override {
+    return subscribed<libtraci::Vehicle, libsumo::TraCIInt>(vehicle, libsumo::VAR_STOPSTATE);
+  }
+  double speedLimit(const std::string& lane) override {
+    return subscribed<libtraci::Lane, libsumo::TraCIDouble>(lane, libsumo::VAR_MAXSPEED);
+  }
+  std::string signalState(const std::string& signal) override {
+    return subscribed<libtraci::TrafficLight, libsumo::TraCIString>(signal, libsumo::TL_RED_YELLOW_GREEN_STATE);
+  }
+
+  /// In SUMO 1.15 libtraci's getCollisions() is always empty. The list of colliding vehicles does work, and holds
+  /// each collision's victim and then its collider.
+  std::vector<sumo::Collision> collisions() override {
+    std::vector<sumo::Collision> all = LibraryQueries::collisions();
+    if (!all.empty()) return all;
+    const std::vector<std::string> ids = libtraci::Simulation::getCollidingVehiclesIDList();
+    for (std::size_t i = 1; i < ids.size(); i += 2) all.push_back({ids[i], ids[i - 1]});
+    return all;
+  }
+};
+
 class RemoteSumo final : public SumoClock<libtraci::Simulation> {
  public:
   std::vector<Traveller> step() override {
@@ -55,6 +97,11 @@ class RemoteSumo final : public SumoClock<libtraci::Simulation> {
     readSubscribed<libtraci::Person>(Traveller::Kind::Person, travellers);
     return travellers;
   }
+
+  sumo::Queries* queries() override { return &queries_; }
+
+ private:
+  RemoteQueries queries_;
 };
 
 }  // namespace

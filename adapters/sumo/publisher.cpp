@@ -1,13 +1,18 @@
 #include <termos/sumo.h>
 
 #include <array>
+#include <cstdlib>
 #include <thread>
+
+#include "observer.h"
 
 namespace termos {
 namespace {
 
-std::string kindName(Traveller::Kind kind) {
-  constexpr std::array kNames{"vehicle", "person", "container"};
+constexpr client::Time kMoment(1);
+
+std::string_view kindName(Traveller::Kind kind) {
+  constexpr std::array<std::string_view, 3> kNames{"vehicle", "person", "container"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -15,28 +20,48 @@ client::Value unlessEmpty(const std::string& text) { return text.empty() ? clien
 
 }  // namespace
 
+SumoPublisher::SumoPublisher(Sumo& sumo, Client& client, std::optional<double> speed, const std::string& topics)
+    : sumo_(sumo), client_(client), speed_(speed) {
+  sumo::Topics wanted;
+  wanted.add(topics);
+  if (const char* more = std::getenv("TERMOS_SUMO_PUBLISH")) wanted.add(more);  // NOLINT(concurrency-mt-unsafe)
+  if (wanted.empty()) return;
+  if (sumo.queries() == nullptr) throw std::runtime_error("this SUMO can publish no topics");
+  observer_ = std::make_shared<sumo::Observer>(*sumo.queries(), wanted);
+}
+
 SumoPublisher::Step SumoPublisher::step() {
   // FCD labels a step's result with the time at which the step began, and so do we.
   const client::Time time = sumo_.nextTime();
   pace(time);
   Step step{sumo_.step(), {}};
 
-  for (Traveller& traveller : step.present) {
+  std::vector<sumo::Observer::Action> actions;
+  if (observer_ && client_) {
+    for (const Traveller& traveller : step.present) identify(traveller);
+    actions = observer_->observe(step.present, [&](auto kind, const std::string& id) { return nodeOf({kind, id}); });
+  }
+  // The monitor ignores what a node does in the instant in which it leaves, so such actions come just before that.
+  for (const auto& action : actions) {
+    if (action.stays) continue;
+    if (known_.count({Traveller::Kind::Vehicle, action.vehicle}) == 0) {  // it came and went within the step
+      Known& known = identify({Traveller::Kind::Vehicle, action.vehicle});
+      known.lastSeen = time - kMoment;
+      client_.node(time - kMoment, known.node);
+    }
+    client_.action(time - kMoment, nodeOf({Traveller::Kind::Vehicle, action.vehicle}), action.name, action.fields);
+  }
+
+  for (std::size_t i = 0; i < step.present.size(); ++i) {
+    Traveller& traveller = step.present[i];
     Known& known = identify(traveller);
     follow(known, traveller, time);
     traveller.id = known.node;
-    client_.position(time, traveller.id, traveller.position,
-                     {{"kind", kindName(traveller.kind)},
-                      {"type", unlessEmpty(traveller.type)},
-                      {"length", traveller.length > 0 ? traveller.length : client::Value()},
-                      {"speed", traveller.speed},
-                      {"acceleration", traveller.acceleration ? *traveller.acceleration : client::Value()},
-                      {"angle", traveller.angle},
-                      {"slope", traveller.slope},
-                      {"lane", unlessEmpty(traveller.lane)},
-                      {"edge", unlessEmpty(traveller.edge)},
-                      {"pos", traveller.lanePosition},
-                      {"parked", traveller.parked ? *traveller.parked : client::Value()}});
+    if (client_) publishPosition(traveller, i, time);
+  }
+  for (const auto& action : actions) {
+    if (action.stays)
+      client_.action(time, nodeOf({Traveller::Kind::Vehicle, action.vehicle}), action.name, action.fields);
   }
   for (auto entry = known_.begin(); entry != known_.end();) {
     if (entry->second.lastSeen == time) {
@@ -47,9 +72,30 @@ SumoPublisher::Step SumoPublisher::step() {
     step.left.push_back(std::move(entry->second.node));
     entry = known_.erase(entry);
   }
-  // Up to the next step, so that a simulator on the same thread never waits for this source.
-  client_.promise(sumo_.nextTime() - client::Time(1));
+  // Up to the next step's first event, so that a simulator on the same thread never waits for this source.
+  client_.promise(sumo_.nextTime() - (observer_ ? 2 * kMoment : kMoment));
   return step;
+}
+
+void SumoPublisher::publishPosition(const Traveller& traveller, std::size_t index, client::Time time) {
+  attributes_ = {{"kind", kindName(traveller.kind)},
+                 {"type", unlessEmpty(traveller.type)},
+                 {"length", traveller.length > 0 ? traveller.length : client::Value()},
+                 {"speed", traveller.speed},
+                 {"acceleration", traveller.acceleration ? *traveller.acceleration : client::Value()},
+                 {"angle", traveller.angle},
+                 {"slope", traveller.slope},
+                 {"lane", unlessEmpty(traveller.lane)},
+                 {"edge", unlessEmpty(observer_ ? observer_->edgeOf(index, traveller) : traveller.edge)},
+                 {"pos", traveller.lanePosition},
+                 {"parked", traveller.parked ? *traveller.parked : client::Value()}};
+  if (observer_) observer_->describe(index, attributes_);
+  client_.position(time, traveller.id, traveller.position, attributes_);
+}
+
+std::string SumoPublisher::nodeOf(const Key& key) const {
+  const auto found = known_.find(key);
+  return found != known_.end() ? found->second.node : key.second;
 }
 
 /// SUMO gives no lane or place for a parked vehicle, though its FCD output shows those at which it left the road.
@@ -83,7 +129,7 @@ SumoPublisher::Known& SumoPublisher::identify(const Traveller& traveller) {
       const auto namesake = known_.find({kind, traveller.id});
       taken = taken || (namesake != known_.end() && namesake->second.node == traveller.id);
     }
-    entry->second.node = taken ? kindName(traveller.kind) + ":" + traveller.id : traveller.id;
+    entry->second.node = taken ? std::string(kindName(traveller.kind)) + ":" + traveller.id : traveller.id;
   }
   return entry->second;
 }

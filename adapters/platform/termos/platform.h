@@ -24,6 +24,8 @@ struct PlatformOptions {
   VehicleHook onEnter;  ///< The node has just become this vehicle, or is back from a teleport.
   VehicleHook onStep;   ///< After each SUMO step, for each vehicle on the road.
   std::function<void(const ns3::Ptr<ns3::Node>&)> onLeave;
+
+  std::string publish;  ///< Topics beyond SUMO's FCD output, as for `termos-sumo --publish`: "leader,signal", or "all".
 };
 
 /// SUMO and ns-3 in one process, in lock step, as the sources "sumo" and "ns3". It calls attachNs3 itself.

@@ -14,6 +14,11 @@
 
 namespace termos {
 
+namespace sumo {
+class Observer;
+class Queries;
+}  // namespace sumo
+
 /// A vehicle, person or container, as SUMO's FCD output shows it.
 struct Traveller {
   enum class Kind : std::uint8_t { Vehicle, Person, Container };
@@ -47,6 +52,8 @@ class Sumo {
   virtual bool finished() = 0;
   /// Runs one step, and gives those who are on the network after it.
   virtual std::vector<Traveller> step() = 0;
+  /// What SumoPublisher needs for its topics. Null if this SUMO answers no further questions.
+  virtual sumo::Queries* queries() { return nullptr; }
 };
 
 /// Runs SUMO in this process, with the arguments that `sumo` would take. Only one can run at a time.
@@ -65,9 +72,10 @@ class SumoPublisher {
     std::vector<std::string> left;
   };
 
-  /// `speed` holds the simulation to that many simulated seconds a second.
-  SumoPublisher(Sumo& sumo, Client& client, std::optional<double> speed = {})
-      : sumo_(sumo), client_(client), speed_(speed) {}
+  /// `speed` holds the simulation to that many simulated seconds a second. `topics` lists what to publish beyond SUMO's
+  /// FCD output, as "leader,signal" or "all"; those in TERMOS_SUMO_PUBLISH are added. Throws std::runtime_error for an
+  /// unknown one.
+  SumoPublisher(Sumo& sumo, Client& client, std::optional<double> speed = {}, const std::string& topics = {});
 
   Step step();
 
@@ -82,6 +90,8 @@ class SumoPublisher {
   using Key = std::pair<Traveller::Kind, std::string>;
 
   void pace(client::Time time);
+  void publishPosition(const Traveller& traveller, std::size_t index, client::Time time);
+  std::string nodeOf(const Key& key) const;
   Known& identify(const Traveller& traveller);
   static void follow(Known& known, Traveller& traveller, client::Time time);
 
@@ -90,6 +100,8 @@ class SumoPublisher {
   std::optional<double> speed_;
   std::optional<std::pair<client::Time, std::chrono::steady_clock::time_point>> start_;
   std::map<Key, Known> known_;
+  std::shared_ptr<sumo::Observer> observer_;  ///< Null without topics.
+  std::vector<client::Field> attributes_;
 };
 
 }  // namespace termos
