@@ -77,6 +77,8 @@ std::optional<Conflict> crossing(const Passage& one, const Passage& other, RoadM
   if (entry(second) < entry(first)) std::swap(first, second);
   if (entry(second).first > timeFor(*first.vehicle, first.toLeave)) return {};
   const double time = steadyTime(*second.vehicle, second.toEnter);
+  // The first will stop in the way, but only after the second would be through.
+  if (entry(second).first == kNever && entry(first).first > time) return {};
   return Conflict{second.vehicle, first.vehicle, "crossing", time, std::max(second.toEnter, 0.0)};
 }
 

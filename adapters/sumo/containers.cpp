@@ -11,6 +11,8 @@
 #include <iostream>
 #include <sstream>
 
+#include "warn.h"
+
 namespace termos {
 namespace {
 
@@ -118,8 +120,9 @@ std::unique_ptr<Sumo> startSumoWithContainers(std::vector<std::string> arguments
   std::unique_ptr<Sumo> sumo = startSumo(arguments);
   if (!loadedContainers()) return sumo;
   if (!libsumo::Simulation::getOption("fcd-output").empty()) {
-    std::cerr << "termos-sumo: warning: containers are not published. SUMO shows them only in its FCD output, which "
-                 "goes to your file: leave out --fcd-output, or replay that file\n";
+    sumo::warn(
+        "containers are not published. SUMO shows them only in its FCD output, which "
+        "goes to your file: leave out --fcd-output, or replay that file");
     return sumo;
   }
   sumo.reset();

@@ -1,9 +1,9 @@
 #include "observer.h"
 
 #include <algorithm>
-#include <iostream>
 
 #include "conflicts.h"
+#include "warn.h"
 
 namespace termos::sumo {
 namespace {
@@ -22,8 +22,6 @@ std::string_view placeKind(int stopState) {
   }
   return "";
 }
-
-void warn(std::string_view text) { std::cerr << "termos-sumo: warning: " << text << '\n'; }
 
 Topics possibleOf(Topics topics, Queries& sumo) {
   if (sumo.option("mesosim") == "true") {
@@ -106,14 +104,14 @@ Observer::News Observer::readNews(const NodeOf& nodeOf) {
 
 void Observer::report(const Collision& collision, const NodeOf& nodeOf) {
   const auto& details = collision.details;
+  const bool hitPerson =
+      details && (details->type == "crossing" || details->type == "walkingarea" || details->type == "sharedLane");
   // SUMO may take the collider away before it is seen again, so this is the last word on where it drove.
   const auto collider = vehicles_.find(collision.collider);
-  if (details && followsWays_ && collider != vehicles_.end() && collider->second.onLane) {
+  if (details && !hitPerson && followsWays_ && collider != vehicles_.end() && collider->second.onLane) {
     drive(collider->second, map_.lane(details->lane).edge, details->colliderSpeed);
   }
   if (!topics_.has(Topic::Collision)) return;
-  const bool hitPerson =
-      details && (details->type == "crossing" || details->type == "walkingarea" || details->type == "sharedLane");
   client::FieldList& fields = act(collision.collider, "collision");
   fields.add("victim", nodeOf(hitPerson ? Traveller::Kind::Person : Traveller::Kind::Vehicle, collision.victim));
   if (!details) return;
@@ -174,11 +172,10 @@ void Observer::move(Tracked& vehicle, Lane& lane, double speed) {
   act(vehicle.id, "lane_change").add("from", from.id).add("to", lane.id);
 }
 
-/// Takes the vehicle along its way to `edge`, if it can have got there in this step.
-bool Observer::drive(Tracked& vehicle, const std::string& edge, double speed) {
+/// Takes the vehicle along its way to `edge`, if it can have got there in this step, give or take `slack` metres.
+bool Observer::drive(Tracked& vehicle, const std::string& edge, double speed, double slack) {
   if (vehicle.way.oncoming()) return vehicle.way.lane()->edge == edge;
-  constexpr double kSlack = 0.5;  // metres
-  const double reach = vehicle.position + std::max(speed, vehicle.speed) * stepLength_ + kSlack;
+  const double reach = vehicle.position + std::max(speed, vehicle.speed) * stepLength_ + slack;
   const std::vector<Lane*> lanes = vehicle.way.driveTo(edge, reach, map_);
   for (std::size_t i = 1; i < lanes.size(); ++i) {
     vehicle.position -= lanes[i - 1]->length;
@@ -224,8 +221,10 @@ void Observer::forgetThoseGone(const News& news) {
     const auto found = vehicles_.find(id);
     if (found == vehicles_.end() || news.collided.count(id) + news.teleported.count(id) > 0) continue;
     Tracked& vehicle = found->second;
-    if (!vehicle.onLane || vehicle.speed == 0) continue;  // it was taken away
-    drive(vehicle, vehicle.destination, vehicle.speed + std::max(vehicle.acceleration, 0.0) * stepLength_);
+    constexpr double kStanding = 0.1;                            // m/s
+    constexpr double kHardestAcceleration = 6;                   // m/s²
+    if (!vehicle.onLane || vehicle.speed < kStanding) continue;  // it was taken away, perhaps from a red light
+    drive(vehicle, vehicle.destination, vehicle.speed, kHardestAcceleration * stepLength_ * stepLength_);
   }
   for (auto entry = vehicles_.begin(); entry != vehicles_.end();) {
     entry = entry->second.lastStep == step_ ? std::next(entry) : vehicles_.erase(entry);

@@ -59,7 +59,7 @@ class Observer {
   void report(const Collision& collision, const NodeOf& nodeOf);
   void track(const Traveller& traveller, Tracked& vehicle, const News& news);
   void move(Tracked& vehicle, Lane& lane, double speed);
-  bool drive(Tracked& vehicle, const std::string& edge, double speed);
+  bool drive(Tracked& vehicle, const std::string& edge, double speed, double slack = 0.5);
   void lookAhead(Tracked& vehicle, bool onNewLane);
   void readStop(Tracked& vehicle, const News& news);
   void forgetThoseGone(const News& news);

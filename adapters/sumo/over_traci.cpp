@@ -2,6 +2,7 @@
 
 #include "either_library.h"
 #include "library_queries.h"
+#include "warn.h"
 
 namespace termos {
 namespace {
@@ -78,14 +79,21 @@ class RemoteQueries final
   }
 
   /// In SUMO 1.15 libtraci's getCollisions() is always empty. The list of colliding vehicles does work, and holds
-  /// each collision's victim and then its collider.
+  /// each collision's victim and then its collider, but nothing if the victim is a person.
   std::vector<sumo::Collision> collisions() override {
     std::vector<sumo::Collision> all = LibraryQueries::collisions();
     if (!all.empty()) return all;
+    if (!warnedOfPersons_ && libtraci::Person::getIDCount() > 0) {
+      warnedOfPersons_ = true;
+      sumo::warn("over TraCI, SUMO 1.15 reports no collisions with persons. Let termos-sumo run the simulation itself");
+    }
     const std::vector<std::string> ids = libtraci::Simulation::getCollidingVehiclesIDList();
     for (std::size_t i = 1; i < ids.size(); i += 2) all.push_back({ids[i], ids[i - 1]});
     return all;
   }
+
+ private:
+  bool warnedOfPersons_ = false;
 };
 
 class RemoteSumo final : public SumoClock<libtraci::Simulation> {

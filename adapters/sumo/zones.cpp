@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <functional>
 #include <iomanip>
-#include <iostream>
 #include <map>
 #include <set>
 #include <sstream>
 
 #include "polygons.h"
+#include "warn.h"
 
 namespace termos::sumo {
 namespace {
@@ -92,9 +92,8 @@ std::vector<Polygon> choose(const ZoneRequest& request) {
     }
   }
   if (!lines.empty()) {
-    std::cerr << "termos-sumo: warning: left out " << lines.size()
-              << " with fewer than three corners, or open and with "
-              << "fill=\"false\": the first is at " << lines.front() << '\n';
+    warn("left out " + std::to_string(lines.size()) +
+         " with fewer than three corners, or open and with fill=\"false\": the first is at " + lines.front());
   }
   if (chosen.empty()) throw std::runtime_error("no polygon encloses an area");
   return chosen;
@@ -142,8 +141,9 @@ std::string zonesAsTermos(const ZoneRequest& request) {
 
   constexpr std::streamoff kLargestScenarioFile = 1 << 20;
   if (text.tellp() > kLargestScenarioFile) {
-    std::cerr << "termos-sumo: warning: termos reads at most 1 MiB unless --max-scenario-size is raised, and these "
-                 "zones are more. Choose some with --type\n";
+    warn(
+        "termos reads at most 1 MiB unless --max-scenario-size is raised, and these zones are more. Choose some with "
+        "--type");
   }
   return text.str();
 }
