@@ -16,7 +16,9 @@ namespace {
 
 template <typename Domain>
 void readAll(Traveller::Kind kind, std::vector<Traveller>& travellers) {
-  for (const std::string& id : Domain::getIDList()) {
+  const std::vector<std::string> ids = Domain::getIDList();
+  travellers.reserve(travellers.size() + ids.size());
+  for (const std::string& id : ids) {
     const libsumo::TraCIPosition at = Domain::getPosition3D(id);
     travellers.push_back({kind,
                           id,
