@@ -53,6 +53,7 @@ Observer::Observer(Queries& sumo, Topics topics)
       topics_(possibleOf(topics, sumo)),
       published_(topics_.names()),
       stepLength_(sumo.stepLength()),
+      collisionsRemove_(sumo.option("collision.action") == "remove"),
       map_(sumo),
       followsWays_(topics_.hasAny({Topic::Leader, Topic::StopLine, Topic::LaneChange, Topic::Conflict})) {}
 
@@ -219,7 +220,8 @@ void Observer::forgetThoseGone(const News& news) {
   // One whose route ends just after a signal crosses the line and arrives in the same step.
   for (const std::string& id : topics_.has(Topic::StopLine) ? sumo_.arrived() : std::vector<std::string>()) {
     const auto found = vehicles_.find(id);
-    if (found == vehicles_.end() || news.collided.count(id) + news.teleported.count(id) > 0) continue;
+    const bool removed = collisionsRemove_ && news.collided.count(id) > 0;  // which SUMO counts as an arrival
+    if (found == vehicles_.end() || removed || news.teleported.count(id) > 0) continue;
     Tracked& vehicle = found->second;
     constexpr double kStanding = 0.1;                            // m/s
     constexpr double kHardestAcceleration = 6;                   // m/s²

@@ -72,6 +72,7 @@ class Observer {
   Topics topics_;
   std::vector<std::string_view> published_;
   double stepLength_;
+  bool collisionsRemove_;
   RoadMap map_;
   bool followsWays_ = false;
   std::uint64_t step_ = 0;
