@@ -34,7 +34,7 @@ endfunction()
 # The seeds that every test run compares must catch it by a wrong result: a crash does not count.
 function(fault name label file from to)
   patched_engine(${name} ${label} ${file} "${from}" "${to}")
-  test_patched(${name} ${label} "is caught" 3300 "--- they disagree")
+  test_patched(${name} ${label} "is caught" 4400 "--- they disagree")
 endfunction()
 
 # The engine must still agree with the reference.
