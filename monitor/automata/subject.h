@@ -26,6 +26,7 @@ struct Subject {
   std::size_t ownVariables;           ///< How many variables are the runs', and not the configurations'.
   std::size_t place = 0;              ///< Its place among its shard's scenarios.
   std::size_t firstListener = 0;      ///< Its listeners' place among those of its shard's scenarios.
+  std::vector<NameId> updateFields;   ///< The attributes that it reads of updates.
 
   Tally tally;
   Shares shares;

@@ -1,11 +1,26 @@
 #include "automata/witness.h"
 
+#include <algorithm>
+
 #include "automata/evidence.h"
 
 namespace termos {
 namespace {
 
-KeptEvent keep(const Event* event) { return event != nullptr ? KeptEvent(*event) : KeptEvent(); }
+/// An attribute's update carries what any scenario of the shard reads. A witness shows only what its own reads, so
+/// that it is the same whichever others are loaded.
+KeptEvent keep(const Event* event, const Subject& subject) {
+  if (event == nullptr) return {};
+  if (event->kind != EventKind::Update) return KeptEvent(*event);
+  std::vector<Field> fields;
+  for (const NameId name : subject.updateFields) {
+    const auto field = std::ranges::find(event->fields, name, &Field::name);
+    if (field != event->fields.end()) fields.push_back(*field);
+  }
+  Event shown = *event;
+  shown.fields = fields;
+  return KeptEvent(shown);
+}
 
 std::vector<Witness::Window> windowsOf(const Run& run, const Stop& stop, Time opened) {
   const Scenario& scenario = run.subject->scenario;
@@ -35,13 +50,14 @@ Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignm
   Witness witness{.windows = windowsOf(run, stop, opened),
                   .values = nameValues(subject.scenario, assignment),
                   .detail = stop.error != nullptr ? *stop.error : "",
-                  .event = keep(stop.event)};
+                  .event = keep(stop.event, subject)};
   for (std::size_t i = 0; i < run.variables.size(); ++i) {
     if (run.variables[i]->isMissing()) continue;
     witness.values.push_back({subject.scenario.variables[assignment.values.size() + i], run.variables[i]});
   }
   for (const Footprint& print : run.trail) {
-    witness.taken.push_back({print.step, print.operand, print.time, steps.steps[print.step].quote, keep(print.event)});
+    witness.taken.push_back(
+        {print.step, print.operand, print.time, steps.steps[print.step].quote, keep(print.event, subject)});
   }
   if (stop.reason != Reason::Check && stop.reason != Reason::Expression) {
     for (const Step* step : run.state->enabled) witness.awaited.push_back(step->quote);

@@ -29,7 +29,7 @@ Shard::Shard(const SequencePlan& sequence, const Scenario& first, std::uint32_t 
                 options.limits.matches),
       runs_(graphSeq_, state.nodes(), options, sink) {}
 
-void Shard::provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs) {
+std::vector<NameId> Shard::provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs) {
   std::vector<std::pair<Label, NameId>> fieldsRead;
   const auto add = [&](const Reads& reads) {
     needs.add(reads);
@@ -38,15 +38,23 @@ void Shard::provideForSteps(const Steps& steps, const Scenario& scenario, Needs&
   for (const Step& step : steps.steps) add(step.reads);
   for (const Listener& listener : steps.listeners) add(listener.reads);
   Names names(scenario, symbols_);
-  for (const Listener& listener : steps.listeners) updates_.listenFor(listener, fieldsRead, names, needs);
+  std::vector<NameId> updateFields;
+  for (const Listener& listener : steps.listeners) {
+    for (const NameId field : updates_.listenFor(listener, fieldsRead, names, needs)) {
+      if (std::ranges::count(updateFields, field) == 0) updateFields.push_back(field);
+    }
+  }
+  return updateFields;
 }
 
 const Subject& Shard::enrol(std::size_t number, const Scenario& scenario, const SequencePlan& sequence) {
   Automaton automaton(scenario, symbols_);
   Needs needs(scenario, symbols_, state_);
-  if (!options_.listMatches) provideForSteps(automaton.steps(), scenario, needs);
+  std::vector<NameId> updateFields;
+  if (!options_.listMatches) updateFields = provideForSteps(automaton.steps(), scenario, needs);
   const World world = needs.world(needs.links(), paths_, *options_.gauge);
   Subject& subject = members_.emplace_back(Subject(number, scenario, sequence, std::move(automaton), world)).subject;
+  subject.updateFields = std::move(updateFields);
   runs_.enrol(subject);
   ++working_;
   return subject;

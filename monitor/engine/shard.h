@@ -64,7 +64,8 @@ class Shard {
   };
 
   void showGraphSeqBusy() { options_.gauge->busyWith.store(busyCode_, std::memory_order_relaxed); }
-  void provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs);
+  /// Gives Subject::updateFields.
+  std::vector<NameId> provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs);
   void followChanges(Time now);
   void tidyMembers();
 

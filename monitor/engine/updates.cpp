@@ -11,16 +11,16 @@ void Updates::addField(NameId name, Names& names) {
   state_.nodes().keepAttribute(fields_.back().stored);
 }
 
-void Updates::listenFor(const Listener& listener, std::span<const std::pair<Label, NameId>> fieldsRead, Names& names,
-                        Needs& needs) {
-  if (!listener.awaitsUpdates()) return;
+std::vector<NameId> Updates::listenFor(const Listener& listener, std::span<const std::pair<Label, NameId>> fieldsRead,
+                                       Names& names, Needs& needs) {
+  if (!listener.awaitsUpdates()) return {};
   const std::string_view word = symbols_.name(listener.name);
   if (listener.kind == EventKind::RowUpdate) {
     keyField_ = names.word(kKeyField);
     needs.addTable(names.table(word), word == kLinkTable);
     if (std::ranges::count(tables_, listener.name, &Known::name) == 0)
       tables_.push_back({listener.name, names.table(word)});
-    return;
+    return {};
   }
 
   axes_ = {names.word("x"), names.word("y"), names.word("z")};
@@ -28,15 +28,14 @@ void Updates::listenFor(const Listener& listener, std::span<const std::pair<Labe
   if (std::ranges::count(attributes_, listener.name, &Known::name) == 0) {
     attributes_.push_back({{listener.name, names.attribute(word)}, isPosition});
   }
-  if (isPosition) {
-    for (const NameId axis : axes_) addField(axis, names);
-  } else {
-    addField(listener.name, names);
-  }
-  for (const Listener::Filter& filter : listener.filters) addField(filter.field, names);
+  std::vector<NameId> carried{listener.name};
+  if (isPosition) carried.assign(axes_.begin(), axes_.end());
+  for (const Listener::Filter& filter : listener.filters) carried.push_back(filter.field);
   for (const auto& [label, field] : fieldsRead) {
-    if (label == listener.label) addField(field, names);
+    if (label == listener.label) carried.push_back(field);
   }
+  for (const NameId field : carried) addField(field, names);
+  return carried;
 }
 
 void Updates::add(Event event, Node node, std::span<const Field> fields) {

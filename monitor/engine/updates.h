@@ -19,9 +19,10 @@ class Updates {
 
   Updates(const Symbols& symbols, State& state) : symbols_(symbols), state_(state) {}
 
-  /// Before the first instant. `fieldsRead` is what is read of any event through its label.
-  void listenFor(const Listener& listener, std::span<const std::pair<Label, NameId>> fieldsRead, Names& names,
-                 Needs& needs);
+  /// Before the first instant. `fieldsRead` is what is read of any event through its label. Gives the attributes
+  /// that the listener's updates must carry.
+  std::vector<NameId> listenFor(const Listener& listener, std::span<const std::pair<Label, NameId>> fieldsRead,
+                                Names& names, Needs& needs);
 
   /// Between State::apply and State::commit.
   void find(Time now);

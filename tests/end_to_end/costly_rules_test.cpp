@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Costly, "an interrupt ends an instant that has no end") {
 TEST_CASE_FIXTURE(Costly, "the scenario that took most of a slow run is named") {
   const Finished finished = interrupt(kSearch, {"replay", "--summary", "-"}, 1.5);
   CHECK(query(finished.out, ".slow.scenarios") == R"(["costly"])");
-  CHECK_CONTAINS(finished.err, "no index can help");
+  CHECK_CONTAINS(finished.err, "every node is tried");
   CHECK_CONTAINS(finished.err, "costly took most of the time of this slow run");
 }
 

@@ -37,6 +37,15 @@ TEST_CASE_FIXTURE(Silence, "a broken invariant shows the values that it read") {
   CHECK(query(readFile(folder / "lines"), R"(.witness.state[] | select(.text == "v.speed") | .value)") == "31.2");
 }
 
+TEST_CASE_FIXTURE(Silence, "the witness of an update is the same whichever other scenarios are loaded") {
+  const std::string rules = R"(scenario lanes { roles v  v updates lane  assert true }
+                               scenario speeds { roles v  v updates speed  assert v.speed < 8 })";
+  const std::string trace = R"({"t":1,"event":"node","node":"c","attrs":{"lane":2,"speed":31}})";
+  replay(rules, trace, {"--verdicts", folder / "lines"});
+  CHECK(query(readFile(folder / "lines"), R"(select(.verdict == "fail") | .witness.taken[].event.fields)") ==
+        R"({"speed":31})");
+}
+
 TEST_CASE_FIXTURE(Silence, "an alert words updates as a scenario does") {
   const Finished finished = replay("scenario s { roles v  v updates speed  v updates route[$d]  assert false }",
                                    R"({"t":1,"event":"node","node":"c","attrs":{"speed":3}}

@@ -15,7 +15,7 @@ const Words kDsdv{program("termos-manet"),
                   "--ns3::dsdv::RoutingProtocol::PeriodicUpdateInterval=3s",
                   "--ns3::dsdv::RoutingProtocol::SettlingTime=1s"};
 
-TEST_CASE("dsdv: stock ns-3 takes an old route after a break, and then loops for 15 s; it keeps the other rules") {
+TEST_CASE("dsdv: stock ns-3 takes an old route after a break and loops for 15 s, but keeps the other rules") {
   const Watch watch(kDsdvPack + Words{"--set", "MAX_LOOP_TIME=15s"}, kDsdv);
   CHECK(checkNoAlarm(watch, {"broken_route_stays_broken", "tables_loop_free"}) ==
         std::set<std::string>{"periodic_update", "own_number_even", "metric_grows", "newer_route_adopted",

@@ -182,7 +182,7 @@ TEST_CASE("routes and deliveries can each be turned off") {
 
   Watch watch;
   Chain chain(2, examples::Routing::Aodv);
-  chain.sendAt(1s, 0, 1, ByteWriter().u8(0));
+  chain.sendAt(500ms, 0, 1, ByteWriter().u8(0));
   attachNs3({.routes = false, .deliveries = false});
   const Events events = simulate(watch, 2);
   CHECK(select(events, {{"name", "data"}}).size() == 2);

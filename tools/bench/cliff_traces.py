@@ -73,7 +73,8 @@ def crowd(nodes: int, seconds: int) -> Iterator[Event]:
             yield {"t": round(time - 0.5 / nodes, 7), "event": "leave", "node": node}
         yield placed(time, node)
         if chance.random() < 0.5:
-            yield {"t": time, "event": "link", "node": node, "peer": peer, "label": chance.choice(("near", "mid", "far"))}
+            label = chance.choice(("near", "mid", "far"))
+            yield {"t": time, "event": "link", "node": node, "peer": peer, "label": label}
         else:
             yield {"t": time, "event": "unlink", "node": node, "peer": peer}
         fields = {"n": chance.choice((0, 1, 2, turn)), "k": chance.randrange(3), "to": near(node),

@@ -45,7 +45,8 @@ def cliff_of(bench: Bench, rules: Path, name: str) -> str | None:
         steep = large.seconds > max(NOISE_SECONDS, ALLOWED_GROWTH * small.seconds) or not large.finished
         # Nobody can give a hundred times the results in ten times the time.
         if steep and large.results < 100_000 * large.seconds:
-            return (f"ten times the {dimension}: {small.seconds:.2f} → {large.seconds:.2f}{'' if large.finished else '+'}"
+            unfinished = "" if large.finished else "+"
+            return (f"ten times the {dimension}: {small.seconds:.2f} → {large.seconds:.2f}{unfinished}"
                     f" s, {small.results:,} → {large.results:,} results")
     return None
 

@@ -81,5 +81,5 @@ def tables(bench: Bench) -> Iterator[Row]:
         raise SystemExit(f"`routes` finds {fails} violations, not {changes // 500}")
     cost, = bench.compare(command, rounds=min(bench.rounds, 3))
     micros = cost.seconds * 1e6 / changes
-    yield Row("`routes`, 1,024 nodes and 100 destinations", f"{micros:.1f} µs a change; {cost.megabytes:.0f} MB", "10 µs",
-              micros <= 10)
+    yield Row("`routes`, 1,024 nodes and 100 destinations", f"{micros:.1f} µs a change; {cost.megabytes:.0f} MB",
+              "10 µs", micros <= 10)

@@ -23,6 +23,8 @@ std::string ownerOf(const syntax::Expression& expression, const Environment& env
 }
 
 const Table& tableIn(const syntax::Expression& expression, const Environment& environment) {
+  static const Table kOfNoNode;
+  if (lookUp(expression.name.text, environment).kind == Value::Kind::Boolean) return kOfNoNode;
   return tableOf(stateOf(*environment.topology, ownerOf(expression, environment)), expression.member.text);
 }
 

@@ -180,6 +180,9 @@ Case generateCase(std::uint64_t seed) {
   } else {
     generated.files = withState ? writeWithState(random) : writeFreely(random, nullptr);
   }
+  for (std::string& file : generated.files) {
+    if (withState && random.percent(20)) file += writeHider(random, file);
+  }
   std::ranges::transform(generated.files, std::back_inserter(files), parseText);
   generated.trace = TraceWriter(random, files, withState).write();
   return generated;

@@ -150,9 +150,17 @@ Vocabulary makeVocabulary(Random& random) {
   return vocabulary;
 }
 
+std::string writeHider(Random& random, const std::string& file) {
+  std::vector<std::string> called;
+  for (const std::string hider : kHiders) {
+    const std::size_t name = hider.find(' ');
+    if (file.find(hider.substr(name, hider.find('(') - name + 1)) != std::string::npos) called.push_back(hider);
+  }
+  return called.empty() ? "" : random.pick(called);
+}
+
 std::string writePreamble(Random& random, const Vocabulary& vocabulary) {
   std::vector<std::string> lines = {"define twice(v) = v + v\n", writeZone(random, "Y"), writeZone(random, "Z")};
-  if (random.percent(35)) lines.emplace_back(random.pick(kHiders));
   Vocabulary earlier = vocabulary;
   earlier.defines.clear();
   for (const Vocabulary::Define& define : vocabulary.defines) {

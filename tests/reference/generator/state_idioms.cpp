@@ -151,6 +151,9 @@ constexpr std::array kStateIdioms = {
        let $v = «closure x from $x : «linked(x)|x.buddy|x.on|[x, x.lane]|via(x, a)»|connected(«a, $x|$x, $x»)|has(a.route[$x])|via($x, a)|
          select x in [$x] : has(x.route[a])|sum x in $x : size(keys(x.route))|hops($x, $x)»
        assert false)"},
+    // Two steps that may take one update.
+    Template{"", R"(roles a, b  config C { a -- b }  «a does p|a updates lane|b updates position»
+       assert «|within 1s» { either { a updates route[«b|$d»] } or { a updates route[$e]«|(n = $n)» } })"},
     // Shares.
     Template{"", R"(roles a, b  «||config C { a -- b }»  «||once per $n for 1s»
        tolerate «0|0.25|0.5|1 / 3|0.75|0.9» «|per a|per b, a|per $n|per a, $k|per $s»

@@ -124,6 +124,8 @@ std::string babbleFor(const std::vector<Scenario>& scenarios) {
     for (const Configuration& configuration : scenario.configurations) {
       for (const Constraint& constraint : configuration.constraints) {
         fields.insert(constraint.pattern.name);
+        if (constraint.kind == Constraint::Kind::Row) names.insert(constraint.key.name);
+        for (const Pattern& pattern : constraint.fields) fields.insert(pattern.name);
         harvest(constraint.condition);
       }
     }
@@ -145,14 +147,15 @@ std::string babbleFor(const std::vector<Scenario>& scenarios) {
       values.push_back(
           fmt::format("\"{}\":{}", field, random.word({"1", "1", "1", "2", "2", "-40", "[1,2]", "true", "\"rsu\""})));
     }
-    const std::string kind = random.word({"position", "send", "receive", "action"});
+    const std::string kind = random.word({"position", "send", "receive", "action", "put"});
     const int node = random.between(1, 4);
     const std::string name = random.pick(names);
-    trace += fmt::format(R"({{"t":{}e-2,"event":"{}","node":{},"name":"{}","x":{},"y":0,"{}":{{{}}}}})", i, kind, node,
-                         name, random.between(0, 300), kind == "position" ? "attrs" : "fields", fmt::join(values, ","));
+    trace += fmt::format(R"({{"t":{}e-2,"event":"{}","node":{},"name":"{}","key":{},"x":{},"y":0,"{}":{{{}}}}})", i,
+                         kind, node, name, random.between(1, 4), random.between(0, 300),
+                         kind == "position" ? "attrs" : "fields", fmt::join(values, ","));
     trace += "\n";
   }
-  return trace;
+  return trace + R"({"t":100,"event":"tick"})";
 }
 
 /// Without the witnesses, which quote lines of the text.
