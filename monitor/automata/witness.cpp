@@ -11,12 +11,12 @@ namespace {
 /// that it is the same whichever others are loaded.
 KeptEvent keep(const Event* event, const Subject& subject) {
   if (event == nullptr) return {};
-  if (event->kind != EventKind::Update) return KeptEvent(*event);
-  std::vector<Field> fields;
-  for (const NameId name : subject.updateFields) {
-    const auto field = std::ranges::find(event->fields, name, &Field::name);
-    if (field != event->fields.end()) fields.push_back(*field);
+  std::vector<Field> fields(event->fields.begin(), event->fields.end());
+  if (event->kind == EventKind::Update) {
+    fields.clear();
+    for (const NameId name : subject.updateFields) fields.push_back({name, event->field(name)});
   }
+  std::erase_if(fields, [](const Field& field) { return field.value.isMissing() || overflows(field.value); });
   Event shown = *event;
   shown.fields = fields;
   return KeptEvent(shown);

@@ -63,7 +63,7 @@ void Updates::findAt(Node node, Attribute& attribute, Time now) {
   gathered_.clear();
   for (const auto& [name, stored] : fields_) {
     const Value value = nodes.attribute(node, stored);
-    if (!value.isMissing() && !overflows(value)) gathered_.push_back({name, value});
+    if (!value.isMissing()) gathered_.push_back({name, value});
   }
   add({.time = now, .kind = EventKind::Update, .name = attribute.name}, node, gathered_);
 }
@@ -79,9 +79,7 @@ void Updates::find(Time now) {
       const Row& row = *change.row;
       if (!nodes.isPresent(row.node) || !change.differs()) continue;
       gathered_.assign(1, {keyField_, *row.key});
-      for (const auto& [field, value] : row.fields) {
-        if (!overflows(*value)) gathered_.push_back({field, *value});
-      }
+      for (const auto& [field, value] : row.fields) gathered_.push_back({field, *value});
       add({.time = now, .kind = EventKind::RowUpdate, .name = name}, row.node, gathered_);
     }
   }

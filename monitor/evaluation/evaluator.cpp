@@ -44,10 +44,6 @@ std::optional<Time> Evaluator::dueTime(const Formula& formula, const Scope& scop
   return std::nullopt;
 }
 
-Value Evaluator::checkedTotal(Value total) {
-  return overflows(total) ? calculator_.fail("the total overflows") : total;
-}
-
 std::optional<bool> Evaluator::passesFilters(const Scope& scope) {
   for (const Listener::Filter& filter : scope.listener->filters) {
     const Value field = scope.event->field(filter.field);
@@ -56,6 +52,7 @@ std::optional<bool> Evaluator::passesFilters(const Scope& scope) {
     const Value wanted = isVariable ? scope.variable(filter.value.index) : evaluate(filter.value, scope);
     if (wanted.isMissing()) return std::nullopt;
     if (field != wanted) return false;
+    if (checkedTotal(field).isMissing()) return std::nullopt;  // a variable would take a total that overflows
   }
   return scope.listener->where ? test(*scope.listener->where, scope) : true;
 }
@@ -136,7 +133,7 @@ Value Evaluator::readEvent(const Formula& formula, const Event& event) {
     return event.peer == NodeId::None ? Value::text("") : world_.symbols.node(event.peer);
   const Value field = event.field(formula.name);
   if (formula.kind == Kind::HasField) return Value::boolean(!field.isMissing());
-  if (!field.isMissing()) return field;
+  if (!field.isMissing()) return checkedTotal(field);
   return calculator_.fail(
       fmt::format("'{}' has no field '{}'", world_.symbols.name(event.name), world_.symbols.name(formula.name)));
 }

@@ -113,7 +113,7 @@ class Evaluator {
   Value compute(const Formula& formula, const Scope& scope);
   Value readEvent(const Formula& formula, const Event& event);
   Value connect(const Formula& formula, const Scope& scope);
-  Value checkedTotal(Value total);
+  Value checkedTotal(Value total) { return overflows(total) ? calculator_.fail("the total overflows") : total; }
 
   // In builders.cpp.
   void enterBody(const Formula& formula);

@@ -46,6 +46,16 @@ TEST_CASE_FIXTURE(Silence, "the witness of an update is the same whichever other
         R"({"speed":31})");
 }
 
+TEST_CASE_FIXTURE(Silence, "an update cannot hide that a total overflows") {
+  const std::string rules = R"(on n does work  add n(load = 1e308)
+                               scenario bound { roles n  n updates load(load = $v)  check $v > 1  assert false }
+                               scenario read { roles n  u = n updates load  check u.load > 1  assert false })";
+  const std::string work = R"({"t":1,"event":"action","node":"c","name":"work"})";
+  const Finished finished = replay(rules, work + "\n" + work, {"--verdicts", folder / "lines"});
+  CHECK(finished.status == 3);
+  CHECK(query(readFile(folder / "lines"), R"(select(.verdict == "error") | [.scenario])") == R"(["bound"]["read"])");
+}
+
 TEST_CASE_FIXTURE(Silence, "an alert words updates as a scenario does") {
   const Finished finished = replay("scenario s { roles v  v updates speed  v updates route[$d]  assert false }",
                                    R"({"t":1,"event":"node","node":"c","attrs":{"speed":3}}

@@ -23,7 +23,8 @@ bool matchPatterns(const std::vector<syntax::Pattern>& patterns, const Values& f
   for (const bool simple : {true, false}) {
     for (const auto& [name, value] : patterns) {
       if (isSimple(value) != simple) continue;
-      if (!fields.contains(name.text) || !matchValue(value, readable(fields.at(name.text)), environment)) return false;
+      if (!fields.contains(name.text) || !matchValue(value, fields.at(name.text), environment)) return false;
+      readable(fields.at(name.text));  // a total that overflows equals no value, and no variable can take it
     }
   }
   return true;
