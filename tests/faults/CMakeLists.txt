@@ -66,6 +66,29 @@ fault(sieve_hides_an_error long automata/run_index.cpp
 fault(hoisting_ignores_an_outer_member long plan/formula.cpp
   "{slots++, needed}" "{slots++, 0}")
 
+state_fault(write_takes_effect_late long engine/file_rules.cpp
+  "std::move(*write), event.time + 1" "std::move(*write), event.time + 2")
+state_fault(replaced_write_still_ends long engine/written_state.cpp
+  "|| place->second.latest != ending.serial" "")
+state_fault(write_outlives_its_node long engine/written_state.cpp
+  "if (ending.stay != ledgers_[indexOf(write.node)].stay)" "if (false)")
+state_fault(rewritten_row_is_an_update long engine/updates.cpp
+  "|| !change.differs()" "")
+state_fault(updates_ignore_their_keys_order long engine/updates.cpp
+  "Value::text(symbols_.name(event.name)), event.id)" "Value::text(symbols_.name(event.name)))")
+state_fault(leave_keeps_rows long state/tables.cpp
+  "if (!table.mirrorsLinks)" "if (false)")
+state_fault(where_misses_a_changed_field long evaluation/change_watch.cpp
+  "!change.differsIn(reads_.rowFields)" "change.existed == change.row->exists")
+state_fault(where_misses_a_new_key long evaluation/change_watch.cpp
+  "if (change.existed != change.row->exists)" "if (false)")
+state_fault(components_never_part long evaluation/components.cpp
+  "if (!isLost(change)) continue" "continue")
+state_fault(shortcut_keeps_old_hops long evaluation/paths.cpp
+  "- near > 1" "- near > 2")
+state_fault(zone_excludes_its_edge long evaluation/network_reads.cpp
+  "side == 0 &&" "false &&")
+
 # Housekeeping that only a large input would set off, done at every chance.
 harmless(forgetting_lost_links_at_once long state/links.cpp
   "losses_.size() < 2 * lossesKept_ + kWorthAPass" "false")

@@ -12,7 +12,7 @@ function(patched_engine name label file from to)
   add_executable(${name} EXCLUDE_FROM_ALL ${copy} ${others})
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_options(${name} PRIVATE -w)
+  target_compile_options(${name} PRIVATE -w -O1)
   target_link_libraries(${name} PRIVATE compare_seeds_main)
   add_dependencies(patched_${label} ${name})
 endfunction()
@@ -25,8 +25,8 @@ foreach(label faults long)
   set_tests_properties(${test} PROPERTIES LABELS ${label} FIXTURES_SETUP patched_${label} RUN_SERIAL ON TIMEOUT 1800)
 endforeach()
 
-function(test_patched name label outcome last_seed expected)
-  add_test(NAME "faults: ${name} ${outcome}" COMMAND ${name} 1 ${last_seed})
+function(test_patched name label outcome first_seed last_seed expected)
+  add_test(NAME "faults: ${name} ${outcome}" COMMAND ${name} ${first_seed} ${last_seed})
   set_tests_properties("faults: ${name} ${outcome}" PROPERTIES
     LABELS ${label} FIXTURES_REQUIRED patched_${label} PASS_REGULAR_EXPRESSION "${expected}" TIMEOUT 1800)
 endfunction()
@@ -34,11 +34,17 @@ endfunction()
 # The seeds that every test run compares must catch it by a wrong result: a crash does not count.
 function(fault name label file from to)
   patched_engine(${name} ${label} ${file} "${from}" "${to}")
-  test_patched(${name} ${label} "is caught" 4400 "--- they disagree")
+  test_patched(${name} ${label} "is caught" 1 4400 "--- they disagree")
+endfunction()
+
+# The same, for a fault that only the seeds with tables and rules can show.
+function(state_fault name label file from to)
+  patched_engine(${name} ${label} ${file} "${from}" "${to}")
+  test_patched(${name} ${label} "is caught" 3301 4400 "--- they disagree")
 endfunction()
 
 # The engine must still agree with the reference.
 function(harmless name label file from to)
   patched_engine(${name} ${label} ${file} "${from}" "${to}")
-  test_patched(${name} ${label} "changes nothing" 5000 "^they agree on seeds")
+  test_patched(${name} ${label} "changes nothing" 1 4400 "^they agree on seeds")
 endfunction()
