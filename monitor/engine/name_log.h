@@ -53,10 +53,11 @@ class NameLog {
   }
   static void noteData(KindsByName& kinds, const Event& event) {
     for (const Field& field : event.fields) {
-      if (kinds.size() <= indexOf(field.name)) kinds.resize(indexOf(field.name) + 1);
+      if (kinds.size() <= indexOf(field.name)) makeRoom(kinds, field.name);
       kinds[indexOf(field.name)] |= 1U << indexOf(field.value.kind());
     }
   }
+  [[gnu::noinline]] static void makeRoom(KindsByName& kinds, NameId name) { kinds.resize(indexOf(name) + 1); }
   static std::vector<SeenNames::Datum> listed(const KindsByName& kinds);
 
   std::vector<Entry> entries_;  ///< By name.

@@ -72,9 +72,9 @@ void Shard::tidy(Time now) {
 }
 
 /// Frees what stopped scenarios hold, and the automata's unused states. It visits every scenario, so it is done only
-/// once in as many instants as there are scenarios.
+/// once in several instants for each.
 void Shard::tidyMembers() {
-  instantsUntilCare_ = members_.size() - 1;
+  instantsUntilCare_ = 8 * members_.size();
   for (Member& member : members_) {
     Subject& subject = member.subject;
     if (subject.isStopped() && !std::exchange(member.dismissed, true)) {

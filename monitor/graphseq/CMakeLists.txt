@@ -1,1 +1,2 @@
 termos_library(graphseq PUBLIC termos_evaluation)
+termos_inner_loop(graphseq)

@@ -1,1 +1,2 @@
 termos_library(state PUBLIC termos_core)
+termos_inner_loop(state)

@@ -3,8 +3,8 @@
 // link then goes at the end, and the last one fills the place of one that is gone. A list that has shrunk well below
 // the limit is sorted again.
 //
-// Links that are set one by one are also committed one by one. When nodes move, many links of each list change at once,
-// and one pass over each changed list is quicker.
+// Links that are set one by one are also committed one by one. When many nodes move, many links of each list change at
+// once, and one pass over each changed list is quicker.
 
 #include "state/links.h"
 
@@ -132,7 +132,8 @@ void Links::commitWholeLists(Time time) {
 }
 
 void Links::commit(Time time, const Nodes& nodes) {
-  if (inBulk_) {
+  constexpr std::size_t kFewChanges = 32;
+  if (inBulk_ && changes_.size() > kFewChanges) {
     commitWholeLists(time);
   } else {
     for (const LinkChange& change : changes_) {

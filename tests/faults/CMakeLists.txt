@@ -96,6 +96,8 @@ harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
   "kept < kWorthASearch) return false" "kept > 0) return true")
 harmless(making_hubs_of_few_links long state/links.cpp
   "kHubDegree = 256" "kHubDegree = 3")
+harmless(committing_whole_lists long state/links.cpp
+  "kFewChanges = 32" "kFewChanges = 0")
 harmless(measuring_apart_from_every_reader long state/rings.cpp
   "complete != clients.end()" "false")
 harmless(forgetting_states_at_once long engine/shard.cpp

@@ -28,3 +28,12 @@ function(termos_library name)
   target_include_directories(termos_${name} PUBLIC $<BUILD_INTERFACE:${parent}>)
   target_link_libraries(termos_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# termos_inner_loop(NAME): every event passes through many small functions of termos_NAME, in several files. Compiled as
+# one unit, they are inlined into each other.
+function(termos_inner_loop name)
+  set_target_properties(termos_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(termos_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+  # With that much inlining, GCC 12 gives this warning wrongly in library headers.
+  target_compile_options(termos_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endfunction()
