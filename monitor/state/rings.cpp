@@ -13,11 +13,11 @@ namespace termos {
 namespace {
 
 /// The clients' ranges, shortest first and each length once, with a ring's number as its label.
-std::vector<Reach> ringsOf(std::span<const RangedLinks> clients) {
-  std::vector<Reach> rings;
+std::vector<SquaredRange> ringsOf(std::span<const RangedLinks> clients) {
+  std::vector<SquaredRange> rings;
   for (const RangedLinks& client : clients) std::ranges::copy(client.reaches, std::back_inserter(rings));
-  std::ranges::sort(rings, {}, &Reach::square);
-  rings.erase(std::ranges::unique(rings, {}, &Reach::square).begin(), rings.end());
+  std::ranges::sort(rings, {}, &SquaredRange::square);
+  rings.erase(std::ranges::unique(rings, {}, &SquaredRange::square).begin(), rings.end());
   for (std::size_t ring = 0; ring < rings.size(); ++ring) rings[ring].label = static_cast<NameId>(ring);
   return rings;
 }
@@ -26,7 +26,7 @@ std::vector<Reach> ringsOf(std::span<const RangedLinks> clients) {
 
 Rings::Rings(std::vector<RangedLinks> clients) : rings_(ringsOf(clients)), followersAt_(rings_.size()) {
   const auto complete = std::ranges::find_if(clients, [&](const RangedLinks& client) {
-    return std::ranges::equal(client.reaches, rings_, {}, &Reach::square, &Reach::square);
+    return std::ranges::equal(client.reaches, rings_, {}, &SquaredRange::square, &SquaredRange::square);
   });
   if (complete != clients.end()) {
     measured_ = complete->links;
@@ -34,7 +34,7 @@ Rings::Rings(std::vector<RangedLinks> clients) : rings_(ringsOf(clients)), follo
     clients.erase(complete);
   }
   measured_->changeInBulk();
-  ringOf_.resize(indexOf(std::ranges::max(rings_, {}, &Reach::label).label) + 1);
+  ringOf_.resize(indexOf(std::ranges::max(rings_, {}, &SquaredRange::label).label) + 1);
   for (std::size_t ring = 0; ring < rings_.size(); ++ring) ringOf_[indexOf(rings_[ring].label)] = ring;
   for (const RangedLinks& client : clients) follow(client);
 }
@@ -42,7 +42,7 @@ Rings::Rings(std::vector<RangedLinks> clients) : rings_(ringsOf(clients)), follo
 void Rings::follow(const RangedLinks& client) {
   Follower follower{client.links, std::vector(rings_.size() + 1, NameId::None)};
   for (std::size_t ring = 0; ring < rings_.size(); ++ring) {
-    const auto reach = std::ranges::lower_bound(client.reaches, rings_[ring].square, {}, &Reach::square);
+    const auto reach = std::ranges::lower_bound(client.reaches, rings_[ring].square, {}, &SquaredRange::square);
     if (reach == client.reaches.end()) break;
     follower.labels[ring] = reach->label;
     if (reach->square == rings_[ring].square) followersAt_[ring].push_back(followers_.size());
@@ -61,8 +61,8 @@ void Rings::commit(Time time, const Nodes& nodes) {
 
 /// For a distance within the outermost ring. A binary search, of which one or two rings need only the last step.
 inline NameId Rings::labelAt(double squaredDistance) const {
-  const Reach* ring = rings_.data();
-  const auto beyond = [&](const Reach& reach) -> std::size_t { return squaredDistance > reach.square ? 1 : 0; };
+  const SquaredRange* ring = rings_.data();
+  const auto beyond = [&](const SquaredRange& reach) -> std::size_t { return squaredDistance > reach.square ? 1 : 0; };
   for (std::size_t left = rings_.size(); left > 2; left -= left / 2) ring += beyond(ring[left / 2 - 1]) * (left / 2);
   return ring[beyond(*ring)].label;
 }

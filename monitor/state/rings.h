@@ -9,17 +9,17 @@
 namespace termos {
 
 /// A range as it is compared: a pair fits if its squared distance is at most `square`.
-struct Reach {
+struct SquaredRange {
   double square = 0;
   NameId label = NameId::None;
 
-  friend bool operator==(const Reach&, const Reach&) = default;
+  friend bool operator==(const SquaredRange&, const SquaredRange&) = default;
 };
 
 /// Links that follow from positions.
 struct RangedLinks {
   Links* links = nullptr;
-  std::vector<Reach> reaches;  ///< Shortest first, and at least one. Their labels differ.
+  std::vector<SquaredRange> reaches;  ///< Shortest first, and at least one. Their labels differ.
 };
 
 /// Keeps up the links of several lists of ranges from one record of the ring in which each pair lies.
@@ -53,7 +53,7 @@ class Rings {
   void follow(const RangedLinks& client);
   NameId labelAt(double squaredDistance) const;
 
-  std::vector<Reach> rings_;  ///< The ranges of all clients, shortest first, with their labels in `measured_`.
+  std::vector<SquaredRange> rings_;  ///< The ranges of all clients, shortest first, with their labels in `measured_`.
   Links ownLinks_;
   Links* measured_ = &ownLinks_;
   std::vector<std::size_t> ringOf_;  ///< By label in `measured_`.

@@ -20,7 +20,7 @@ double largestSquareWithin(double metres) {
 
 }  // namespace
 
-State::View& State::viewOf(const std::vector<Reach>& reaches) {
+State::View& State::viewOf(const std::vector<SquaredRange>& reaches) {
   const auto known = std::ranges::find(views_, reaches, &View::reaches);
   return known != views_.end() ? *known : views_.emplace_back(View{reaches, std::vector<bool>(reaches.size())});
 }
@@ -39,7 +39,7 @@ Links& State::linksFor(std::span<const LabelledRange> ranges, const LinkUse& use
   while (!needed.empty() && !needed.back()) needed.pop_back();
   if (needed.empty()) return linksWithin(-1);
 
-  std::vector<Reach> reaches;
+  std::vector<SquaredRange> reaches;
   for (const auto& [label, metres] : ranges.first(needed.size())) reaches.push_back({metres * metres, label});
   View& view = viewOf(reaches);
   for (std::size_t i = 0; i < needed.size(); ++i) view.needed[i] = view.needed[i] || needed[i];

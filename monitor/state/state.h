@@ -80,7 +80,7 @@ class State {
  private:
   /// Links, and the ranges that give them: a file's, up to the longest in use.
   struct View {
-    std::vector<Reach> reaches;
+    std::vector<SquaredRange> reaches;
     std::vector<bool> needed;  ///< By reach.
     Links links;
   };
@@ -92,7 +92,7 @@ class State {
   };
 
   void refresh(const Mirror& mirror);
-  View& viewOf(const std::vector<Reach>& reaches);
+  View& viewOf(const std::vector<SquaredRange>& reaches);
   void start();
   void applyOne(const Event& event);
   void applyToRow(const Event& event);
