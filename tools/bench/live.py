@@ -59,3 +59,14 @@ def ns3(bench: Bench) -> Iterator[Row]:
     slower = watched.seconds / alone.seconds - 1
     yield Row("ns-3 AODV, 50 nodes, watched by the `aodv` pack",
               f"{watched.seconds:.1f} s against {alone.seconds:.1f} s alone: {slower:+.1%}", "under +5%", slower < 0.05)
+
+
+def ns3_tables(bench: Bench) -> Iterator[Row]:
+    for protocol in ("aodv", "olsr", "dsdv"):
+        watch: Command = [TERMOS, "watch", scenario("alarm")]
+        simulation: Command = ["--", BIN / "termos-manet", f"--protocol={protocol}", "--nodes=30", "--duration=20",
+                               "--flows=3"]
+        without, with_tables = bench.compare([*watch, *simulation, "--TermosRoutes=false"], [*watch, *simulation])
+        yield Row(f"ns-3 {protocol.upper()}, 30 nodes, watched with its `route` tables",
+                  f"{with_tables.seconds:.2f} s against {without.seconds:.2f} s without: "
+                  f"{with_tables.seconds / without.seconds - 1:+.0%}")

@@ -16,6 +16,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "latency": live.latency,
     "city": live.city,
     "ns3": live.ns3,
+    "ns3-tables": live.ns3_tables,
     "events": scaling.events,
     "nodes": scaling.nodes,
     "scenarios": scaling.scenarios,
