@@ -170,6 +170,7 @@ class DeliveryTap final : public Tap {
                            {{"src", nodes.id(offered.source)},
                             {"dst", nodes.idAt(offered.destination)},
                             {"uid", offered.uid},
+                            {"serial", offered.number},
                             {"size", offered.size},
                             {"reason", reason}});
   }

@@ -44,7 +44,7 @@ class Transmission final : public IpDatagram {
   /// `event` is what its messages share. Without `firstId` they have no id.
   Transmission(TapContext& context, const client::Event& event, const IpPacket& packet, const Interface& interface,
                std::optional<std::uint64_t> firstId)
-      : Transmission(context, event, packet.header, readUdpPacket(packet), interface, firstId) {}
+      : Transmission(context, event, packet.header, readUdpPacketToEnd(packet), interface, firstId) {}
 
   /// Gives the number of messages.
   std::uint64_t publish(std::uint64_t uid, Leg leg) {

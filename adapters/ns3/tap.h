@@ -29,7 +29,7 @@ struct TapContext {
 
   /// Whether the packet is a message of a protocol such as AODV. Its payload may end after the UDP header.
   bool isOneHop(const IpPacket& packet) const {
-    const auto udp = readUdpPacket(packet);
+    const auto udp = readUdpPacketToEnd(packet);
     const PortDecoder* decoder = udp ? decoders.find(*udp) : nullptr;
     return decoder != nullptr && decoder->reach == Reach::OneHop;
   }

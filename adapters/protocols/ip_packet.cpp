@@ -103,17 +103,25 @@ bool isNeighbourDiscovery(const IpPacket& packet) {
   return type >= kRouterSolicitation && type <= kRedirect;
 }
 
-std::optional<UdpPacket> readUdpPacket(const IpPacket& packet) {
+std::optional<UdpPacket> readUdpPacketToEnd(const IpPacket& packet) {
   if (packet.header.protocol != kUdpProtocol || packet.header.fragmentOffset != 0) return std::nullopt;
   ByteReader bytes = packet.payload;
   UdpPacket udp;
   udp.sourcePort = bytes.u16();
   udp.destinationPort = bytes.u16();
-  const std::size_t size = bytes.u16();
-  bytes.skip(2);
-  if (!bytes.ok() || size < kUdpHeaderSize) return std::nullopt;
-  udp.cutShort = size - kUdpHeaderSize > bytes.left();
-  udp.payload = bytes.takeUpTo(size - kUdpHeaderSize);
+  bytes.skip(4);
+  udp.payload = bytes;
+  return bytes.ok() ? std::optional(udp) : std::nullopt;
+}
+
+std::optional<UdpPacket> readUdpPacket(const IpPacket& packet) {
+  std::optional<UdpPacket> udp = readUdpPacketToEnd(packet);
+  ByteReader header = packet.payload;
+  header.skip(4);
+  const std::size_t size = header.u16();
+  if (!udp || size < kUdpHeaderSize) return std::nullopt;
+  udp->cutShort = size - kUdpHeaderSize > udp->payload.left();
+  udp->payload = udp->payload.takeUpTo(size - kUdpHeaderSize);
   return udp;
 }
 

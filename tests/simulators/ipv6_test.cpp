@@ -92,7 +92,8 @@ TEST_CASE("a datagram of IPv6 is one message on each hop, whole or in fragments 
   const Json uid = data[0]["fields"]["uid"];
   for (const Json& hop : data)
     CHECK(Json{hop["fields"]["src"], hop["fields"]["dst"], hop["fields"]["uid"]} == Json{0, 2, uid});
-  const Events actions = select(events, {{"fields", {{"src", 0}, {"dst", 2}, {"uid", uid}, {"size", size}}}});
+  const Events actions =
+      select(lacking(events, {"serial"}), {{"fields", {{"src", 0}, {"dst", 2}, {"uid", uid}, {"size", size}}}});
   CHECK(queryEach(actions, "[.name, .node]") == R"([["offer",0],["deliver",2]])");
 }
 

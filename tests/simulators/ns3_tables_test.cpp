@@ -143,7 +143,7 @@ TEST_CASE("a packet that never gets a route is offered and dropped, once") {
   after(node, 1s, [&] { socket->SendTo(ns3::Create<ns3::Packet>(40), 0, ns3::InetSocketAddress("192.168.0.1", 9)); });
   attachNs3();
 
-  const Events fate = lacking(select(simulate(watch, 30), {{"event", "action"}}), {"uid"});
+  const Events fate = lacking(select(simulate(watch, 30), {{"event", "action"}}), {"uid", "serial"});
   REQUIRE(fate.size() == 2);
   CHECK(fate[0]["name"] == "offer");
   CHECK(fate[0]["fields"] == Json{{"src", 0}, {"dst", "192.168.0.1"}, {"size", 40}});
@@ -168,6 +168,21 @@ TEST_CASE("a packet in fragments is delivered once, or dropped for the reason th
     fate.push_back(action["fields"].value("reason", action["name"]));
   }
   CHECK(fate == Words{"offer", "deliver", "offer", "arp", "offer", "retry_limit"});
+}
+
+TEST_CASE("a packet that is offered again and again is delivered only for the offer that got a route") {
+  Watch watch;
+  Chain chain(2, examples::Routing::Olsr);
+  const auto node = chain.nodes.Get(0);
+  const auto socket = ns3::Socket::CreateSocket(node, ns3::UdpSocketFactory::GetTypeId());
+  const auto packet = ns3::Create<ns3::Packet>(40);
+  const ns3::InetSocketAddress to(examples::addressOf(chain.nodes.Get(1)), kPort);
+  for (const auto time : {1ms, 2ms, 8500ms}) after(node, time, [&] { socket->SendTo(packet->Copy(), 0, to); });
+  attachNs3();
+
+  const Json tally = replay({"routing", "--set", "DELIVERY_TIME=10s"}, simulate(watch, 20)).at("flows_delivered");
+  CHECK(tally["pass"] == 1);
+  CHECK(tally["fail"] == 2);
 }
 
 TEST_CASE("routes and deliveries can each be turned off") {

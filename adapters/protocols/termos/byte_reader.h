@@ -10,10 +10,10 @@ class ByteReader {
  public:
   ByteReader(const std::uint8_t* bytes, std::size_t size) : next_(bytes), left_(size) {}
 
-  std::uint8_t u8() { return static_cast<std::uint8_t>(number(1)); }
-  std::uint16_t u16() { return static_cast<std::uint16_t>(number(2)); }
-  std::uint32_t u32() { return static_cast<std::uint32_t>(number(4)); }
-  std::uint64_t u64() { return number(8); }
+  std::uint8_t u8() { return static_cast<std::uint8_t>(number<1>()); }
+  std::uint16_t u16() { return static_cast<std::uint16_t>(number<2>()); }
+  std::uint32_t u32() { return static_cast<std::uint32_t>(number<4>()); }
+  std::uint64_t u64() { return number<8>(); }
   void skip(std::size_t count) { take(count); }
 
   /// The next `count` bytes, as a reader of their own.
@@ -37,10 +37,13 @@ class ByteReader {
   bool ok() const { return ok_; }
 
  private:
-  std::uint64_t number(std::size_t size) {
-    const ByteReader part = take(size);
+  template <std::size_t Size>
+  std::uint64_t number() {
+    const ByteReader part = take(Size);
+    if (part.left_ < Size) return 0;
     std::uint64_t value = 0;
-    for (std::size_t i = 0; i < part.left_; ++i) value = value << 8U | part.next_[i];
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < Size; ++i) value = value << 8U | part.next_[i];
     return value;
   }
 

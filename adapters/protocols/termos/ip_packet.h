@@ -49,5 +49,8 @@ bool isNeighbourDiscovery(const IpPacket& packet);
 
 /// Nothing for another protocol, for a fragment after the first, and for a malformed header.
 std::optional<UdpPacket> readUdpPacket(const IpPacket& packet);
+/// The same, but the payload runs to the packet's end whatever the header says. So ns-3 reads it, and a header that a
+/// simulation takes off and puts back there gets a wrong length.
+std::optional<UdpPacket> readUdpPacketToEnd(const IpPacket& packet);
 
 }  // namespace termos
