@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(Installation, "the Debian package names its libraries and runs
   const std::string olsr =
       elsewhere("termos watch olsr --summary - -- termos-manet --protocol=olsr --nodes=4 --flows=0");
   CHECK(query(olsr, ".scenarios.hello_interval.pass > 0") == "true");
-  elsewhere("termos lint aodv gmp traffic v2x");
+  elsewhere("termos lint aodv dsdv gmp road-safety routing traffic v2x");
 }
 
 TEST_CASE_FIXTURE(Installation, "an installation has a man page and completes commands and flags and packs") {
