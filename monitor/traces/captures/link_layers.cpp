@@ -166,7 +166,7 @@ std::optional<Mac> parseMac(std::string_view text) {
 
 std::string macText(Mac mac) {
   std::string text = fmt::format("{:012x}", static_cast<std::uint64_t>(mac));
-  for (std::size_t place = 10; place > 0; place -= 2) text.insert(place, ":");
+  for (std::size_t place = 10; place > 0; place -= 2) text.insert(place, 1, ':');
   return text;
 }
 
