@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(ReplyExample, "wrong usage names its cause") {
   checkRefused(replay(kLate, {"--verdicts", ""}), "--verdicts");
   checkRefused(replay(kLate, {"--speed", "0"}), "--speed takes a number above 0");
   checkRefused(replay(kLate, {"--threads", "-1"}), "--threads takes a whole number above 0");
-  checkRefused(replay(kLate, {"--format", "pcap"}), "the formats are jsonl, mcap");
+  checkRefused(replay(kLate, {"--format", "pdf"}), "the formats are jsonl, mcap");
   checkRefused(replay(kLate, {"--set", "T"}), "write PARAM=VALUE");
   checkRefused(replay(kLate, {"--set", "TT=1s"}), "--set TT: no scenario file declares this param");
   checkRefused(replay(kLate, {"--only", "repyl"}), "did you mean reply?");

@@ -81,7 +81,7 @@ with termos.Client("sim") as c:
 def test_a_child_can_make_its_own_client() -> None:
     result = watch("""
 def work():
-    with termos.Client("worker") as own:
+    with termos.Client("worker", ["sim"]) as own:
         ask(own)
         own.promise(100)
 

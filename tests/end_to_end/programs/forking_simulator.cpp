@@ -35,7 +35,7 @@ int main(int /*argc*/, char** argv) try {
     if (work == "end") client.end();
     if (work == "abandon") client.abandon("the worker gave up");
     if (work == "own") {
-      client = termos::Client("worker");
+      client = termos::Client("worker", {"sim"});  // either may join first
       client.action(2s, "n", "answer");
     }
     return 0;
