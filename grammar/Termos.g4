@@ -7,7 +7,7 @@ grammar Termos;
 
 file        : declaration* EOF ;
 declaration : PARAM name EQUAL expression | LINK word AT_MOST expression | USE STRING
-            | function | zone | stateRule | scenario ;
+            | function | zone | stateRule | waiver | scenario ;
 // What `--set` gives a param.
 value       : expression EOF ;
 
@@ -16,6 +16,7 @@ zone      : ZONE name EQUAL corner COMMA corner (COMMA corner)+ ;
 corner    : LPAREN expression COMMA expression RPAREN ;
 stateRule : ON form (verb=(PUT | ADD) (name patterns | row patterns?) (FOR expression)? | verb=ERASE row) ;
 row       : name DOT word LBRACKET expression RBRACKET ;
+waiver    : WAIVE name (WHERE expression)? STRING ;
 
 scenario      : SCENARIO name STRING? LBRACE ROLES names configuration* oncePer? tolerance?? statement* RBRACE ;
 configuration : CONFIG name LBRACE constraint* RBRACE ;
@@ -98,7 +99,7 @@ valueName
   : NAME | PARAM | LINK | SCENARIO | ROLES | CONFIG | ABSENT | WHERE | ONCE | PER | FOR | DOES | RECEIVES | GAP | OVER
   | ELSE | UNLESS | FORALL | EXISTS | IN | AND | OR | XOR | IMPLIES | MOD | SET_COMPARISON | UML_FRAGMENT
   | CHANGE | CHECK | AWAIT | WAIT | LET | PAR | ALT | OPT | EITHER | CONSIDER | WITHOUT | WITHIN | REPEAT | ASSERT
-  | USE | DEFINE | ZONE | ON | PUT | ADD | ERASE | TOLERATE | UPDATES | IF | THEN | SELECT | SUM | CLOSURE | FROM
+  | USE | DEFINE | ZONE | ON | WAIVE | PUT | ADD | ERASE | TOLERATE | UPDATES | IF | THEN | SELECT | SUM | CLOSURE | FROM
   ;
 
 // monitor/language/tokens.h tests for ranges of these, so their order matters.
@@ -148,6 +149,7 @@ USE            : 'use' ;
 DEFINE         : 'define' ;
 ZONE           : 'zone' ;
 ON             : 'on' ;
+WAIVE          : 'waive' ;
 PUT            : 'put' ;
 ADD            : 'add' ;
 ERASE          : 'erase' ;

@@ -39,7 +39,10 @@ void Judge::hold(Run& run, const Stop& stop) {
   const bool inconclusive = outcomeOf(run, stop.reason) == Outcome::Inconclusive;
   const bool raised = options_.raised[indexOf(Outcome::Inconclusive)];
   const bool bound = run.match->assignment.free == 0;
-  if (inconclusive && !run.subject->tally.exact && !(bound && raised)) return store_.destroy(run);
+  if (inconclusive && !run.subject->tally.exact && !(bound && raised)) {
+    if (options_.probe != nullptr) options_.probe->dropped(run, stop);
+    return store_.destroy(run);
+  }
   if (inconclusive && !raised) {
     if (!bareCounts_.add(run)) return;
     // The dashboard shows a few inconclusive runs in full. Such a sample is a bare count that has kept its trail, and
@@ -73,7 +76,10 @@ void Judge::pronounce(Run& run, const Stop& stop) {
   const Match& match = *run.match;
   if (match.assignment.free == 0) return tally(run, stop, outcome, match.assignment, kBeforeAll);
   // Roles are bound on entering the assert, so only an error is left to be raised for every way to fill them.
-  if (outcome == Outcome::Inconclusive) return;
+  if (outcome == Outcome::Inconclusive) {
+    if (options_.probe != nullptr) options_.probe->dropped(run, stop);
+    return;
+  }
   store_.forEachFilling(run, match.assignment.free, [&](const Assignment& assignment, Time since) {
     tally(run, stop, outcome, assignment, since);
   });
@@ -84,12 +90,29 @@ void Judge::tally(Run& run, const Stop& stop, Outcome outcome, const Assignment&
   ++subject.tally.outcomes[indexOf(outcome)];
   const bool cutShort = outcome == Outcome::Inconclusive && run.state->kind == AutomatonState::Kind::Reject;
   if (cutShort && anyNodeLeft(run)) ++subject.tally.leftInAssert;
-  if (!subject.scenario.tolerance) {
+  if (outcome == Outcome::Pass) {
+    subject.passTimes.add({run.start, run.assertStart, stop.time, run.slack, assignment.roles()}, nodes_);
+  }
+  if (outcome == Outcome::Fail && !subject.scenario.waivers.empty() && waive(subject, run.scopeIn(assignment))) {
+    ++subject.tally.waived;
+  } else if (!subject.scenario.tolerance) {
     anyFailed_ = anyFailed_ || outcome == Outcome::Fail;
   } else if (outcome == Outcome::Pass || outcome == Outcome::Fail) {
     subject.shares.add(*subject.scenario.tolerance, run.scopeIn(assignment), nodes_, outcome == Outcome::Pass);
   }
   if (options_.raised[indexOf(outcome)] || wantsSample(subject, outcome)) raise(run, stop, outcome, assignment, since);
+  if (outcome == Outcome::Fail) verdict_.waived.reset();
+}
+
+bool Judge::waive(Subject& subject, const Scope& scope) {
+  const std::vector<Formula>& conditions = subject.automaton.steps().waivers;
+  for (std::size_t waiver = 0; waiver < conditions.size(); ++waiver) {
+    if (subject.evaluator.test(conditions[waiver], scope) != true) continue;
+    subject.tally.waivedBy.resize(conditions.size());
+    ++subject.tally.waivedBy[waiver];
+    if (!verdict_.waived) verdict_.waived = subject.scenario.waivers[waiver].reason;
+  }
+  return verdict_.waived.has_value();
 }
 
 void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since) {
@@ -111,8 +134,22 @@ void Judge::raise(Run& run, const Stop& stop, Outcome outcome, const Assignment&
           .ofConfiguration(subject.sequence, run.match->stage);
     }
   }
+  const bool detailed = outcome == Outcome::Inconclusive || (outcome == Outcome::Pass && options_.passDetails);
+  if (detailed) addDetails(run, stop, assignment);
+  if (options_.probe != nullptr) options_.probe->judged(run, stop, outcome);
   sink_.raise(verdict_);
   verdict_.witness.reset();
+  if (detailed) verdict_ = {.roles = std::move(verdict_.roles)};
+}
+
+void Judge::addDetails(const Run& run, const Stop& stop, const Assignment& assignment) {
+  if (verdict_.outcome == Outcome::Pass) {
+    verdict_.assertStart = run.assertStart;
+    verdict_.values = boundValues(run, assignment);
+    return;
+  }
+  verdict_.awaited = awaitedAt(run, stop);
+  if (stop.cause != nullptr) verdict_.cause = *stop.cause;
 }
 
 void Judge::listMatch(const Subject& subject, Match& match, std::optional<Time> end) {

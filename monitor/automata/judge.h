@@ -32,6 +32,9 @@ class Judge {
   void hold(Run& run, const Stop& stop);
   void pronounce(Run& run, const Stop& stop);
   void tally(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);
+  /// Whether a waiver accepts the fail. If so, its reason is left in `verdict_`.
+  [[gnu::noinline]] bool waive(Subject& subject, const Scope& scope);
+  [[gnu::noinline]] void addDetails(const Run& run, const Stop& stop, const Assignment& assignment);
   void raise(Run& run, const Stop& stop, Outcome outcome, const Assignment& assignment, Time since);
 
   const Nodes& nodes_;

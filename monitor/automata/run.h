@@ -68,6 +68,8 @@ struct Stay {
 struct RunMemory {
   const AutomatonState* state = nullptr;
   Time start = 0;
+  Time assertStart = 0;  ///< This and the next are set when it enters the `assert`.
+  Duration slack = 0;
   bool counted = false;     ///< It is in Tally::runs.
   std::size_t repeats = 0;  ///< Copies of `repeat` blocks since its last event.
   std::vector<OwnedValue> variables;

@@ -47,6 +47,8 @@ void RunIndex::enrol(Subject& subject) {
 }
 
 void RunIndex::add(Run& run) {
+  if (run.subject->probe != nullptr) [[unlikely]]
+    run.subject->probe->waits(run);
   const Assignment& assignment = run.match->assignment;
   for (const Listener* listener : run.state->listeners) {
     if (!ForbiddenLog::serves(*run.subject, *listener, assignment)) addListener(run, *listener);

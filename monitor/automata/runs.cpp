@@ -95,6 +95,11 @@ void Runs::close(Match& match) {
     if (complete) {
       stepper_.stopAtChange(*run, match.stage);
     } else {
+      if (options_.probe != nullptr) {
+        const Stop stop{
+            .reason = Reason::Change, .cause = &run->subject->configurations[match.stage], .time = store_.now()};
+        options_.probe->dropped(*run, run->held ? run->held->stop : stop);
+      }
       store_.destroy(*run);
     }
   }

@@ -48,6 +48,7 @@ class Runs {
   /// Frees the automaton's states that no run is in.
   void forgetStates(Subject& subject);
 
+  RunStore& store() { return store_; }
   Prefetcher& prefetcher() { return prefetcher_; }
   std::size_t count() const { return store_.size(); }
   std::size_t timerCount() const { return store_.timers().count(); }

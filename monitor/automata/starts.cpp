@@ -112,6 +112,7 @@ void Router::startOnce(Fresh& fresh, StartHistory& history, const Start& start) 
   const Holdings& holdings = store_.holdings();
   Holding* holding = inRoot ? holdings.findNamed(subject, assignment) : holdings.find(subject, start.match);
   const StartHistory::Gaps gaps = history.gapsIn(holding, assignment, inRoot, values, store_.now());
+  if (subject.probe != nullptr && gaps.empty()) subject.probe->heldBack();
   if (gaps.empty() || subject.isStopped()) return;
   if (holding == nullptr) holding = holdingFor(subject, start);
   if (holding == nullptr) return;

@@ -43,6 +43,11 @@ inline Stepper::Progress Stepper::attempt(Run& run, const Step& step) {
       return endCopy(run, step);
     case Step::Kind::EnterAssert:
       ++run.subject->tally.reachedAssert;
+      run.assertStart = store_.now();
+      run.slack = PassTimes::kNoDeadline;
+      return move(run, step);
+    case Step::Kind::Exit:
+      if (step.meetsDeadline) run.slack = std::min(run.slack, run.registers[step.slot] - store_.now());
       return move(run, step);
     case Step::Kind::Accept:
       move(run, step);

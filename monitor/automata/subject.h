@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "automata/pass_times.h"
+#include "automata/probe.h"
 #include "automata/shares.h"
 #include "evaluation/error_count.h"
 #include "evaluation/evaluator.h"
@@ -27,6 +29,7 @@ struct Subject {
   std::size_t place = 0;              ///< Its place among its shard's scenarios.
   std::size_t firstListener = 0;      ///< Its listeners' place among those of its shard's scenarios.
   std::vector<NameId> updateFields;   ///< The attributes that it reads of updates.
+  EngineProbe* probe = nullptr;
 
   Tally tally;
   Shares shares;
@@ -34,6 +37,7 @@ struct Subject {
   std::size_t runCount = 0;             ///< Stored now.
   std::size_t matchCount = 0;           ///< Held now.
   std::array<std::size_t, kOutcomeCount> witnesses{};
+  PassTimes passTimes;
 
   bool isStopped() const { return tally.stopped.has_value(); }
   void stop(const LimitReached& limit) {

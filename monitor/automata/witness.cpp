@@ -44,23 +44,34 @@ std::vector<NamedValue> nameValues(const Scenario& scenario, const Assignment& a
   return values;
 }
 
+std::vector<NamedValue> boundValues(const Run& run, const Assignment& assignment) {
+  const Scenario& scenario = run.subject->scenario;
+  std::vector<NamedValue> values = nameValues(scenario, assignment);
+  for (std::size_t i = 0; i < run.variables.size(); ++i) {
+    if (!run.variables[i]->isMissing())
+      values.push_back({scenario.variables[assignment.values.size() + i], run.variables[i]});
+  }
+  return values;
+}
+
+std::vector<Quote> awaitedAt(const Run& run, const Stop& stop) {
+  std::vector<Quote> awaited;
+  if (stop.reason == Reason::Check || stop.reason == Reason::Expression) return awaited;
+  for (const Step* step : run.state->enabled) awaited.push_back(step->quote);
+  return awaited;
+}
+
 Witness buildWitness(const Run& run, const Stop& stop, const Assignment& assignment, Time opened) {
   Subject& subject = *run.subject;
   const Steps& steps = subject.automaton.steps();
   Witness witness{.windows = windowsOf(run, stop, opened),
-                  .values = nameValues(subject.scenario, assignment),
+                  .values = boundValues(run, assignment),
+                  .awaited = awaitedAt(run, stop),
                   .detail = stop.error != nullptr ? *stop.error : "",
                   .event = keep(stop.event, subject)};
-  for (std::size_t i = 0; i < run.variables.size(); ++i) {
-    if (run.variables[i]->isMissing()) continue;
-    witness.values.push_back({subject.scenario.variables[assignment.values.size() + i], run.variables[i]});
-  }
   for (const Footprint& print : run.trail) {
     witness.taken.push_back(
         {print.step, print.operand, print.time, steps.steps[print.step].quote, keep(print.event, subject)});
-  }
-  if (stop.reason != Reason::Check && stop.reason != Reason::Expression) {
-    for (const Step* step : run.state->enabled) witness.awaited.push_back(step->quote);
   }
   if (stop.cause != nullptr) witness.cause = *stop.cause;
   if (stop.falseCheck != nullptr) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/commands.h"
@@ -31,7 +32,8 @@ ModelFiles modelsOf(const ScenarioSet& set, std::optional<double> range, const s
   for (const SourceFile& file : set.files) {
     std::vector<std::string> names;
     for (const Scenario& scenario : set.scenarios) {
-      if (scenario.file->path == file.path) names.push_back(scenario.name);
+      const bool isWaivedHere = std::ranges::count(scenario.waivers, file.path, &Waiver::path) > 0;
+      if (scenario.file->path == file.path || isWaivedHere) names.push_back(scenario.name);
     }
     if (names.empty()) continue;
     const std::string name = std::filesystem::path(file.path).stem().string() + ".uml";

@@ -57,8 +57,9 @@ ExitStatus importScenarios(const ImportOptions& options) {
                     fmt::join(imported.weakened, ", ")));
   }
   const std::string name = isStandardOutput(options.output) ? "standard output" : options.output;
-  const LoadedScenarios loaded = loadScenarios({{name, imported.text}});
-  if (loaded.scenarios.empty() && !loaded.refused()) throw Error(options.model + ": none of it makes a scenario");
+  const LoadedScenarios loaded = loadScenarios({{name, imported.text}}, {}, {}, {.partial = true});
+  if (loaded.scenarios.empty() && !loaded.refused() && !imported.hasWaivers)
+    throw Error(options.model + ": none of it makes a scenario");
   replaceFile(options.output, imported.text);
   std::ranges::for_each(loaded.diagnostics, diagnosticPrinter(options.quiet));
   if (loaded.refused()) throw Error("the text is written, but the static checks refuse it: mend it, or the model");

@@ -6,6 +6,7 @@ std::vector<Option> checkingOptions(CheckOptions& options) {
   Command table;
   table.add({
       {"--all", &options.outputs.all, "Write inconclusive verdicts too"},
+      {"--pass-details", &options.outputs.passDetails, "Give pass verdicts their variables, and when the assert began"},
       {"--strict-end", &options.strictEnd, "A run that is pending when the input ends fails"},
       {"--fail-fast", &options.failFast, "Stop at the first violation"},
       {"--require-coverage", &options.requireCoverage,
@@ -33,6 +34,8 @@ std::vector<Option> sessionOptions(CheckOptions& options) {
                    "Write a JSON line for each verdict, as soon as it is reached", "FILE"},
                   {"--summary", &options.outputs.summary, "Write the final table and the warnings as JSON", "FILE"},
                   {"--junit", &options.outputs.junit, "Write a JUnit XML report", "FILE"},
+                  {"--write-waivers", &options.outputs.waivers,
+                   "Write a `waive` line for each violation, to accept it in later runs", "FILE"},
                   {"-q,--quiet", &options.quiet, "Print only errors, and reasons to doubt the result"},
               }));
   table.add(checkingOptions(options));

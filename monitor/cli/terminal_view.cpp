@@ -32,7 +32,7 @@ void TerminalView::tick(const Engine& engine, const EventSource& source) {
     Status status{.progress = engine.progress(), .share = source.progress(), .note = note ? note() : ""};
     for (const Tally& tally : engine.tallies()) {
       status.matches += tally.matches;
-      status.fails += tally.outcomes[indexOf(Outcome::Fail)];
+      status.fails += tally.outcomes[indexOf(Outcome::Fail)] - tally.waived;
     }
     return status;
   });

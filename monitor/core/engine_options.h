@@ -28,6 +28,8 @@ struct EngineGauge {
   std::atomic<bool> abandon = false;
 };
 
+class EngineProbe;  // In automata/probe.h.
+
 struct EngineOptions {
   /// By Outcome. The others are only counted, which is much cheaper.
   std::bitset<kOutcomeCount> raised = 0b11011;
@@ -38,10 +40,14 @@ struct EngineOptions {
   bool strictEnd = false;
   /// GraphSeq alone: every match is enumerated and reported, and no run starts.
   bool listMatches = false;
-  /// No instant or timer is handled after the one in which the first fail is raised.
+  /// No instant or timer is handled after the one in which the first violation is raised.
   bool failFast = false;
   EngineLimits limits;
   EngineGauge* gauge = nullptr;
+  /// A pass says when its `assert` began, and has its variables.
+  bool passDetails = false;
+  /// Is shown the engine's inner work. Only for an engine with one scenario.
+  EngineProbe* probe = nullptr;
 };
 
 }  // namespace termos

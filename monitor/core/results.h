@@ -46,11 +46,40 @@ struct HiddenError {
   std::string event;  ///< With NoWrite: the name of the event that the rule was given.
 };
 
-/// The runs of a scenario with `tolerate` that have the same roles and values under its `per`.
+/// The runs of a scenario with `tolerate` that have the same roles and values under its `per`. Waived fails are
+/// left out.
 struct Share {
   std::vector<OwnedValue> group;  ///< In the order of `per`; a role's value is its node's id.
   std::uint64_t pass = 0;
   std::uint64_t fail = 0;
+};
+
+/// A passing run's slack is the least time that it had left when it finished a `within` inside its `assert`.
+struct Slack {
+  /// So many runs had a slack of at least `from`, and less than `to`.
+  struct Bin {
+    Duration from = 0;
+    Duration to = 0;
+    std::uint64_t count = 0;
+  };
+
+  Duration least = 0;
+  // The first run that had it.
+  Time start = 0;
+  Time time = 0;
+  std::vector<OwnedValue> roles;  ///< The nodes' ids.
+
+  std::vector<Bin> histogram;
+};
+
+/// How long the passing runs spent inside the `assert`.
+struct Timing {
+  std::uint64_t passes = 0;
+  /// Each is a time that some run took, and less than 1% above the true one.
+  Duration median = 0;
+  Duration p99 = 0;
+  Duration max = 0;
+  std::optional<Slack> slack;  ///< Empty if none of them had a deadline.
 };
 
 /// A row of the papers' Table I.
@@ -65,6 +94,9 @@ struct Tally {
   std::optional<LimitReached> stopped;
   std::vector<HiddenError> hiddenErrors;
   std::vector<Share> shares;  ///< With `tolerate`: the groups that have a pass or a fail, in the order of their values.
+  std::uint64_t waived = 0;   ///< These are among the fails too.
+  std::vector<std::uint64_t> waivedBy;  ///< The fails that each waiver accepts. Empty until one does.
+  std::optional<Timing> timing;         ///< Empty without a pass.
 };
 
 }  // namespace termos

@@ -84,6 +84,15 @@ struct Verdict {
   Time time = 0;
   std::vector<NodeId> roles;  ///< In the order of the scenario's `roles`.
   std::optional<Witness> witness;
+  std::optional<std::string> waived;  ///< Of a fail: the reason of the first waiver that accepts it.
+
+  // Of an inconclusive run: as in a Witness.
+  std::vector<Quote> awaited;
+  std::optional<Quote> cause;
+
+  // Of a pass, with EngineOptions::passDetails.
+  std::optional<Time> assertStart;
+  std::vector<NamedValue> values;
 };
 
 /// A complete match of a scenario's configuration sequence.

@@ -55,7 +55,7 @@ class Engine {
   /// Ends the open runs. Input that was cut off never turns them into fails.
   void finish(bool cutOff);
 
-  /// With failFast, once a fail has been raised: further batches are ignored.
+  /// With failFast, once a violation has been raised: further batches are ignored.
   bool halted() const;
   /// The gauge made it drop its work, perhaps within an instant: further batches are ignored, and no run is ended.
   bool abandoned() const;

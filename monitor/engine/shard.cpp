@@ -56,6 +56,8 @@ const Subject& Shard::enrol(std::size_t number, const Scenario& scenario, const 
   Subject& subject = members_.emplace_back(Subject(number, scenario, sequence, std::move(automaton), world)).subject;
   subject.updateFields = std::move(updateFields);
   runs_.enrol(subject);
+  subject.probe = options_.probe;
+  if (subject.probe != nullptr) subject.probe->attach(subject, runs_.store(), state_);
   ++working_;
   return subject;
 }
@@ -90,6 +92,7 @@ void Shard::tidyMembers() {
 
 void Shard::update(Time now) {
   if (working_ == 0) return;
+  if (options_.probe != nullptr) options_.probe->changed(now);
   showGraphSeqBusy();
   paths_.refresh();
   graphSeq_.update(now);
@@ -137,6 +140,7 @@ void Shard::addTallies(std::vector<Tally>& tallies) const {
     Tally& tally = tallies[subject.number] = subject.tally;
     tally.matches = std::max<std::uint64_t>(graphSeq_.completeCount(), tally.runs > 0 ? 1 : 0);
     tally.shares = subject.shares.list();
+    tally.timing = subject.passTimes.summary(tally.outcomes[indexOf(Outcome::Pass)]);
     const std::span<const ErrorCount> errors = graphSeq_.errors();
     for (std::size_t atom = 0; atom < errors.size(); ++atom) {
       if (!errors[atom].any()) continue;

@@ -35,6 +35,8 @@ class Shard {
   /// Each send, receive and action at a node that is present.
   void route(const Event& event, Node node) {
     runs_.setTime(event.time);
+    if (options_.probe != nullptr) [[unlikely]]
+      options_.probe->arrives(event, node);
     runs_.route(event, node);
   }
   /// Also between instants, at nextDue().

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <list>
 #include <set>
 #include <tuple>
 
@@ -37,12 +38,27 @@ class Loader {
 
   void add(SourceFile source) {
     std::vector<Diagnostic> diagnostics;
-    const syntax::File file = parseWithUses(std::move(source), diagnostics, limits_, surroundings_.uses);
+    syntax::File file = parseWithUses(std::move(source), diagnostics, limits_, surroundings_.uses);
+    mayLackScenarios_ = mayLackScenarios_ || hasErrors(diagnostics);
+    std::optional<FileNames> names;
     try {
-      resolveFile(file, diagnostics);
+      names = resolveFile(file, diagnostics);
     } catch (const GaveUp&) {
-      // The reason is among the diagnostics.
+      mayLackScenarios_ = true;  // The reason is among the diagnostics.
     }
+    keep(std::move(diagnostics), file);
+    if (names && !file.waivers.empty()) waiving_.emplace_back(std::move(file), std::move(*names));
+  }
+
+  LoadedScenarios finish() && {
+    for (auto& [file, names] : waiving_) addWaivers(file, names);
+    if (loaded_.refused()) loaded_.scenarios.clear();
+    loaded_.used = surroundings_.uses.found();
+    return std::move(loaded_);
+  }
+
+ private:
+  void keep(std::vector<Diagnostic> diagnostics, const syntax::File& file) {
     // The passes' findings in the order of the text; overrides and used files first, and what concerns the whole file
     // last.
     std::ranges::stable_sort(diagnostics, {}, [&](const Diagnostic& each) {
@@ -54,14 +70,7 @@ class Loader {
     }
   }
 
-  LoadedScenarios finish() && {
-    if (loaded_.refused()) loaded_.scenarios.clear();
-    loaded_.used = surroundings_.uses.found();
-    return std::move(loaded_);
-  }
-
- private:
-  void resolveFile(const syntax::File& file, std::vector<Diagnostic>& diagnostics) {
+  FileNames resolveFile(const syntax::File& file, std::vector<Diagnostic>& diagnostics) {
     Reporter reporter(*file.source, diagnostics);
     ConstantFolder folder(reporter);
     FileNames names = resolveNames(file, overrides_, limits_.nesting, folder, reporter, diagnostics);
@@ -81,6 +90,34 @@ class Loader {
       loaded_.scenarios.push_back(resolveAndCheck(written, context, fileHasErrors));
     }
     if (!hasErrors(diagnostics)) warnOfParams(file, reporter);
+    return names;
+  }
+
+  void addWaivers(const syntax::File& file, FileNames& names) {
+    std::vector<Diagnostic> diagnostics;
+    Reporter reporter(*file.source, diagnostics);
+    ConstantFolder folder(reporter);
+    try {
+      for (const syntax::Waiver& written : file.waivers) {
+        Scenario* scenario = findWaived(written.scenario, reporter);
+        if (scenario != nullptr)
+          scenario->waivers.push_back(resolveWaiver(written, *scenario, {file, names, folder, reporter}));
+      }
+    } catch (const GaveUp&) {
+      // The reason is among the diagnostics.
+    }
+    keep(std::move(diagnostics), file);
+  }
+
+  Scenario* findWaived(const syntax::Name& name, Reporter& reporter) {
+    const auto found = std::ranges::find(loaded_.scenarios, name.text, &Scenario::name);
+    if (found != loaded_.scenarios.end()) return &*found;
+    if (mayLackScenarios_ || surroundings_.partial) return nullptr;
+    reporter.error(
+        name.span, fmt::format("unknown scenario '{}'", name.text),
+        didYouMean(name.text, namesIn(places_),
+                   "name the scenario's file or pack in the same command as this file, or remove the waiver"));
+    return nullptr;
   }
 
   void checkName(const syntax::Name& name, const std::string& path, Reporter& reporter) {
@@ -96,6 +133,9 @@ class Loader {
   LoadedScenarios loaded_;
   std::map<std::string, std::string> places_;  ///< Of the scenarios, by name.
   std::set<std::string> shown_;
+  /// A waiver may name a scenario of a later file, so these wait until all are loaded. The names point into the file.
+  std::list<std::pair<syntax::File, FileNames>> waiving_;
+  bool mayLackScenarios_ = false;  ///< A file could not be read to its end.
 };
 
 }  // namespace

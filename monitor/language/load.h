@@ -22,6 +22,8 @@ inline constexpr std::string_view kRangeLabel = "link";
 struct Surroundings {
   UseFinder uses;
   std::optional<double> range;  ///< `--range`, in metres: it makes the links of the files that declare no range.
+  /// The files may be only some of those that a run loads, so a waiver of an unknown scenario is passed over.
+  bool partial = false;
 };
 
 struct Param {

@@ -25,4 +25,7 @@ Scenario resolveScenario(const syntax::Scenario& written, const FileContext& con
 /// Likewise, for the file's `on` rules.
 std::vector<StateRule> resolveRules(const FileContext& context);
 
+/// Likewise, for a waiver of this file. `scenario` is the one that it names.
+Waiver resolveWaiver(const syntax::Waiver& written, const Scenario& scenario, const FileContext& context);
+
 }  // namespace termos

@@ -207,6 +207,14 @@ struct StateRule {
   Span span;
 };
 
+/// A `waive`, which may stand in another file than its scenario.
+struct Waiver {
+  std::string reason;
+  Expression condition;  ///< It reads only role ids and variables. Its spans lie in the waiver's file.
+  std::string path;
+  int line = 0;
+};
+
 struct LinkRange {
   std::string label;
   double metres = 0;
@@ -240,6 +248,8 @@ struct Scenario {
   Block body;
   std::size_t leadingChanges = 0;  ///< The body begins with this many `change`s, so runs start in that window.
   bool startedByEvents = false;
+
+  std::vector<Waiver> waivers;  ///< In the order of the files and their text.
 };
 
 /// The scenario's text at `span` on one line, without comments.

@@ -183,6 +183,14 @@ struct StateRule {
   Span span;
 };
 
+/// `waive scenario where condition "reason"`.
+struct Waiver {
+  Name scenario;
+  std::optional<Expression> condition;
+  std::string reason;
+  Span span;
+};
+
 /// `parse` gives one file's own declarations. `parseWithUses` (language/uses.h) adds those of the files that it uses,
 /// each where its `use` stands; their spans have Span::file.
 struct File {
@@ -195,6 +203,7 @@ struct File {
   std::vector<StateRule> rules;
   std::vector<Name> uses;  ///< The paths as they are written.
   std::vector<std::shared_ptr<const SourceFile>> usedFiles;
+  std::vector<Waiver> waivers;  ///< Only its own, as with scenarios.
 };
 
 }  // namespace termos::syntax

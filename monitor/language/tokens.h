@@ -21,7 +21,7 @@ constexpr bool isPlainName(std::size_t type) {
 
 constexpr bool isDeclarationKeyword(std::size_t type) {
   return type == Lexer::PARAM || type == Lexer::LINK || type == Lexer::SCENARIO ||
-         (type >= Lexer::USE && type <= Lexer::ON);
+         (type >= Lexer::USE && type <= Lexer::WAIVE);
 }
 /// Whether a token of this type needs more after it, as an operator or a comma does.
 constexpr bool awaitsMore(std::size_t type) {

@@ -103,6 +103,8 @@ void TreeBuilder::addDeclaration(Parser::DeclarationContext* context, syntax::Fi
     file.zones.push_back(zone(context->zone()));
   } else if (context->stateRule() != nullptr) {
     file.rules.push_back(stateRule(context->stateRule()));
+  } else if (context->waiver() != nullptr) {
+    file.waivers.push_back(waiver(context->waiver()));
   } else {
     file.scenarios.push_back(scenario(context->scenario()));
   }
@@ -125,6 +127,13 @@ syntax::StateRule TreeBuilder::stateRule(Parser::StateRuleContext* context) {
   if (context->row() != nullptr) result.key = key(context->row());
   if (context->patterns() != nullptr) result.values = patterns(context->patterns());
   if (context->expression() != nullptr) result.lifetime = expression(context->expression());
+  return result;
+}
+
+syntax::Waiver TreeBuilder::waiver(Parser::WaiverContext* context) {
+  syntax::Waiver result{
+      .scenario = name(context->name()->start), .reason = name(context->stop).text, .span = span(context)};
+  if (context->expression() != nullptr) result.condition = expression(context->expression());
   return result;
 }
 

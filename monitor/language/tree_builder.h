@@ -28,6 +28,7 @@ class TreeBuilder {
 
   syntax::Zone zone(Parser::ZoneContext* context);
   syntax::StateRule stateRule(Parser::StateRuleContext* context);
+  syntax::Waiver waiver(Parser::WaiverContext* context);
   syntax::Pattern key(Parser::RowContext* context);
   syntax::Scenario scenario(Parser::ScenarioContext* context);
   syntax::Constraint constraint(Parser::ConstraintContext* context);

@@ -39,7 +39,7 @@ class Gatherer {
       : diagnostics_(diagnostics), limits_(limits), finder_(finder) {}
 
   syntax::File gather(syntax::File own) && {
-    whole_ = {.source = own.source, .scenarios = std::move(own.scenarios), .uses = own.uses};
+    whole_ = {.source = own.source, .scenarios = std::move(own.scenarios), .uses = own.uses, .waivers = own.waivers};
     try {
       Reporter reporter(*own.source, diagnostics_);
       add(own, reporter);

@@ -19,6 +19,9 @@ class ParamWarnings {
     for (const syntax::Zone& zone : file.zones) visit(zone);
     for (const syntax::StateRule& rule : file.rules) visit(rule);
     for (const syntax::Scenario& scenario : file.scenarios) visit(scenario);
+    for (const syntax::Waiver& waiver : file.waivers) {
+      if (waiver.condition) visit(*waiver.condition);
+    }
     // A used file's params are there for all its users.
     for (const syntax::Definition& param : file.params) {
       if (param.name.span.file != nullptr) read_.insert(param.name.text);

@@ -35,7 +35,7 @@ std::optional<Advice> adviceOnMisspelling(std::string_view word, std::string_vie
 }
 
 std::optional<Advice> adviceOnDeclaration(std::string_view word) {
-  if (!isOneOf(word, {"scenario", "param", "link", "use", "define", "zone", "on"})) return std::nullopt;
+  if (!isOneOf(word, {"scenario", "param", "link", "use", "define", "zone", "on", "waive"})) return std::nullopt;
   return Advice{fmt::format("'{}' cannot stand inside a scenario", word),
                 "add the '}' that is missing above, or move it out of the scenario"};
 }
@@ -52,6 +52,7 @@ std::string_view formOf(std::string_view keyword) {
        {"zone", "list three or more corners, in order around it: zone School = (0, 0), (100, 0), (100, 50)"},
        {"on",
         "write 'on' and an event at a node n, then one of: put n(f = 1) for 5s   add n.t[k](f = 1)   erase n.t[k]"},
+       {"waive", "write it like: waive loop_free where $dst = 17 \"ticket 123\""},
        {"tolerate", "write it like: tolerate 0.1, or: tolerate 0.1 per a, $flow"},
        {"if", "write it like: if a.speed > 1 then 2s else 5s"},
        {"select", "write it like: select n in neighbours(a) : n.speed > 1"},
@@ -80,7 +81,7 @@ std::string_view formOf(std::string_view keyword) {
        {"repeat", "write it like: repeat 3 { ... }"},
        {"assert", "write it like: assert m.hops < 10, or: assert within 2s unless change { ... }"},
        {"value", "write a value, such as 2s, 100 or \"text\""}},
-      "a file holds 'scenario', 'param', 'link', 'define', 'zone', 'on' and 'use' declarations");
+      "a file holds 'scenario', 'param', 'link', 'define', 'zone', 'on', 'waive' and 'use' declarations");
 }
 
 Advice adviceOnUml(std::string_view fragment) {

@@ -31,6 +31,10 @@ class StepCompiler {
 
   Steps compile() && {
     addBlock(scenario_.body);
+    for (Step& step : std::span(out_.steps).subspan(out_.assertion)) {
+      step.meetsDeadline = step.kind == Step::Kind::Exit && step.statement->kind == Statement::Kind::Within;
+    }
+    for (const Waiver& waiver : scenario_.waivers) out_.waivers.push_back(compileFormula(waiver.condition, names_));
     return std::move(out_);
   }
 

@@ -45,6 +45,7 @@ struct Step {
 
   StepId id = 0;
   Kind kind = Kind::Enter;
+  bool meetsDeadline = false;  ///< It is the exit of a `within` inside the `assert`.
   const Statement* statement = nullptr;
   Quote quote;
   std::vector<Formula> formulas;  ///< The statement's expressions.
@@ -66,6 +67,7 @@ struct Steps {
   std::size_t labelCount = 0;  ///< The scenario's labels, and one for each unlabelled send that has a receive.
   std::size_t slotCount = 0;
   StepId assertion = 0;
+  std::vector<Formula> waivers;  ///< Their conditions.
 };
 
 Steps compileSteps(const Scenario& scenario, Symbols& symbols);

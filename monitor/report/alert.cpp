@@ -20,8 +20,9 @@ std::string nodeName(NodeId node, const Symbols& symbols) {
   return node == NodeId::None ? "?" : shortened(formatNodeId(symbols.node(node)), kLongestValue);
 }
 
-/// "a sends req(seq = 4) to b", "a updates route[7](next = 2)"
-std::string describe(const Event& event, const Symbols& symbols) {
+}  // namespace
+
+std::string describeStepEvent(const Event& event, const Symbols& symbols) {
   constexpr std::array<std::string_view, kAwaitedKinds.size()> kVerbs = {"sends", "receives", "does", "updates",
                                                                          "updates"};
   std::vector<std::string> fields;
@@ -36,6 +37,8 @@ std::string describe(const Event& event, const Symbols& symbols) {
   if (event.peer == NodeId::None) return text;
   return text + (event.kind == EventKind::Receive ? " from " : " to ") + nodeName(event.peer, symbols);
 }
+
+namespace {
 
 class Explanation {
  public:
@@ -77,7 +80,7 @@ class Explanation {
       if (!window.configuration.empty()) story.emplace_back(window.from, window.configuration + " begins to hold");
     }
     for (const Witness::TakenStep& step : witness_.taken) {
-      if (step.event) story.emplace_back(step.time, describe(*step.event, symbols_));
+      if (step.event) story.emplace_back(step.time, describeStepEvent(*step.event, symbols_));
     }
     std::ranges::stable_sort(story, {}, &std::pair<Time, std::string>::first);
     for (auto& [time, text] : story) at(time, std::move(text));
@@ -88,7 +91,7 @@ class Explanation {
   }
 
   void tellEnd() {
-    if (witness_.event) at(verdict_.time, describe(*witness_.event, symbols_));
+    if (witness_.event) at(verdict_.time, describeStepEvent(*witness_.event, symbols_));
     switch (verdict_.reason) {
       case Reason::Deadline:
         at(verdict_.time, cause("the deadline") + " runs out");

@@ -15,6 +15,9 @@ struct Alert {
   std::vector<std::string> details;  ///< What happened, and what was expected.
 };
 
+/// "a sends req(seq = 4) to b", "a updates route[7](next = 2)"
+std::string describeStepEvent(const Event& event, const Symbols& symbols);
+
 /// "1 → 6 → 1", with the middle of a long path left out.
 std::string describePath(const Witness::Path& path);
 

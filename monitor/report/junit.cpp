@@ -6,6 +6,7 @@
 #include "report/alert.h"
 #include "report/junit_xml.h"
 #include "report/shares.h"
+#include "report/waivers.h"
 #include "report/wording.h"
 
 namespace termos {
@@ -27,7 +28,7 @@ std::optional<remark::CoverageGap> gapAmong(const Remarks& remarks, const Scenar
 
 void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& tally, const std::string& alerts,
                  const Remarks& remarks) {
-  const pugi::xml_node test = addCase(suite, fmt::format("termos.{}", spelling(scenario.kind)), scenario.name);
+  pugi::xml_node test = addCase(suite, fmt::format("termos.{}", spelling(scenario.kind)), scenario.name);
   if (scenario.file) set(test, "file", scenario.file->path);
   set(test, "line", std::to_string(scenario.span.line));
   const std::uint64_t violations = violationsOf(scenario, tally);
@@ -46,6 +47,7 @@ void addScenario(pugi::xml_node suite, const Scenario& scenario, const Tally& ta
   } else if (const std::optional<remark::CoverageGap> gap = coverageGap(scenario, tally)) {
     addResult(test, "skipped", worded(*gap).text);
   }
+  if (tally.waived > 0) test.append_child("system-out").text() = linesOf(waiverLines(scenario, tally)).c_str();
 }
 
 void addRun(pugi::xml_node suite, const Summary& summary) {
@@ -62,6 +64,7 @@ JunitReport::JunitReport(std::span<const Scenario> scenarios, const Symbols& sym
 
 void JunitReport::raise(const Verdict& verdict) {
   constexpr std::size_t kKept = 10;
+  if (verdict.waived) return;
   Alerts& alerts = alerts_[verdict.scenario];
   if (++(verdict.outcome == Outcome::Fail ? alerts.fails : alerts.errors) > kKept) return;
   const Alert alert = explain(verdict, scenarios_[verdict.scenario], symbols_);

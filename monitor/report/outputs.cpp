@@ -20,19 +20,21 @@ void writeWhole(std::optional<OutputFile>& file, const std::function<std::string
 }  // namespace
 
 bool OutputOptions::usesStandardOutput() const {
-  return isStandardOutput(verdicts) || isStandardOutput(summary) || isStandardOutput(junit);
+  return isStandardOutput(verdicts) || isStandardOutput(summary) || isStandardOutput(junit) ||
+         isStandardOutput(waivers);
 }
 
 Outputs::Outputs(const OutputOptions& options, std::span<const Scenario> scenarios, const Symbols& symbols)
-    : lines_(scenarios, symbols), junit_(scenarios, symbols) {
+    : lines_(scenarios, symbols), junit_(scenarios, symbols), waivers_(scenarios, symbols) {
   if (!options.verdicts.empty()) verdicts_.emplace(options.verdicts);
   if (!options.summary.empty()) summary_.emplace(options.summary);
   if (!options.junit.empty()) junitFile_.emplace(options.junit);
+  if (!options.waivers.empty()) waiverFile_.emplace(options.waivers);
   if (verdicts_) written_.set().set(indexOf(Outcome::Inconclusive), options.all);
 }
 
 void Outputs::begin() {
-  for (std::optional<OutputFile>* file : {&verdicts_, &summary_, &junitFile_}) {
+  for (std::optional<OutputFile>* file : {&verdicts_, &summary_, &junitFile_, &waiverFile_}) {
     if (*file) (*file)->begin();
   }
 }
@@ -43,6 +45,7 @@ void Outputs::raise(const Verdict& verdict) {
     verdicts_->spill();
   }
   if (junitFile_ && (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Error)) junit_.raise(verdict);
+  if (waiverFile_ && verdict.outcome == Outcome::Fail && !verdict.waived) waivers_.add(verdict);
 }
 
 void Outputs::flush() {
@@ -50,13 +53,17 @@ void Outputs::flush() {
 }
 
 void Outputs::checkReaders() const {
-  for (const std::optional<OutputFile>* file : {&verdicts_, &summary_, &junitFile_}) {
+  for (const std::optional<OutputFile>* file : {&verdicts_, &summary_, &junitFile_, &waiverFile_}) {
     if (*file) (*file)->checkReader();
   }
 }
 
 void Outputs::writeJunit(const Summary& summary) {
   writeWhole(junitFile_, [&] { return junit_.xml(summary); });
+}
+
+void Outputs::writeWaivers(const Summary& summary) {
+  writeWhole(waiverFile_, [&] { return waivers_.text(summary.tallies); });
 }
 
 void Outputs::writeSummary(const Summary& summary) {

@@ -6,6 +6,7 @@
 #include "io/output_file.h"
 #include "report/junit.h"
 #include "report/result_lines.h"
+#include "report/waivers.h"
 
 namespace termos {
 
@@ -14,6 +15,8 @@ struct OutputOptions {
   std::string summary;
   std::string junit;
   bool all = false;
+  bool passDetails = false;
+  std::string waivers;  ///< Like `verdicts`.
 
   /// If so, nothing else may be written there.
   bool usesStandardOutput() const;
@@ -39,14 +42,17 @@ class Outputs {
   /// A second call corrects a file, and leaves alone what has gone down a pipe.
   void writeJunit(const Summary& summary);
   void writeSummary(const Summary& summary);
+  void writeWaivers(const Summary& summary);
 
  private:
   std::optional<OutputFile> verdicts_;
   std::optional<OutputFile> summary_;
   std::optional<OutputFile> junitFile_;
+  std::optional<OutputFile> waiverFile_;
   std::bitset<kOutcomeCount> written_;
   ResultLines lines_;
   JunitReport junit_;
+  WaiverFile waivers_;
 };
 
 }  // namespace termos

@@ -44,6 +44,9 @@ struct RunsPending {
 struct RunsLeftInAssert {
   std::uint64_t count = 0;
 };
+struct UnusedWaiver {
+  std::string waiver;  ///< Its reason and place.
+};
 
 // In the next ones, `shown` is what the input did show.
 struct UnseenMessage {
@@ -106,7 +109,7 @@ using Finding = std::variant<LimitReached, remark::Idle, remark::CoverageGap, re
                              remark::RunsInError, remark::RunsPending, remark::RunsLeftInAssert, remark::UnseenMessage,
                              remark::MisspeltForbidden, remark::UnseenEventKind, remark::UnseenDatum,
                              remark::UnseenTable, remark::NeverWritten, remark::HiddenInput, remark::UnseenLabel,
-                             remark::NoLinks, remark::NoPositions, remark::UnequalKinds>;
+                             remark::NoLinks, remark::NoPositions, remark::UnequalKinds, remark::UnusedWaiver>;
 
 struct ScenarioRemark {
   std::string scenario;

@@ -60,10 +60,14 @@ void appendPaths(std::string& out, const std::vector<Witness::Path>& paths) {
   });
 }
 
+void appendAwaited(std::string& out, const std::vector<Quote>& awaited, const std::optional<Quote>& cause) {
+  appendJsonList(out += ",\"awaited\":", "[]", awaited, [&](const Quote& quote) { appendQuote(out, quote); });
+  if (cause) appendQuote(out += ",\"cause\":", *cause);
+}
+
 void appendWitness(std::string& out, const Witness& witness, const Symbols& symbols) {
   appendHistory(out += '{', witness, symbols);
-  appendJsonList(out += ",\"awaited\":", "[]", witness.awaited, [&](const Quote& quote) { appendQuote(out, quote); });
-  if (witness.cause) appendQuote(out += ",\"cause\":", *witness.cause);
+  appendAwaited(out, witness.awaited, witness.cause);
   if (!witness.parts.empty()) appendParts(out += ",\"parts\":", witness.parts);
   if (!witness.state.empty()) appendParts(out += ",\"state\":", witness.state);
   if (!witness.paths.empty()) appendPaths(out += ",\"paths\":", witness.paths);
@@ -87,6 +91,12 @@ ResultLines::ResultLines(std::span<const Scenario> scenarios, const Symbols& sym
 void ResultLines::append(std::string& out, const Verdict& verdict) {
   appendRoles(out += headOf(verdict), verdict.scenario, verdict.roles);
   if (!mark_.empty()) out += mark_;
+  if (verdict.waived) appendJsonString(out += ",\"waived\":", *verdict.waived);
+  if (verdict.outcome == Outcome::Inconclusive) appendAwaited(out, verdict.awaited, verdict.cause);
+  if (verdict.assertStart) {
+    appendSeconds(out += ",\"assert_start\":", *verdict.assertStart);
+    appendValues(out += ",\"values\":", verdict.values);
+  }
   // The witnesses of other outcomes are samples, which must not make the lines depend on who else is looking.
   if (verdict.witness && (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Error)) {
     appendWitness(out += ",\"witness\":", *verdict.witness, symbols_);

@@ -88,7 +88,7 @@ std::uint64_t toleratedFails(const Scenario& scenario, const Tally& tally) {
 }
 
 std::uint64_t violationsOf(const Scenario& scenario, const Tally& tally) {
-  return tally.outcomes[indexOf(Outcome::Fail)] - toleratedFails(scenario, tally);
+  return tally.outcomes[indexOf(Outcome::Fail)] - tally.waived - toleratedFails(scenario, tally);
 }
 
 std::vector<std::string> groupingOf(const Scenario& scenario) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Which fails are violations. All are, except in a scenario with `tolerate`, where the share of them decides.
+// Which fails are violations. All are, except those that are waived, and those of a scenario with `tolerate`, where
+// the share of them decides.
 
 #include <cstdint>
 #include <string>
@@ -25,7 +26,7 @@ class ToleratedShare {
 
 /// The fails of the groups that stay within their share.
 std::uint64_t toleratedFails(const Scenario& scenario, const Tally& tally);
-/// The other fails. A scenario is violated if it has any.
+/// The fails that are neither tolerated nor waived. A scenario is violated if it has any.
 std::uint64_t violationsOf(const Scenario& scenario, const Tally& tally);
 
 /// The roles and $variables after `per`.

@@ -9,7 +9,9 @@
 #include "io/text.h"
 #include "report/blind_spots.h"
 #include "report/shares.h"
+#include "report/timing.h"
 #include "report/unseen_names.h"
+#include "report/waivers.h"
 #include "report/wording.h"
 
 namespace termos {
@@ -51,6 +53,9 @@ void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vect
   if (const std::uint64_t errors = count(tally, Outcome::Error); errors > 0) add(true, remark::RunsInError{errors});
   if (const std::uint64_t pending = count(tally, Outcome::Pending); pending > 0)
     add(false, remark::RunsPending{pending});
+  for (std::size_t waiver = 0; waiver < scenario.waivers.size(); ++waiver) {
+    if (waivedBy(waiver, tally) == 0) add(false, remark::UnusedWaiver{describeWaiver(scenario.waivers[waiver])});
+  }
   if (const std::optional<remark::CoverageGap> gap = coverageGap(scenario, tally)) {
     add(requireCoverage, *gap);
   } else if (const auto idle = idleness(scenario, tally); idle && !heldByNotHappening(scenario, tally)) {
@@ -66,6 +71,7 @@ std::string rowJson(const Scenario& scenario, const Tally& tally) {
       .place("runs", ifExact(tally.runs))
       .number("pass", count(tally, Outcome::Pass))
       .number("fail", count(tally, Outcome::Fail))
+      .number("waived", tally.waived)
       .place("inconclusive", ifExact(count(tally, Outcome::Inconclusive)))
       .number("pending", count(tally, Outcome::Pending))
       .number("error", count(tally, Outcome::Error))
@@ -77,6 +83,8 @@ std::string rowJson(const Scenario& scenario, const Tally& tally) {
         .number("tolerated", toleratedFails(scenario, tally))
         .json("shares", sharesJson(scenario, tally));
   }
+  if (!scenario.waivers.empty()) row.json("waivers", waiversJson(scenario, tally));
+  if (tally.timing) row.json("timing", timingJson(scenario, *tally.timing));
   if (tally.stopped) row.text("stopped", worded(*tally.stopped).text);
   return row.done();
 }
@@ -110,6 +118,12 @@ std::uint64_t Summary::total(Outcome outcome) const {
 std::uint64_t Summary::violations() const {
   std::uint64_t sum = 0;
   for (std::size_t i = 0; i < tallies.size(); ++i) sum += violationsOf(scenarios[i], tallies[i]);
+  return sum;
+}
+
+std::uint64_t Summary::waived() const {
+  std::uint64_t sum = 0;
+  for (const Tally& tally : tallies) sum += tally.waived;
   return sum;
 }
 
@@ -203,6 +217,12 @@ std::vector<std::string> summaryTable(const Summary& summary) {
   for (std::size_t i = 0; i < summary.scenarios.size(); ++i) {
     rows.push_back(cellsOf(summary.scenarios[i], summary.tallies[i]));
   }
+  if (std::ranges::any_of(summary.scenarios, [](const Scenario& scenario) { return !scenario.waivers.empty(); })) {
+    const auto column = std::ranges::find(rows.front(), "fail") - rows.front().begin() + 1;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      rows[row].insert(rows[row].begin() + column, row == 0 ? "waived" : withCommas(summary.tallies[row - 1].waived));
+    }
+  }
   std::vector<std::string> lines = aligned(rows, 2);
   if (!std::ranges::all_of(summary.tallies, &Tally::exact)) {
     lines.emplace_back("+ at least: no configuration links all the roles, so matches are not enumerated");
@@ -214,6 +234,7 @@ std::vector<std::string> shareLines(const Summary& summary) {
   std::vector<std::string> lines;
   for (std::size_t i = 0; i < summary.scenarios.size(); ++i) {
     const Scenario& scenario = summary.scenarios[i];
+    for (std::string& line : waiverLines(scenario, summary.tallies[i])) lines.push_back(std::move(line));
     if (!scenario.tolerance) continue;
     const ShareReport report(scenario, summary.tallies[i]);
     const bool violated = violationsOf(scenario, summary.tallies[i]) > 0;
@@ -233,11 +254,15 @@ std::string describe(const Slowness& slowness, const Summary& summary) {
 
 std::string conclusion(const Summary& summary) {
   const std::uint64_t violations = summary.violations();
-  const std::uint64_t tolerated = summary.total(Outcome::Fail) - violations;
+  const std::uint64_t tolerated = summary.total(Outcome::Fail) - violations - summary.waived();
   std::string text = fmt::format("{} in {}", violations == 0 ? "No violation" : counted(violations, "violation"),
                                  counted(summary.progress.events, "event"));
   if (summary.progress.time) text += fmt::format(", up to t={}", formatSeconds(*summary.progress.time));
-  if (tolerated > 0) text += fmt::format(" ({} tolerated)", counted(tolerated, violations == 0 ? "fail" : "more fail"));
+  std::vector<std::string> excused;
+  for (const auto& [fails, how] : {std::pair(tolerated, " tolerated"), std::pair(summary.waived(), " waived")}) {
+    if (fails > 0) excused.push_back(counted(fails, violations == 0 ? "fail" : "more fail") + how);
+  }
+  if (!excused.empty()) text += fmt::format(" ({})", fmt::join(excused, ", "));
   if (summary.error) return text + ", but an error broke the run off.";
   return text + (summary.status() == ExitStatus::Untrusted ? ", but don't trust that: see above." : ".");
 }

@@ -32,8 +32,9 @@ struct Summary : Remarks {
   std::optional<Slowness> slowness;
 
   std::uint64_t total(Outcome outcome) const;
-  /// The fails that are not tolerated.
+  /// The fails that are neither tolerated nor waived.
   std::uint64_t violations() const;
+  std::uint64_t waived() const;
   ExitStatus status() const;
 };
 
@@ -59,7 +60,8 @@ std::string summaryJson(const Summary& summary);
 /// The papers' Table I, in lines for a terminal.
 std::vector<std::string> summaryTable(const Summary& summary);
 
-/// For each scenario with `tolerate`, a line on its share and a few on its worst groups.
+/// What excused fails: a line for each waiver that did and, for each scenario with `tolerate`, a line on its share and
+/// a few on its worst groups.
 std::vector<std::string> shareLines(const Summary& summary);
 
 /// A line that names the scenarios, for a summary that has this slowness.

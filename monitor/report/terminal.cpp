@@ -32,7 +32,7 @@ Terminal::Terminal(std::span<const Scenario> scenarios, const Symbols& symbols, 
 
 void Terminal::raise(const Verdict& verdict) {
   const Scenario& scenario = scenarios_[verdict.scenario];
-  if (scenario.tolerance && verdict.outcome == Outcome::Fail) return;
+  if (verdict.waived || (scenario.tolerance && verdict.outcome == Outcome::Fail)) return;
   alerted_ = true;
   closeIncidents(verdict.time);
   const Incident& incident = incidents_.add(verdict);

@@ -17,7 +17,7 @@ class Terminal {
  public:
   Terminal(std::span<const Scenario> scenarios, const Symbols& symbols, Stream stream);
 
-  /// A fail or an error. The fails of a scenario with `tolerate` only show in its shares, at the end.
+  /// A fail or an error. Waived fails, and those of a scenario with `tolerate`, are only counted at the end.
   void raise(const Verdict& verdict);
   void markEarlyEnd(const EarlyEnd& end);
   /// Prints what has been raised, time having been handled up to `now`.

@@ -65,6 +65,9 @@ struct FindingWording {
     return {counted(runs.count, "run") + " ended without a verdict inside the assert, because a node left",
             "left_in_assert"};
   }
+  Worded operator()(const remark::UnusedWaiver& unused) const {
+    return {fmt::format("the waiver {} waived nothing", unused.waiver), "unused_waiver"};
+  }
 
   Worded operator()(const remark::UnseenMessage& message) const {
     const char* what = message.isAction ? "an action" : "a message";

@@ -15,7 +15,8 @@ namespace {
 
 OutputOptions checkedOutputs(const OutputOptions& outputs, const ScenarioSet& scenarios, SessionSetup setup) {
   for (const std::string& path : scenarios.paths()) setup.inputs.push_back(path);
-  setup.otherOutputs.insert(setup.otherOutputs.end(), {outputs.verdicts, outputs.summary, outputs.junit});
+  setup.otherOutputs.insert(setup.otherOutputs.end(),
+                            {outputs.verdicts, outputs.summary, outputs.junit, outputs.waivers});
   checkOutputs(setup.otherOutputs, setup.inputs);
   return outputs;
 }
@@ -29,7 +30,8 @@ EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup
           .strictEnd = options.strictEnd,
           .failFast = options.failFast,
           .limits = options.limits,
-          .gauge = &gauge};
+          .gauge = &gauge,
+          .passDetails = options.outputs.passDetails};
 }
 
 bool isBrokenOff(const Remark& doubt) {
@@ -153,6 +155,7 @@ class Session::Implementation final : public ResultSink {
   /// Each output states the exit status, which a failure of the next can still change.
   void publish(Summary& summary) {
     for (SessionObserver* observer : observers) attempt(summary.error, [&] { observer->stop(); });
+    attempt(summary.error, [&] { outputs_.writeWaivers(summary); });
     const bool failedEarlier = summary.error.has_value();
     attempt(summary.error, [&] { outputs_.writeJunit(summary); });
     attempt(summary.error, [&] { outputs_.writeSummary(summary); });

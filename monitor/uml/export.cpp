@@ -146,6 +146,10 @@ std::string exportModel(const SourceFile& file, const std::vector<std::string>& 
   if (hasErrors(diagnostics)) throw Error(render(diagnostics));
   ModelWriter writer(parsed);
   writeDeclarations(parsed, overrides, surroundings.range, writer);
+  for (const syntax::Waiver& waiver : parsed.waivers) {
+    if (std::ranges::count(scenarios, waiver.scenario.text) == 0) continue;
+    writer.apply("waiver", writer.addExpression(writer.model(), "packagedElement", writer.text(waiver.span), {}));
+  }
 
   SpatialWriter spatial(writer);
   for (const syntax::Scenario& scenario : parsed.scenarios) {

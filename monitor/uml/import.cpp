@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "language/parse.h"
 #include "uml/import_fragments.h"
 
 namespace termos::uml {
@@ -113,7 +114,21 @@ class ScenarioReader {
   FragmentReader fragments_;
 };
 
-std::string readDefinitions(Reading& reading) {
+bool isOfUnchosen(const std::string& waiver, const std::set<std::string>& unchosen) {
+  std::vector<Diagnostic> none;
+  return unchosen.contains(parse({"", waiver}, none).waivers.front().scenario.text);
+}
+
+/// The names of the interactions that `--only` leaves out. Their waivers are left out with them.
+std::set<std::string> unchosenIn(const Model& model, const Elements& chosen) {
+  std::set<std::string> names;
+  for (const Element element : model.elements()) {
+    if (typeOf(element) == "Interaction" && std::ranges::count(chosen, element) == 0) names.insert(nameOf(element));
+  }
+  return names;
+}
+
+std::string readDefinitions(Reading& reading, const std::set<std::string>& unchosen) {
   std::string text;
   for (const Element element : reading.model.elements()) {
     try {
@@ -131,6 +146,9 @@ std::string readDefinitions(Reading& reading) {
         text += asZoneOrRule(fmt::format("zone {} = {}", asName(nameOf(element)), bodyOf(element)));
       } else if (reading.model.applied("rule", element)) {
         text += asZoneOrRule(bodyOf(element));
+      } else if (reading.model.applied("waiver", element)) {
+        const std::string waiver = asWaiver(bodyOf(element));
+        if (!isOfUnchosen(waiver, unchosen)) text += waiver;
       }
     } catch (const Inexpressible& why) {
       text += reading.leaveOut(element, why.what());
@@ -139,7 +157,12 @@ std::string readDefinitions(Reading& reading) {
   return text;
 }
 
-Elements chooseInteractions(const Model& model, const std::string& path, const std::vector<std::string>& only) {
+bool hasWaivers(Model& model) {
+  return std::ranges::any_of(model.elements(),
+                             [&](Element element) { return !model.applied("waiver", element).empty(); });
+}
+
+Elements chooseInteractions(Model& model, const std::string& path, const std::vector<std::string>& only) {
   Elements interactions;
   std::vector<std::string> names;
   for (const Element element : model.elements()) {
@@ -147,7 +170,7 @@ Elements chooseInteractions(const Model& model, const std::string& path, const s
     names.push_back(nameOf(element));
     if (only.empty() || std::ranges::count(only, names.back()) > 0) interactions.push_back(element);
   }
-  if (names.empty()) {
+  if (names.empty() && !hasWaivers(model)) {
     throw Error(path + ": it has no UML interaction; of a Papyrus project's .di, .notation and .uml, give the .uml");
   }
   for (const std::string& name : only) {
@@ -162,7 +185,8 @@ Elements chooseInteractions(const Model& model, const std::string& path, const s
 Imported importModel(const SourceFile& model, const std::vector<std::string>& only) {
   Reading reading(model);
   const Elements interactions = chooseInteractions(reading.model, model.path, only);
-  Imported imported{readDefinitions(reading)};
+  Imported imported{readDefinitions(reading, unchosenIn(reading.model, interactions))};
+  imported.hasWaivers = hasWaivers(reading.model);
   bool allLack = reading.leftOutCount() > 0;
   std::vector<std::pair<std::string, bool>> requirements;  // Each with whether it lacks something of its own.
   std::set<std::string> names;

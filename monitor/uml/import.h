@@ -18,6 +18,7 @@ struct Imported {
   std::vector<Finding> findings;
   /// The scenarios that are drawn with an `assert` and lack something, so that their verdicts are not the model's.
   std::vector<std::string> weakened;
+  bool hasWaivers = false;  ///< They may be all that it holds, for the scenarios of another model.
 };
 
 /// A scenario for each interaction of a UML model in XMI or, if `only` has names, for those. Throws Error.

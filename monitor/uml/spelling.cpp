@@ -32,6 +32,11 @@ std::string withoutBrackets(std::string_view condition) {
   return tryToParse(inner) ? inner : text;
 }
 
+std::size_t declarationsIn(const syntax::File& file) {
+  return file.params.size() + file.links.size() + file.functions.size() + file.uses.size() + file.scenarios.size() +
+         file.zones.size() + file.rules.size() + file.waivers.size();
+}
+
 }  // namespace
 
 std::string trimmed(std::string_view text) {
@@ -107,10 +112,18 @@ std::string asCondition(std::string_view text) { return asExpression(withoutBrac
 std::string asZoneOrRule(std::string_view text) {
   std::vector<Diagnostic> diagnostics;
   const syntax::File file = parse({"", std::string(text)}, diagnostics);
-  const bool holdsMore = !file.params.empty() || !file.links.empty() || !file.functions.empty() || !file.uses.empty() ||
-                         !file.scenarios.empty();
-  if (!diagnostics.empty() || holdsMore || file.zones.size() + file.rules.size() != 1) {
+  if (!diagnostics.empty() || declarationsIn(file) != 1 || file.zones.size() + file.rules.size() != 1) {
     throw Inexpressible(fmt::format("'{}' is not one zone or rule{}", trimmed(text),
+                                    diagnostics.empty() ? "" : " (" + diagnostics[0].message + ")"));
+  }
+  return indented(trimmed(text), "");
+}
+
+std::string asWaiver(std::string_view text) {
+  std::vector<Diagnostic> diagnostics;
+  const syntax::File file = parse({"", std::string(text)}, diagnostics);
+  if (!diagnostics.empty() || file.waivers.size() != 1 || declarationsIn(file) != 1) {
+    throw Inexpressible(fmt::format("'{}' is not one waiver{}", trimmed(text),
                                     diagnostics.empty() ? "" : " (" + diagnostics[0].message + ")"));
   }
   return indented(trimmed(text), "");

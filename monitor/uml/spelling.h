@@ -34,6 +34,8 @@ std::string asExpression(std::string_view text);
 std::string asCondition(std::string_view text);
 /// One zone or `on` rule, as whole lines.
 std::string asZoneOrRule(std::string_view text);
+/// One `waive`, as whole lines.
+std::string asWaiver(std::string_view text);
 
 /// The labels that a condition may be reading: the m of `m.field`, `time(m)` and `peer(m)`.
 std::set<std::string> labelsIn(std::string_view condition);

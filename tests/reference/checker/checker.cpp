@@ -125,12 +125,29 @@ std::vector<Checked> check(const syntax::File& file, const Trace& trace) {
     for (std::size_t match = 0; match < checked.matches.size(); ++match) {
       for (const Run& run : Player(scenario, declared, steps, checked.matches[match]).play(snapshots)) {
         checked.verdicts.push_back({match, outcomeOf(run, scenario), run.reason(), run.start(), run.now(),
-                                    run.assertion() != nullptr, run.variables()});
+                                    run.assertion() != nullptr, run.variables(), run.assertStart(), run.slack()});
       }
     }
     results.push_back(std::move(checked));
   }
   return results;
+}
+
+void applyWaivers(const syntax::File& file, Checked& checked) {
+  const Declarations declared = declarationsOf(file);
+  for (const syntax::Waiver& waiver : file.waivers) {
+    if (waiver.scenario.text != checked.scenario->name.text) continue;
+    for (Verdict& verdict : checked.verdicts) {
+      try {
+        const Environment environment{&declared, &checked.matches[verdict.match].cast, nullptr, verdict.variables};
+        if (!waiver.condition || asBoolean(evaluate(*waiver.condition, environment))) {
+          verdict.waivers.push_back(waiver.reason);
+        }
+      } catch (const EvaluationError&) {
+        // It waives nothing.
+      }
+    }
+  }
 }
 
 }  // namespace termos::reference

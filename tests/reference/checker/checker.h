@@ -18,6 +18,9 @@ struct Verdict {
   Nanoseconds time = 0;
   bool reachedAssert = false;
   Values variables;
+  Nanoseconds assertStart = 0;
+  std::optional<Nanoseconds> slack;
+  std::vector<std::string> waivers;  ///< The reasons of those that accept it, should it be a fail.
 };
 
 /// The results of one scenario.
@@ -32,5 +35,8 @@ struct Checked {
 
 /// `file` has passed the static checks.
 std::vector<Checked> check(const syntax::File& file, const Trace& trace);
+
+/// Adds the file's waivers to the verdicts of a scenario of any file.
+void applyWaivers(const syntax::File& file, Checked& checked);
 
 }  // namespace termos::reference

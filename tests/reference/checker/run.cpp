@@ -65,6 +65,10 @@ bool Run::advance(std::size_t step) {
   if (kind == Step::Kind::Entry) {
     enter(step);
   } else if (kind == Step::Kind::Exit) {
+    for (const auto& [entry, due] : due_) {
+      const bool endsHere = isInside(entry) && (*steps_)[entry].partner == step;
+      if (endsHere && assertion_ != nullptr) slack_ = std::min(slack_.value_or(due - now_), due - now_);
+    }
     if (statement.kind == StatementKind::Assert) stop("done");
   } else if (statement.kind == StatementKind::Check) {
     check(step);
@@ -91,6 +95,7 @@ void Run::enter(std::size_t step) {
     setTimer(step);
   } else if (statement.kind == StatementKind::Assert) {
     assertion_ = &statement;
+    assertStart_ = now_;
     if (statement.blocks.empty()) {
       check(step);
     } else if (!statement.expressions.empty()) {

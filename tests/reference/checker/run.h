@@ -36,6 +36,9 @@ class Run {
   const std::string& reason() const { return reason_; }
   /// Null until the run has entered it.
   const syntax::Statement* assertion() const { return assertion_; }
+  Nanoseconds assertStart() const { return assertStart_; }
+  /// The least time that was left at the end of a `within` inside the assert.
+  std::optional<Nanoseconds> slack() const { return slack_; }
 
  private:
   enum class State : std::uint8_t { Waiting, Taken, Dropped };
@@ -65,6 +68,8 @@ class Run {
   std::vector<const Event*> events_;        ///< By the step that took it.
   std::map<std::size_t, Nanoseconds> due_;  ///< By the step that set it; it stays here when it no longer counts.
   const syntax::Statement* assertion_ = nullptr;
+  Nanoseconds assertStart_ = 0;
+  std::optional<Nanoseconds> slack_;
   std::string reason_;
 };
 

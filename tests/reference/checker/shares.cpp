@@ -16,7 +16,7 @@ std::map<std::string, Share> sharesOf(const Checked& checked, bool pendingFails)
   std::map<std::string, Share> shares;
   for (const Verdict& verdict : checked.verdicts) {
     const bool fails = verdict.outcome == "fail" || (pendingFails && verdict.outcome == "pending");
-    if (!checked.tolerated || (!fails && verdict.outcome != "pass")) continue;
+    if (!checked.tolerated || (!fails && verdict.outcome != "pass") || (fails && !verdict.waivers.empty())) continue;
     std::vector<Value> group;
     for (const syntax::Expression& each : checked.scenario->tolerance->per) {
       group.push_back(evaluate(each, {nullptr, &checked.matches[verdict.match].cast, nullptr, verdict.variables}));
@@ -28,7 +28,8 @@ std::map<std::string, Share> sharesOf(const Checked& checked, bool pendingFails)
 }
 
 bool isViolated(const Checked& checked) {
-  if (!checked.tolerated) return std::ranges::count(checked.verdicts, "fail", &Verdict::outcome) > 0;
+  const auto violates = [](const Verdict& verdict) { return verdict.outcome == "fail" && verdict.waivers.empty(); };
+  if (!checked.tolerated) return std::ranges::any_of(checked.verdicts, violates);
   return std::ranges::any_of(sharesOf(checked), [&](const auto& group) {
     return exceedsShare(group.second.fail, group.second.pass + group.second.fail, *checked.tolerated);
   });

@@ -7,6 +7,7 @@
 
 #include "checker/shares.h"
 #include "differential/observe.h"
+#include "differential/timing.h"
 
 namespace termos::reference {
 namespace {
@@ -38,7 +39,7 @@ Nanoseconds horizon(const Trial& trial, const Setup& setup) {
   Nanoseconds last = kAfterAll;
   for (const Checked& checked : trial.expected) {
     for (const Verdict& verdict : checked.verdicts) {
-      if (setup.options.failFast && verdict.outcome == "fail" && !checked.tolerated) {
+      if (setup.options.failFast && verdict.outcome == "fail" && !checked.tolerated && verdict.waivers.empty()) {
         last = std::min(last, verdict.time);
       }
     }
@@ -63,6 +64,10 @@ void expectVerdicts(const Checked& checked, const Setup& setup, const Tally& tal
     if (outcome == "fail") {
       line += describeWindows(checked, match, verdict.reason == "change" ? match.end : std::nullopt);
       line += describeValues(verdict.variables);
+      if (!verdict.waivers.empty()) line += " waived: " + verdict.waivers.front();
+    }
+    if (outcome == "pass" && setup.options.passDetails) {
+      line += " assert: " + formatSeconds(verdict.assertStart) + describeValues(verdict.variables);
     }
     // Any other outcome may have had to wait for its match.
     const bool isFinal = outcome == "pass" || outcome == "fail";
@@ -113,6 +118,8 @@ std::string compareTally(const Checked& checked, const Setup& setup, const Tally
   }
   compareCount("reachedAssert", tally.reachedAssert, std::ranges::count_if(checked.verdicts, &Verdict::reachedAssert),
                true);
+  const auto isWaived = [&](const Verdict& run) { return outcomeUnder(setup, run) == "fail" && !run.waivers.empty(); };
+  compareCount("waived", tally.waived, std::ranges::count_if(checked.verdicts, isWaived), true);
   return listed(("tally of " + checked.scenario->name.text).c_str(), wrong);
 }
 
@@ -193,6 +200,7 @@ std::string compareWithReference(const Trial& trial, const Trace& trace, const S
     expectVerdicts(checked, setup, tally, last, expected);
     if (tally.stopped || setup.options.failFast) continue;
     wrong += compareTally(checked, setup, tally) + compareShares(checked, setup, observed.shares.at(scenario));
+    wrong += listed(("timing of " + checked.scenario->name.text).c_str(), compareTiming(checked, tally.timing));
     wrong += compareSkippedWrites(checked.skippedWrites, observed.skippedWrites.at(scenario));
   }
   return listed("only the reference", without(expected.required, observed.results)) +
@@ -208,7 +216,7 @@ struct Variant {
 };
 
 std::vector<Variant> variants(const Trial& trial) {
-  const EngineOptions all{.raised = 0b11111, .sampledWitnesses = 2};
+  const EngineOptions all{.raised = 0b11111, .sampledWitnesses = 2, .passDetails = true};
   const EngineOptions strict{.strictEnd = true};
   return {
       {"matches", {{.listMatches = true}}},
@@ -238,6 +246,9 @@ Trial prepare(const Case& tried) {
   }
   for (const syntax::File& file : trial.files) {
     for (Checked& checked : check(file, tried.trace)) trial.expected.push_back(std::move(checked));
+  }
+  for (const syntax::File& file : trial.files) {
+    for (Checked& checked : trial.expected) applyWaivers(file, checked);
   }
   return trial;
 }

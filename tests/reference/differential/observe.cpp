@@ -64,6 +64,8 @@ class Observer : public ResultSink {
       }
       line += values(verdict.witness->values);
     }
+    if (verdict.waived) line += " waived: " + *verdict.waived;
+    if (verdict.assertStart) line += " assert: " + formatSeconds(*verdict.assertStart) + values(verdict.values);
     observed_.results.push_back(line);
     // The other two outcomes may have had to wait for their match.
     if (verdict.outcome == Outcome::Error || verdict.outcome == Outcome::Inconclusive) return;

@@ -10,6 +10,7 @@
 #include "generator/preamble.h"
 #include "generator/state_idioms.h"
 #include "generator/statements.h"
+#include "generator/waivers.h"
 #include "language/parse.h"
 
 namespace termos::reference {
@@ -185,6 +186,7 @@ Case generateCase(std::uint64_t seed) {
   }
   std::ranges::transform(generated.files, std::back_inserter(files), parseText);
   generated.trace = TraceWriter(random, files, withState).write();
+  if (random.percent(15)) generated.files.push_back(writeWaivers(random, files));
   return generated;
 }
 
