@@ -155,7 +155,6 @@ class SyntaxError {
     if (expected_ == Types{Token::EOF}) return "the end of the value";
     if (expected_ == Types{Lexer::STRING})
       return rule == Parser::RuleWaiver ? "a reason in quotes" : "a path in quotes";
-    if (rule == Parser::RuleWaiver && expected_.contains(Lexer::STRING)) return "'where' or a reason in quotes";
     if (expected_ == Types{Lexer::MINUS}) return "the second '-' of '--'";
     const bool anyWord = expected_.contains(Lexer::NAME);
     // After `alt`, say what the keyword wants, not what a role of that name would.

@@ -35,7 +35,7 @@ constexpr const char* kWantedWithState = R"(
   update update-of-row update-of-position update-of-link update-in-either update-in-consider forbidden-update
   on-put on-put-for on-put-row on-put-row-for on-erase-row on-add on-add-for on-add-row on-add-row-for on-update
   opened-by-write unconnected-opened-by-write skipped-write after-the-input-fail after-the-input-pending
-  several-shares share-exceeded share-kept absent bridged-gap unconnected-bridged-gap once ranges stages-3
+  several-shares waived waived-in-share share-exceeded share-kept absent bridged-gap unconnected-bridged-gap once ranges stages-3
   pass-done fail-check fail-deadline fail-forbidden fail-change error-expression error-ambiguous)";
 
 /// `words` names the enumerators in their order.
@@ -148,6 +148,10 @@ Features featuresOf(const Checked& checked, const syntax::File& file, const Trac
     if (!file.links.empty()) features.insert(prefix + "ranges");
   }
   if (!checked.skippedWrites.empty()) features.insert("skipped-write");
+  for (const Verdict& verdict : checked.verdicts) {
+    if (verdict.outcome == "fail" && !verdict.waivers.empty())
+      features.insert(checked.tolerated ? "waived-in-share" : "waived");
+  }
   if (sharesOf(checked).size() > 1) features.insert("several-shares");
   if (checked.tolerated && std::ranges::count(checked.verdicts, "fail", &Verdict::outcome) > 0) {
     features.insert(isViolated(checked) ? "share-exceeded" : "share-kept");

@@ -22,7 +22,8 @@ scenario state {
   tolerate 0.5 per a, $k
   a updates changes
   assert hops(a, b) < sum n in select o in nodes() : connected(a, o) : floor(bearing(a, n))
-})";
+}
+waive state where a = 1 or $k > 2 "known")";
 
 }  // namespace
 

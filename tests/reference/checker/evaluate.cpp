@@ -168,6 +168,7 @@ Value evaluate(const syntax::Expression& expression, const Environment& environm
     case ExpressionKind::Name:
       return lookUp(expression.name.text, environment);
     case ExpressionKind::Variable:
+      if (!environment.variables.contains(expression.name.text)) throw EvaluationError();  // Only in a waiver.
       return environment.variables.at(expression.name.text);
     case ExpressionKind::Access:
     case ExpressionKind::Row:

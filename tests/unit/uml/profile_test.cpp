@@ -42,6 +42,7 @@ scenario arrival {
 define ahead(p, q) = p.x > q.x
 zone School = (0, 0), (9, 0), (0, 9)
 on n does stop  put n(stopped = true) for T
+waive routes where $to = 1 "known"
 scenario routes {
   roles f, g
   config Via { f.route[$to](next = g) }
