@@ -21,12 +21,13 @@ Command keysCommand();
 Command demoCommand();
 Command generateCommand();
 Command campaignCommand();
+Command shrinkCommand();
 
 /// In the order of --help.
 inline std::vector<Command> allCommands() {
-  return {demoCommand(), watchCommand(),  replayCommand(),  campaignCommand(), reportCommand(),  cutCommand(),
-          lintCommand(), drawCommand(),   matchesCommand(), convertCommand(),  publishCommand(), infoCommand(),
-          keysCommand(), exportCommand(), importCommand(),  generateCommand()};
+  return {demoCommand(), watchCommand(), replayCommand(), campaignCommand(), shrinkCommand(),  reportCommand(),
+          cutCommand(),  lintCommand(),  drawCommand(),   matchesCommand(),  convertCommand(), publishCommand(),
+          infoCommand(), keysCommand(),  exportCommand(), importCommand(),   generateCommand()};
 }
 
 }  // namespace termos
