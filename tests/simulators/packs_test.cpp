@@ -200,7 +200,7 @@ TEST_CASE("no pack raises a false alarm over many seeds" * doctest::test_suite("
     const std::string seed = "--seed=" + std::to_string(number);
     CAPTURE(seed);
     checkNoAlarm(Watch({"aodv"}, {program("termos-manet"), seed}), kStockAodvFaults);
-    // Stock ns-3 doesn't back off once it is over its rate limit: see docs/packs.md.
+    // Stock ns-3 doesn't back off once it is over its rate limit: see docs/defects.md.
     checkNoAlarm(Watch({"aodv"}, kAodvSearches + Words{seed}), {"loop_free", "rerr_rate_limit", "retry_backs_off"});
     checkNoAlarm(Watch({"olsr"}, {program("termos-manet"), "--protocol=olsr", "--duration=60", seed}));
     checkNoAlarm(Watch({"olsr"}, kOlsr + Words{"--duration=300", seed}));
