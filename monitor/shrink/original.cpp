@@ -24,7 +24,7 @@ std::string contentsOf(const std::string& path) {
 /// As it is written, without the spaces after it.
 std::string_view tokenOf(json::value value) {
   const std::string_view token = value.raw_json_token();
-  return token.substr(0, token.find_last_not_of(" \t\r") + 1);
+  return token.substr(0, token.find_last_not_of(" \t") + 1);
 }
 
 /// Text without its quotes, so that node 7 and node "7" are one.
@@ -69,15 +69,13 @@ Original readEvents(const std::string& path) {
   const std::string contents = contentsOf(path);
   Original original;
   json::parser parser;
-  std::size_t number = 0;
-  for (absl::string_view text : absl::StrSplit(absl::StripPrefix(contents, "\xEF\xBB\xBF"), '\n')) {
-    ++number;
+  for (absl::string_view text : absl::StrSplit(absl::StripPrefix(contents, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"))) {
     text = absl::StripAsciiWhitespace(text);
     if (text.empty()) continue;
     try {
       original.lines.push_back(lineOf(parser, {text.data(), text.size()}));
     } catch (const simdjson::simdjson_error& error) {
-      throw Error(fmt::format("{}:{}: not a line of JSON Lines: {}", path, number, error.what()));
+      throw Error(fmt::format("{}: not JSON Lines: {}", path, error.what()));
     }
   }
   if (original.lines.empty()) throw Error(path + ": it has no events");

@@ -117,6 +117,12 @@ TEST_CASE("a line keeps all but its time as it was written") {
         R"({"x":"t","t": 12 ,"event":"link","node":"é","peer":7,"mine":{"t":[1,2.0]}})" + std::string("\n"));
 }
 
+TEST_CASE("a lone carriage return ends a line, as it does in any trace") {
+  std::string text = linkLine("0", "link", 1, 2) + linkLine("1", "link", 2, 3);
+  std::ranges::replace(text, '\n', '\r');
+  CHECK(originalOf(text).lines.size() == 2);
+}
+
 TEST_CASE("an unlink goes with its link, unless it never had one") {
   const std::string cut = linkLine("2", "unlink", 3, 4);
   const Original original = originalOf(linkLine("0", "link", 1, 2) + linkLine("1", "unlink", 2, 1) + cut);
