@@ -23,6 +23,7 @@ endif()
 
 add_subdirectory(grammar)
 add_subdirectory(monitor)
+add_subdirectory(adapters/lab)
 add_subdirectory(adapters/ns3/contrib)
 
 option(TERMOS_SIMULATORS "Build the SUMO and ns-3 adapters and the demo, if those are installed" ON)

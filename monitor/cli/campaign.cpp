@@ -22,12 +22,6 @@ Campaign campaignAt(Plan plan, const fs::path& folder) {
   return {std::move(plan), folder, programFolder() / "termos", interrupted};
 }
 
-/// A file, or one that is shipped, such as aodv/faults.toml.
-fs::path definitionFile(const std::string& place) {
-  const fs::path shipped = dataFolder() / "scenarios" / place;
-  return !fs::exists(place) && isFile(shipped) ? shipped : fs::path(place);
-}
-
 ExitStatus conductAt(const CampaignOptions& options, PreparedCampaign prepared, const fs::path& folder,
                      const SlurmOptions& slurm) {
   return conduct(campaignAt(std::move(prepared.plan), folder), prepared.files, options, slurm);
@@ -54,7 +48,7 @@ ExitStatus runCampaign(const CampaignOptions& options) {
   if (quiet) quietenLog();
   if (!options.run.empty()) return workOnRun(options);
   const bool isFolder = fs::is_directory(options.place);
-  const fs::path file = definitionFile(options.place);
+  const fs::path file = givenOrShipped(options.place);
   const fs::path usualFolder = file.stem().string() + ".campaign";
   const auto folderOr = [&](const fs::path& usual) {
     return options.folder.empty() ? usual : fs::path(options.folder);

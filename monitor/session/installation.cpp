@@ -10,6 +10,12 @@ std::filesystem::path programFolder() { return std::filesystem::read_symlink("/p
 
 std::filesystem::path dataFolder() { return programFolder().parent_path() / "share" / "termos"; }
 
+std::filesystem::path givenOrShipped(const std::string& place) {
+  const fs::path shipped = dataFolder() / "scenarios" / place;
+  std::error_code none;
+  return !fs::exists(place, none) && fs::is_regular_file(shipped, none) ? shipped : fs::path(place);
+}
+
 std::filesystem::path mappingsFolder() { return dataFolder() / "scenarios" / "mappings"; }
 
 std::string typedPath(const std::filesystem::path& path) {

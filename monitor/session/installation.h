@@ -12,6 +12,9 @@ std::filesystem::path programFolder();
 /// ../share/termos from there, in the build tree as when installed. The shipped packs are in its scenarios/.
 std::filesystem::path dataFolder();
 
+/// The file at `place` or, if there is none, the one that lies so among the shipped packs, such as aodv/faults.toml.
+std::filesystem::path givenOrShipped(const std::string& place);
+
 /// The shipped mappings. It lies among the packs, and is none.
 std::filesystem::path mappingsFolder();
 

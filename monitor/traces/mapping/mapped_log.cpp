@@ -4,9 +4,7 @@
 #include "traces/mapping/readers.h"
 
 namespace termos {
-namespace {
 
-/// Without colours, and the NULs that a serial line leaves. The result may lie in `room`.
 std::string_view withoutTerminalCodes(std::string_view line, std::string& room) {
   static const RE2 kCode(R"(\x1b\[[0-9;]*[A-Za-z]|\x00)", RE2::Latin1);
   if (line.find('\x1b') == std::string_view::npos && line.find('\0') == std::string_view::npos) return line;
@@ -19,6 +17,8 @@ bool splitLogLine(const Mapping& mapping, Texts& record) {
   return mapping.lines.empty() ||
          std::ranges::any_of(mapping.lines, [&](const InputMatch& line) { return applyMatch(line, record); });
 }
+
+namespace {
 
 class MappedLogReader final : public MappedSource<LineSource> {
  public:

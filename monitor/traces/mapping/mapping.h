@@ -111,6 +111,8 @@ struct Mapping {
   std::string timeUnit;
   std::string timeFormat;
   bool sorted = false;
+  /// The log is a running program's, so its reader knows the time and the node, and the rules need give neither.
+  bool isLive = false;
   Duration repeatsWithin = 0;
 
   NodeNames nodes;
@@ -130,6 +132,6 @@ std::optional<EventKind> eventKindNamed(std::string_view word);
 std::vector<EventPart> partsNeededBy(EventKind kind);
 
 /// `name` is a file, or one of the mappings in the folder `shipped`. Throws Error with the file, line and cause.
-std::shared_ptr<const Mapping> loadMapping(const std::string& name, const std::string& shipped);
+std::shared_ptr<const Mapping> loadMapping(const std::string& name, const std::string& shipped, bool isLive = false);
 
 }  // namespace termos

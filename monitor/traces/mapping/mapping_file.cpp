@@ -167,10 +167,11 @@ void checkNumberedNodes(Layers layers) {
 }  // namespace
 }  // namespace mapping_file
 
-std::shared_ptr<const Mapping> loadMapping(const std::string& name, const std::string& shipped) {
+std::shared_ptr<const Mapping> loadMapping(const std::string& name, const std::string& shipped, bool isLive) {
   using namespace mapping_file;
   const auto mapping = std::make_shared<Mapping>();
   const std::vector<toml::table> layers = readLayers(name, shipped, mapping->files);
+  mapping->isLive = isLive;
   mapping->format = formatIn(lookUp(layers, "format"));
   for (const toml::table& layer : layers) {
     checkTopKeys(layer, mapping->format);
@@ -183,7 +184,7 @@ std::shared_ptr<const Mapping> loadMapping(const std::string& name, const std::s
       return mapping;
     refuse(layers.front(), "the mapping does nothing: it needs a format, [rename.names], [rename.fields] or [nodes]");
   }
-  readTiming(layers, *mapping);
+  if (!isLive) readTiming(layers, *mapping);
   readTsharkArguments(layers, *mapping);
   mapping->columns = textsIn(lookUp(layers, "columns"), "columns");
   readRules(layers, *mapping);

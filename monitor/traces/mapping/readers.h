@@ -14,6 +14,10 @@ using MappingRecogniser = bool(std::string_view head, const Mapping& mapping);
 /// These read `options.mapping`.
 MappingRecogniser fitsLogMapping;
 Opener readMappedLog;
+/// Without colours, and the NULs that a serial line leaves. The result may lie in `room`.
+std::string_view withoutTerminalCodes(std::string_view line, std::string& room);
+/// Fills the inputs that the mapping's `line` names. False if the record's text is no such line.
+bool splitLogLine(const Mapping& mapping, std::vector<std::string_view>& record);
 
 MappingRecogniser fitsTableMapping;
 Opener readMappedTable;

@@ -73,6 +73,10 @@ class RuleReader {
     if (!rule.gives(EventPart::Time) && mapping_.format == Mapping::Format::Tshark) {
       rule.parts[indexOf(EventPart::Time)] = {rule.place, {patternIn("{frame.time_epoch}", table, false)}};
     }
+    if (mapping_.isLive) {
+      rule.parts[indexOf(EventPart::Time)] = {rule.place, {patternIn("0", table, false)}};
+      rule.parts[indexOf(EventPart::Node)] = {rule.place, {patternIn("{@file}", table, false)}};
+    }
     inherited_ = false;
     readFields(table.get("fields"), rule);
     inherited_ = true;
