@@ -16,8 +16,9 @@ namespace {
 
 constexpr std::uint64_t kMostRuns = 100'000;
 
-const Words kTopKeys = {"scenarios",       "command",          "seeds", "timeout", "only",   "sources", "strict_end",
-                        "until_first_end", "require_coverage", "grid",  "set",     "limits", "slurm",   "range"};
+const Words kTopKeys = {
+    "scenarios",        "command", "seeds", "timeout", "only",  "sources", "strict_end", "until_first_end",
+    "require_coverage", "grid",    "set",   "limits",  "slurm", "range",   "skip"};
 
 [[noreturn]] void refuse(const toml::source_region& place, std::string_view why) {
   throw Error(fmt::format("{}:{}: {}", place.path ? *place.path : "", place.begin.line, why));
@@ -196,6 +197,7 @@ Definition definitionOf(const toml::table& top) {
   }
   checkShellScripts(*command, plan.command);
   plan.only = textsOf(top.get("only"), "only");
+  plan.skip = textsOf(top.get("skip"), "skip");
   const toml::table& limits = tableAt(top, "limits");
   checkKeys(limits, {"runs", "matches", "keys", "repeats"});
   for (const auto& [key, node] : limits) plan.limits.emplace(key.str(), std::to_string(countAt(limits, key.str(), 0)));

@@ -55,6 +55,7 @@ std::string taskOf(const Plan& plan, const PlannedRun& run) {
       .number("sources", plan.sources)
       .flag("strict_end", plan.strictEnd)
       .flag("until_first_end", plan.untilFirstEnd);
+  if (!plan.skip.empty()) task.list("--skip", plan.skip, jsonString);
   if (plan.range) task.json("--range", fmt::format("{}", *plan.range));
   for (const auto& [name, value] : run.values) task.text(name, value);
   return checksum(task.done());
@@ -71,6 +72,7 @@ Words checkingArguments(const Plan& plan, const PlannedRun& run, const fs::path&
   for (const std::string& file : plan.scenarioFiles) words.push_back(folder / file);
   for (const std::string& setting : settingsOf(plan, run)) words += {"--set", setting};
   for (const std::string& name : plan.only) words += {"--only", name};
+  for (const std::string& name : plan.skip) words += {"--skip", name};
   for (const auto& [name, limit] : plan.limits) words += {"--max-" + name, limit};
   if (plan.range) words += {"--range", fmt::format("{}", *plan.range)};
   if (plan.strictEnd) words.emplace_back("--strict-end");

@@ -33,6 +33,7 @@ struct Plan {
   std::vector<PlannedScenario> scenarios;
   Values settings;  ///< The scenarios' params, with placeholders.
   Words only;
+  Words skip;
   Values limits;  ///< By what follows --max- in the option's name.
   std::size_t sources = 1;
   bool strictEnd = false;

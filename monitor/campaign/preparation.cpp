@@ -18,6 +18,7 @@ namespace {
 PreparedCampaign withScenarios(Plan plan, const std::vector<std::string>& places, bool quiet) {
   ScenarioChoice choice{places, settingsOf(plan, plan.runs.front()), plan.only};
   choice.range = plan.range;
+  choice.skip = plan.skip;
   const ScenarioSet set = loadScenarioSet(choice, diagnosticPrinter(quiet));
   std::set<std::vector<std::string>> tried = {choice.settings};
   for (const PlannedRun& run : plan.runs) {
@@ -48,6 +49,7 @@ PreparedCampaign prepareRecheck(const fs::path& source, const fs::path& folder, 
   if (plan.isRecheck()) throw Error(source.string() + ": this is a recheck; name the campaign that has the recordings");
   plan.source = fs::relative(fs::absolute(source), fs::absolute(folder));
   plan.only = choice.only;
+  plan.skip = choice.skip;
   if (choice.range) plan.range = choice.range;
   // The campaign's params apply to the new scenarios too, where those declare them.
   const std::vector<Param> declared =

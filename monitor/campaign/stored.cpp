@@ -71,6 +71,7 @@ Plan planOf(element json) {
             .requireCoverage = json["require_coverage"],
             .parameters = wordsOf(json["parameters"])};
   if (!json["timeout"].is_null()) plan.timeout = json["timeout"].get_double().value();
+  if (json["skip"].error() != simdjson::NO_SUCH_FIELD) plan.skip = wordsOf(json["skip"]);
   if (json["range"].error() != simdjson::NO_SUCH_FIELD) plan.range = json["range"].get_double().value();
   for (const auto [name, kind] : simdjson::dom::object(json["scenarios"])) {
     plan.scenarios.push_back({std::string(name), stringOf(kind)});
@@ -142,6 +143,7 @@ std::string planJson(const Plan& plan) {
       .json("timeout", plan.timeout ? fmt::format("{}", *plan.timeout) : "null")
       .list("parameters", plan.parameters, jsonString)
       .json("runs", runs.done());
+  if (!plan.skip.empty()) json.list("skip", plan.skip, jsonString);
   if (plan.range) json.json("range", fmt::format("{}", *plan.range));
   return json.done() + "\n";
 }

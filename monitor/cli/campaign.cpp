@@ -3,6 +3,7 @@
 #include "campaign/preparation.h"
 #include "campaign/worker.h"
 #include "cli/commands.h"
+#include "cli/session_options.h"
 #include "cli/signals.h"
 #include "core/error.h"
 #include "report/console.h"
@@ -67,6 +68,7 @@ ExitStatus runCampaign(const CampaignOptions& options) {
   if (!options.recheck.settings.empty() || !options.recheck.only.empty()) {
     throw Error("--set and --only go with --recheck; a campaign's own are [set] and `only` in its file");
   }
+  if (!options.recheck.skip.empty()) throw Error("--skip goes with --recheck; a campaign's own is `skip` in its file");
   if (options.recheck.range) {
     throw Error("--range goes with --recheck; a campaign's own is `range` in its file");
   }
@@ -92,9 +94,9 @@ std::vector<Option> campaignOptions(CampaignOptions& options) {
                     {
                         {"--recheck", &options.recheck.places, "A file, folder or pack; may be repeated", "SCENARIO"},
                         {"--set", &options.recheck.settings, "Replace a param's value; may be repeated", "PARAM=VALUE"},
-                        {"--only", &options.recheck.only, "Keep only this scenario; may be repeated", "NAME"},
                         {"--range", &options.recheck.range, "Replace the campaign's `range`", "METRES"},
                     }));
+  table.add(grouped("Checking the recordings again", selectionOptions(options.recheck.only, options.recheck.skip)));
   table.add(grouped("Output, besides the folder's own (- is standard output)",
                     {
                         {"--json", &options.json, "Write the results as JSON", "FILE"},

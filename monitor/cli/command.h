@@ -53,6 +53,7 @@ struct Command {
   std::vector<std::string>* trailing = nullptr;
   /// An Error that it throws is printed, and gives exit status 2.
   std::function<ExitStatus()> run;
+  std::string job;  ///< Its heading in `termos --help`.
 
   void add(const std::vector<Option>& more) { options.insert(options.end(), more.begin(), more.end()); }
 };

@@ -93,7 +93,7 @@ void describeProgram(CLI::App& app, std::span<const Command> commands) {
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->label("Positionals", "Arguments");
   for (const Command& command : commands) {
-    app.add_subcommand(command.name, command.summary)->group("Commands")->footer(command.details);
+    app.add_subcommand(command.name, command.summary)->group(command.job)->footer(command.details);
   }
   app.footer(std::string("`termos COMMAND --help` describes a command.\n\nExit status:\n") + kExitStatuses);
 }

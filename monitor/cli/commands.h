@@ -17,17 +17,27 @@ Command importCommand();
 Command reportCommand();
 Command cutCommand();
 Command infoCommand();
+Command eventsCommand();
+Command testCommand();
 Command keysCommand();
 Command demoCommand();
 Command generateCommand();
 Command campaignCommand();
 Command shrinkCommand();
 
-/// In the order of --help.
+/// In the order of --help, which groups them by job.
 inline std::vector<Command> allCommands() {
-  return {demoCommand(), watchCommand(), replayCommand(), campaignCommand(), shrinkCommand(),  reportCommand(),
-          cutCommand(),  lintCommand(),  drawCommand(),   matchesCommand(),  convertCommand(), publishCommand(),
-          infoCommand(), keysCommand(),  exportCommand(), importCommand(),   generateCommand()};
+  std::vector<Command> all;
+  const auto add = [&](const char* job, std::initializer_list<Command> commands) {
+    for (const Command& command : commands) all.emplace_back(command).job = job;
+  };
+  add("Check a run", {demoCommand(), watchCommand(), replayCommand(), campaignCommand()});
+  add("Find the cause of a violation", {reportCommand(), cutCommand(), shrinkCommand()});
+  add("Work with traces", {infoCommand(), eventsCommand(), convertCommand(), publishCommand()});
+  add("Write and test rules", {lintCommand(), testCommand(), matchesCommand()});
+  add("Draw and exchange rules", {drawCommand(), exportCommand(), importCommand()});
+  add("Set up", {keysCommand(), generateCommand()});
+  return all;
 }
 
 }  // namespace termos

@@ -1,10 +1,12 @@
 // The man page and the shell completion, made from the same tables as --help.
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <memory>
+#include <utility>
 
 #include "cli/commands.h"
 #include "core/error.h"
@@ -40,10 +42,14 @@ termos \- streaming monitor for tests of mobile systems
 \fBtermos\fR \fICOMMAND\fR [\fIARGUMENT\fR]...
 .SH DESCRIPTION
 {}
-.SH COMMANDS
 )",
                                  roff(kProgramDescription));
-  for (const Command& command : allCommands()) page += manSection(command);
+  std::string job;
+  for (const Command& command : allCommands()) {
+    if (std::exchange(job, command.job) != command.job)
+      page += fmt::format(".SH COMMANDS: {}\n", absl::AsciiStrToUpper(job));
+    page += manSection(command);
+  }
   return page + fmt::format(R"(.SH EXIT STATUS
 .nf
 {}
@@ -59,7 +65,7 @@ std::string completionCase(const Command& command) {
   std::vector<std::string> withValue;
   bool takesScenarios = false;
   for (const Option& option : command.options) {
-    takesScenarios = takesScenarios || option.names == "SCENARIO";
+    takesScenarios = takesScenarios || option.names == "SCENARIO" || option.names == "PATH";
     if (!option.names.starts_with('-')) continue;
     for (const std::string& name : std::vector<std::string>(absl::StrSplit(option.names, ','))) {
       flags.push_back(name);

@@ -20,6 +20,7 @@ struct ImportOptions {
   std::string model;
   std::string output = "-";
   std::vector<std::string> only;
+  std::vector<std::string> skip;
   bool partial = false;
   bool overwrite = false;
   bool quiet = false;
@@ -46,7 +47,7 @@ void checkImportOutput(const ImportOptions& options) {
 
 ExitStatus importScenarios(const ImportOptions& options) {
   checkImportOutput(options);
-  const uml::Imported imported = uml::importModel(readModelFile(options.model), options.only);
+  const uml::Imported imported = uml::importModel(readModelFile(options.model), options.only, options.skip);
   for (const uml::Finding& finding : imported.findings) {
     if (finding.leftOut || !options.quiet) printLines(Stream::Err, printable(finding.text) + "\n");
   }
@@ -86,7 +87,10 @@ Examples:
   termos import design.uml --only handshake)",
       .options = {{"MODEL", &options->model, "A .uml or .xmi file; - is standard input", "", true},
                   {"-o,--output", &options->output, "A .termos file; - is standard output", "FILE"},
-                  {"--only", &options->only, "Keep only this interaction; may be repeated", "NAME"},
+                  {"--only", &options->only, "Keep only this interaction, or those that fit a glob; may be repeated",
+                   "NAME"},
+                  {"--skip", &options->skip, "Leave out this interaction, or those that fit a glob; may be repeated",
+                   "NAME"},
                   {"--partial", &options->partial, "Write even a requirement of which parts are left out"},
                   {"--overwrite", &options->overwrite, "Replace an existing file"},
                   {"-q,--quiet", &options->quiet, "Print only errors and what is left out"}},

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "cli/session_options.h"
+#include "cli/recorded_run.h"
 #include "cli/signals.h"
 #include "cli/trace_input.h"
 #include "report/terminal.h"
@@ -9,17 +9,17 @@ namespace termos {
 namespace {
 
 struct MatchesOptions {
-  ScenarioChoice scenarios;
+  CheckOptions session;
   TraceInput traces;
-  EngineLimits limits;
 };
 
-ExitStatus listMatches(const MatchesOptions& options) {
+ExitStatus listMatches(MatchesOptions& options) {
+  if (options.session.quiet) quietenLog();
   checkOutputs(std::vector<std::string>{"-"}, filesOf(options.traces));
-  const ScenarioSet set = loadScenarioSet(options.scenarios, diagnosticPrinter(false));
+  const ScenarioSet set = scenariosFor(options.session, options.traces);
   Symbols symbols;
-  MatchListing listing(set.scenarios, symbols, options.limits, "-");
-  const std::unique_ptr<EventSource> source = openTraces(options.traces, symbols, 2);
+  MatchListing listing(set.scenarios, symbols, options.session.limits, "-");
+  const std::unique_ptr<EventSource> source = openTraces(options.traces, symbols, 2, options.session.untilFirstEnd);
   catchInterrupts();
   return settle(reportRemarks(listing.run(*source, interrupted)));
 }
@@ -37,11 +37,13 @@ Command matchesCommand() {
 
 Example:
   termos matches rules.termos --trace run.mcap)",
-      .options = scenarioOptions(options->scenarios),
+      .options = scenarioOptions(options->session.scenarios),
       .run = [options] { return listMatches(*options); }};
-  command.add({traceOption(options->traces)});
+  command.add({traceOption(options->traces), untilFirstEndOption(options->session.untilFirstEnd),
+               quietOption(options->session.quiet)});
   command.add(traceOptions(options->traces));
-  command.add(grouped("Limits", {{"--max-matches", &options->limits.matches, "Stored matches of a scenario", "N"}}));
+  command.add(
+      grouped("Limits", {{"--max-matches", &options->session.limits.matches, "Stored matches of a scenario", "N"}}));
   return command;
 }
 

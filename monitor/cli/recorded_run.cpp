@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "inspect/cut_file.h"
 #include "report/terminal.h"
 #include "traces/open_trace.h"
 
@@ -28,6 +29,31 @@ std::vector<NamedText> changedOptions(CheckOptions options) {
   return changed;
 }
 
+/// Adds the flags that a cut was made with, if its scenario is among these and they were not given anew.
+void adoptFlagsOfCut(CutNote note, const std::vector<SourceFile>& files, CheckOptions& options) {
+  ScenarioChoice& choice = options.scenarios;
+  Overrides overrides = overridesOf(choice.settings);
+  std::erase_if(note.parameters, [&](const NamedText& one) { return !overrides.emplace(one.name, one.text).second; });
+  const std::vector<NamedText> given = changedOptions(options);
+  const std::vector<Option> table = recordedOptions(options);
+  const auto optionFor = [&](const NamedText& one) {
+    return std::ranges::find(table, "--" + one.name, &Option::names);
+  };
+  std::erase_if(note.options, [&](const NamedText& one) {
+    return optionFor(one) == table.end() || std::ranges::count(given, one.name, &NamedText::name) > 0;
+  });
+  const LoadedScenarios loaded = loadScenarios(files, overrides, choice.limits, {installedUseFinder(), choice.range});
+  if (std::ranges::count(loaded.scenarios, note.scenario, &Scenario::name) == 0) return;
+  std::erase_if(note.parameters,
+                [&](const NamedText& one) { return std::ranges::count(loaded.params, one.name, &Param::name) == 0; });
+
+  for (const NamedText& parameter : note.parameters) choice.settings.push_back(parameter.name + "=" + parameter.text);
+  for (const NamedText& option : note.options) optionFor(option)->assign(option.text);
+  std::string flags;
+  for (const auto& [flag, value] : note.flags()) flags += ' ' + flag + (value.empty() ? "" : ' ' + value);
+  if (!flags.empty() && !options.quiet) logNews("the trace is a cut, and brings the flags of its run:" + flags);
+}
+
 }  // namespace
 
 RunSetup describeRun(const CheckOptions& options, const ScenarioSet& scenarios) {
@@ -40,6 +66,7 @@ RunSetup describeRun(const CheckOptions& options, const ScenarioSet& scenarios) 
     setup.parameters.push_back({name, value});
   }
   for (const std::string& name : scenarios.only) setup.options.push_back({"only", name});
+  for (const std::string& name : scenarios.skip) setup.options.push_back({"skip", name});
   return setup;
 }
 
@@ -49,8 +76,10 @@ ScenarioSet repeatRun(const RunSetup& setup, CheckOptions& options) {
   const std::vector<Option> table = recordedOptions(options);
   for (const NamedText& recorded : setup.options) {
     const auto option = std::ranges::find(table, "--" + recorded.name, &Option::names);
-    if (recorded.name == "only") {
-      if (options.scenarios.only.empty()) choice.only.push_back(recorded.text);
+    if (recorded.name == "only" || recorded.name == "skip") {
+      // A new --only chooses afresh, even a scenario that the run had skipped.
+      if (options.scenarios.only.empty())
+        (recorded.name == "only" ? choice.only : choice.skip).push_back(recorded.text);
     } else if (option == table.end()) {
       logWarning("the recorded run had --" + recorded.name + ", which this version does not know");
     } else if (std::ranges::count(given, recorded.name, &NamedText::name) == 0) {
@@ -77,7 +106,11 @@ ScenarioSet scenariosFor(CheckOptions& options, const TraceInput& traces) {
     const std::optional<RunSetup> setup = readRecordedSetup(traces.paths.front(), traces.options);
     if (setup && !setup->scenarios.empty()) return repeatRun(*setup, options);
   }
-  return loadScenarioSet(options.scenarios, diagnosticPrinter(options.quiet));
+  std::vector<SourceFile> files = readScenarioFiles(options.scenarios);
+  if (const auto note = traces.paths.size() == 1 ? readCutNote(traces.paths.front()) : std::nullopt) {
+    adoptFlagsOfCut(*note, files, options);
+  }
+  return loadScenarioSet(std::move(files), installedUseFinder(), options.scenarios, diagnosticPrinter(options.quiet));
 }
 
 }  // namespace termos

@@ -12,7 +12,8 @@ RunSetup describeRun(const CheckOptions& options, const ScenarioSet& scenarios);
 /// The inverse: adds the recorded options to `options`, where those given now prevail, and loads the scenarios.
 ScenarioSet repeatRun(const RunSetup& setup, CheckOptions& options);
 
-/// The scenarios that the options name or, if they name none, those of the one recording that is read.
+/// The scenarios that the options name or, if they name none, those of the one recording that is read. If the one
+/// trace is a cut, the flags that it notes are added to `options`.
 ScenarioSet scenariosFor(CheckOptions& options, const TraceInput& traces);
 
 }  // namespace termos

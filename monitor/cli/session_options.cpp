@@ -2,15 +2,10 @@
 
 namespace termos {
 
-std::vector<Option> checkingOptions(CheckOptions& options) {
+std::vector<Option> verdictOptions(CheckOptions& options) {
   Command table;
   table.add({
-      {"--all", &options.outputs.all, "Write inconclusive verdicts too"},
-      {"--pass-details", &options.outputs.passDetails, "Give pass verdicts their variables, and when the assert began"},
       {"--strict-end", &options.strictEnd, "A run that is pending when the input ends fails"},
-      {"--fail-fast", &options.failFast, "Stop at the first violation"},
-      {"--require-coverage", &options.requireCoverage,
-       "Exit 3 if a scenario went untested, or reads a name that the input never showed"},
       {"--sends-only", &options.sendsOnly, "The input cannot show receives: leave the rules on those untested"},
   });
   table.add(grouped(
@@ -21,6 +16,19 @@ std::vector<Option> checkingOptions(CheckOptions& options) {
           {"--max-keys", &options.limits.keys, "Keys that a scenario's `once per` remembers", "N"},
           {"--max-repeats", &options.limits.repeats, "Copies of `repeat` blocks between two events of a run", "N"},
       }));
+  return table.options;
+}
+
+std::vector<Option> checkingOptions(CheckOptions& options) {
+  Command table;
+  table.add({
+      {"--all", &options.outputs.all, "Write inconclusive verdicts too"},
+      {"--pass-details", &options.outputs.passDetails, "Give pass verdicts their variables, and when the assert began"},
+      {"--fail-fast", &options.failFast, "Stop at the first violation"},
+      {"--require-coverage", &options.requireCoverage,
+       "Exit 3 if a scenario went untested, or reads a name that the input never showed"},
+  });
+  table.add(verdictOptions(options));
   return table.options;
 }
 
@@ -36,11 +44,11 @@ std::vector<Option> sessionOptions(CheckOptions& options) {
                   {"--junit", &options.outputs.junit, "Write a JUnit XML report", "FILE"},
                   {"--write-waivers", &options.outputs.waivers,
                    "Write a `waive` line for each violation, to accept it in later runs", "FILE"},
-                  {"-q,--quiet", &options.quiet, "Print only errors, and reasons to doubt the result"},
+                  quietOption(options.quiet),
               }));
   table.add(checkingOptions(options));
   table.add({
-      {"--until-first-end", &options.untilFirstEnd, "Stop where the first source or trace ends"},
+      untilFirstEndOption(options.untilFirstEnd),
       {"--threads", &options.threads, "1 reads and checks on one thread; the results are the same", "N"},
   });
   return table.options;
@@ -56,14 +64,26 @@ Option rangeOption(ScenarioChoice& choice) {
           "METRES"};
 }
 
+std::vector<Option> selectionOptions(std::vector<std::string>& only, std::vector<std::string>& skip) {
+  return {
+      {"--only", &only, "Keep only this scenario, or those that fit a glob such as 'rreq_*'; may be repeated", "NAME"},
+      {"--skip", &skip, "Leave out this scenario, or those that fit a glob; may be repeated", "NAME"}};
+}
+
+Option untilFirstEndOption(bool& untilFirstEnd) {
+  return {"--until-first-end", &untilFirstEnd, "Stop where the first source or trace ends"};
+}
+
+Option quietOption(bool& quiet) { return {"-q,--quiet", &quiet, "Print only errors, and reasons to doubt the result"}; }
+
 std::vector<Option> scenarioOptions(ScenarioChoice& choice) {
   Command table;
   table.add({
       {"SCENARIO", &choice.places, "A .termos file, a folder of them, or the name of a shipped pack"},
       {"--set", &choice.settings, "Replace a param's value, such as T=500ms; may be repeated", "PARAM=VALUE"},
-      {"--only", &choice.only, "Keep only this scenario; may be repeated", "NAME"},
       rangeOption(choice),
   });
+  table.add(selectionOptions(choice.only, choice.skip));
   table.add(scenarioLimitOptions(choice.limits));
   return table.options;
 }

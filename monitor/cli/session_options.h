@@ -15,9 +15,15 @@ struct CheckOptions : SessionOptions {
 std::vector<Option> sessionOptions(CheckOptions& options);
 /// The part of it that bears on the result, and that a recording therefore keeps.
 std::vector<Option> checkingOptions(CheckOptions& options);
+/// The part of that which can change a single verdict.
+std::vector<Option> verdictOptions(CheckOptions& options);
 
-/// SCENARIO…, --set, --only and the limits.
+/// SCENARIO…, --set, --only, --skip and the limits.
 std::vector<Option> scenarioOptions(ScenarioChoice& choice);
+/// --only and --skip.
+std::vector<Option> selectionOptions(std::vector<std::string>& only, std::vector<std::string>& skip);
+Option untilFirstEndOption(bool& untilFirstEnd);
+Option quietOption(bool& quiet);
 Option rangeOption(ScenarioChoice& choice);
 std::vector<Option> scenarioLimitOptions(ScenarioLimits& limits);
 

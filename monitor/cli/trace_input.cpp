@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/error.h"
 #include "traces/open_trace.h"
 
 namespace termos {
@@ -49,6 +50,18 @@ std::vector<Option> traceOptions(TraceInput& input) {
 Option traceOption(TraceInput& input) {
   return {"--trace", &input.paths,
           "A recording, a trace, or a folder of captures; - is standard input. Several merge by time", "FILE", true};
+}
+
+Option traceArgument(TraceInput& input) {
+  Option argument = traceOption(input);
+  argument.names = "FILE";
+  return argument;
+}
+
+std::optional<TypedTime> timeOption(std::string_view flag, const std::string& text) {
+  const std::optional<TypedTime> time = parseTypedTime(text);
+  if (time || text.empty()) return time;
+  throw Error(fmt::format("{} takes a number of seconds, not '{}'; write it as 20.634 or 500ms", flag, text));
 }
 
 Option speedOption(TraceInput& input) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "io/glob.h"
 #include "io/text.h"
 #include "language/load.h"
 #include "language/suggest.h"
@@ -17,16 +18,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// "; did you mean x?", or else all the choices.
-std::string hint(const std::string& name, const std::vector<std::string>& known, std::string_view plural) {
+void checkOverrides(const Overrides& overrides, const std::vector<Param>& params) {
+  std::set<std::string> declared;
+  for (const Param& param : params) declared.insert(param.name);
+  for (const auto& [name, value] : overrides) {
+    if (declared.contains(name)) continue;
+    throw Error(fmt::format("--set {}: no scenario file declares this param{}", name,
+                            hintAmong(name, {declared.begin(), declared.end()}, "params")));
+  }
+}
+
+/// Gives the names of the others.
+std::vector<std::string> keepChosen(const ScenarioChoice& choice, std::vector<Scenario>& scenarios) {
+  std::vector<std::string> names(scenarios.size());
+  std::ranges::transform(scenarios, names.begin(), &Scenario::name);
+  checkScenarioGlobs(choice.only, choice.skip, names);
+  const auto isKept = [&](const std::string& name) { return isChosen(name, choice.only, choice.skip); };
+  std::erase_if(scenarios, [&](const Scenario& scenario) { return !isKept(scenario.name); });
+  std::erase_if(names, isKept);
+  if (scenarios.empty() && !names.empty()) throw Error("--skip leaves no scenario");
+  return names;
+}
+
+}  // namespace
+
+std::string hintAmong(const std::string& name, const std::vector<std::string>& known, std::string_view plural) {
   if (const std::optional<std::string> meant = likelyMeant(name, known))
     return fmt::format("; did you mean {}?", *meant);
   return known.empty() ? "" : fmt::format("; the {} are {}", plural, fmt::join(known, ", "));
 }
 
-/// The .termos files in and below a folder, but for hidden ones, such as editors' locks. Links to folders are followed,
-/// each folder once.
-std::vector<fs::path> filesInFolder(const fs::path& folder) {
+std::vector<fs::path> filesInFolder(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
   try {
     std::set<fs::path> entered = {fs::canonical(folder)};
@@ -36,7 +58,7 @@ std::vector<fs::path> filesInFolder(const fs::path& folder) {
         entry.disable_recursion_pending();
       } else if (entry->is_directory()) {
         if (!entered.insert(fs::canonical(entry->path())).second) entry.disable_recursion_pending();
-      } else if (entry->path().extension() == ".termos") {
+      } else if (entry->path().extension() == extension) {
         files.push_back(entry->path());
       }
     }
@@ -48,42 +70,35 @@ std::vector<fs::path> filesInFolder(const fs::path& folder) {
 }
 
 /// A folder of scenarios outranks a pack of its name, but a simulator or an output folder called `aodv` does not.
-std::vector<fs::path> filesAt(const std::string& place) {
+std::vector<fs::path> filesAt(const std::string& place, std::string_view extension) {
   std::error_code ignored;
   const std::vector<std::string> packs = packNames();
   const bool isPack = std::ranges::count(packs, place) > 0;
   if (fs::is_directory(place, ignored)) {
-    std::vector<fs::path> files = filesInFolder(place);
+    std::vector<fs::path> files = filesInFolder(place, extension);
     if (!files.empty()) return files;
-    if (!isPack) throw Error(fmt::format("{}: the folder has no .termos file", place));
+    if (!isPack) throw Error(fmt::format("{}: the folder has no {} file", place, extension));
   }
-  if (isPack) return filesInFolder(dataFolder() / "scenarios" / place);
+  if (isPack) {
+    std::vector<fs::path> files = filesInFolder(dataFolder() / "scenarios" / place, extension);
+    if (files.empty()) throw Error(fmt::format("{}: the pack has no {} file", place, extension));
+    return files;
+  }
   if (fs::exists(place, ignored) || place.find_first_of("/.") != std::string::npos) return {place};
-  throw Error(fmt::format("{}: no such file, folder or pack{}", place, hint(place, packs, "packs")));
+  throw Error(fmt::format("{}: no such file, folder or pack{}", place, hintAmong(place, packs, "packs")));
 }
 
-void checkOverrides(const Overrides& overrides, const std::vector<Param>& params) {
-  std::set<std::string> declared;
-  for (const Param& param : params) declared.insert(param.name);
-  for (const auto& [name, value] : overrides) {
-    if (declared.contains(name)) continue;
-    throw Error(fmt::format("--set {}: no scenario file declares this param{}", name,
-                            hint(name, {declared.begin(), declared.end()}, "params")));
+void checkScenarioGlobs(const std::vector<std::string>& only, const std::vector<std::string>& skip,
+                        const std::vector<std::string>& names) {
+  for (const auto& [flag, globs] : {std::pair("--only", &only), {"--skip", &skip}}) {
+    for (const std::string& glob : *globs) {
+      if (globMatchesAny(glob, names)) continue;
+      const std::string hint = glob.find(',') == std::string::npos ? hintAmong(glob, names, "scenarios")
+                                                                   : fmt::format("; repeat {} for each name", flag);
+      throw Error(fmt::format("{} {}: there is no such scenario{}", flag, glob, hint));
+    }
   }
 }
-
-void keepOnly(const std::vector<std::string>& wanted, std::vector<Scenario>& scenarios) {
-  if (wanted.empty()) return;
-  std::vector<std::string> names(scenarios.size());
-  std::ranges::transform(scenarios, names.begin(), &Scenario::name);
-  for (const std::string& name : wanted) {
-    if (std::ranges::count(names, name) > 0) continue;
-    throw Error(fmt::format("--only {}: there is no such scenario{}", name, hint(name, names, "scenarios")));
-  }
-  std::erase_if(scenarios, [&](const Scenario& scenario) { return std::ranges::count(wanted, scenario.name) == 0; });
-}
-
-}  // namespace
 
 std::pair<std::string, std::string> splitSetting(const std::string& setting) {
   const std::size_t equals = setting.find('=');
@@ -119,7 +134,7 @@ std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice) {
   std::vector<SourceFile> files;
   std::set<fs::path> seen;
   for (const std::string& place : choice.places) {
-    for (const fs::path& path : filesAt(place)) {
+    for (const fs::path& path : filesAt(place, ".termos")) {
       std::error_code error;
       const fs::path identity = fs::canonical(path, error);
       if (error || seen.insert(identity).second) files.push_back(readSourceFile(path, choice.limits));
@@ -146,9 +161,9 @@ ScenarioSet loadScenarioSet(std::vector<SourceFile> files, UseFinder uses, const
   if (loaded.scenarios.empty() && !choice.mayBeEmpty) {
     throw Error(fmt::format("{}: there is no scenario in it", files.size() == 1 ? files.front().path : "the input"));
   }
-  keepOnly(choice.only, loaded.scenarios);
-  return {std::move(files),          choice.settings,       choice.only, std::move(loaded.scenarios),
-          loaded.diagnostics.size(), std::move(loaded.used)};
+  std::vector<std::string> leftOut = keepChosen(choice, loaded.scenarios);
+  return {std::move(files),          choice.settings,        choice.only, std::move(loaded.scenarios),
+          loaded.diagnostics.size(), std::move(loaded.used), choice.skip, std::move(leftOut)};
 }
 
 }  // namespace termos

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <utility>
@@ -13,10 +14,11 @@ namespace termos {
 struct ScenarioChoice {
   std::vector<std::string> places;    ///< Files, folders or names of shipped packs.
   std::vector<std::string> settings;  ///< PARAM=VALUE
-  std::vector<std::string> only;
+  std::vector<std::string> only;      ///< Names or globs, as is `skip`.
   ScenarioLimits limits;
   bool mayBeEmpty = false;      ///< A file with no scenario is valid, but a run without one would check nothing.
   std::optional<double> range;  ///< --range
+  std::vector<std::string> skip;
 };
 
 /// PARAM=VALUE as its two parts. Throws Error.
@@ -31,10 +33,26 @@ struct ScenarioSet {
   std::vector<Scenario> scenarios;
   std::size_t warnings = 0;  ///< Of the static checks.
   std::vector<UsedFile> used;
+  std::vector<std::string> skip;
+  std::vector<std::string> leftOut;  ///< The scenarios that `only` and `skip` removed.
 
   /// Of all that was read, which no output may replace.
   std::vector<std::string> paths() const;
 };
+
+/// "; did you mean x?", or else all the choices.
+std::string hintAmong(const std::string& name, const std::vector<std::string>& known, std::string_view plural);
+
+/// The files with this extension in and below a folder, but for hidden ones, such as editors' locks. Links to folders
+/// are followed, each folder once. Throws Error.
+std::vector<std::filesystem::path> filesInFolder(const std::filesystem::path& folder, std::string_view extension);
+
+/// The file itself, or those with this extension in a folder or a shipped pack. Throws Error if there are none.
+std::vector<std::filesystem::path> filesAt(const std::string& place, std::string_view extension);
+
+/// Throws Error if a name or glob after --only or --skip matches none of the scenarios.
+void checkScenarioGlobs(const std::vector<std::string>& only, const std::vector<std::string>& skip,
+                        const std::vector<std::string>& names);
 
 /// Each file once. Throws Error.
 std::vector<SourceFile> readScenarioFiles(const ScenarioChoice& choice);

@@ -85,13 +85,17 @@ std::unique_ptr<EventSource> openTraces(const TraceInput& input, Symbols& symbol
   return input.speed ? paced(std::move(source), *input.speed) : std::move(source);
 }
 
+bool isPlainRecording(const TraceInput& input) {
+  return input.paths.size() == 1 && input.maps.empty() && input.shifts.empty() && !isPipe(input.paths.front()) &&
+         isRecording(input.paths.front());
+}
+
 Reopen reopener(TraceInput traces, bool untilFirstEnd) {
   if (traces.paths.empty() || std::ranges::any_of(traces.paths, isPipe)) return {};
   traces.speed.reset();
   return [traces, untilFirstEnd](Time time) {
     Rerun rerun{.symbols = std::make_unique<Symbols>()};
-    rerun.seeks =
-        traces.paths.size() == 1 && traces.maps.empty() && traces.shifts.empty() && isRecording(traces.paths.front());
+    rerun.seeks = isPlainRecording(traces);
     if (!rerun.seeks || time == kBeforeAll) {
       rerun.source = openTraces(traces, *rerun.symbols, 1, untilFirstEnd);
       return rerun;

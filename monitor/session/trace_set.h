@@ -35,6 +35,9 @@ std::vector<std::string> filesOf(const TraceInput& input);
 /// What tells, by their first event, that the traces cannot show receives. Null if that is not to be expected.
 std::shared_ptr<const std::atomic<bool>> sendsOnlySign(const TraceInput& input);
 
+/// Whether it is one recording in a file, read as it is, and so one in which a reader can seek.
+bool isPlainRecording(const TraceInput& input);
+
 /// Reads the traces again; a recording, by seeking. Empty if there are none, or one is a pipe.
 Reopen reopener(TraceInput traces, bool untilFirstEnd);
 

@@ -3,18 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.h"
-#include "history/cut.h"
-#include "io/draft.h"
 #include "report/alert.h"
 #include "session/sends_only.h"
-#include "traces/json_lines.h"
 
 namespace termos {
 namespace {
 
-/// Keeps the first verdict that fits.
+/// In seconds. It only ranks verdicts, but is 0 for the very time alone.
+double gapBetween(const std::optional<TypedTime>& typed, Time exact) {
+  return typed ? std::abs(static_cast<double>(__int128_t{typed->time} - exact)) / kSecond : 0;
+}
+
+/// Keeps the verdict that fits best, and the one that came nearest.
 class Finder final : public ResultSink {
  public:
   Finder(const WantedVerdict& wanted, std::span<const Scenario> scenarios, Symbols& symbols)
@@ -28,53 +31,72 @@ class Finder final : public ResultSink {
   }
 
   void raise(const Verdict& verdict) override {
-    if (found || verdict.outcome != wanted_.outcome) return;
+    if (verdict.outcome != wanted_.outcome) return;
     if (wanted_.sendsOnly && *wanted_.sendsOnly && needsReceives(scenarios_[verdict.scenario])) return;
     if (!first) first = verdict;
-    if (fits(verdict)) found = verdict;
+    const bool rolesFit = hasRoles(verdict);
+    const bool fits = rolesFit && (!wanted_.time || wanted_.time->standsFor(verdict.time)) &&
+                      (!wanted_.start || wanted_.start->standsFor(verdict.start));
+    const Rank rank{!fits, !rolesFit, gapBetween(wanted_.time, verdict.time) + gapBetween(wanted_.start, verdict.start),
+                    verdict.waived.has_value()};
+    if (best && rank >= rank_) return;
+    best = verdict;
+    rank_ = rank;
+    raisedBy.reset();
+  }
+
+  bool found() const { return best && !std::get<0>(rank_); }
+
+  /// Whether no later verdict is likely to fit better.
+  bool isDone(Time now) const {
+    if (!found() || rank_ == Rank()) return found();
+    return wanted_.time && now > wanted_.time->time && !wanted_.time->standsFor(now);
   }
 
   std::optional<Verdict> first;
-  std::optional<Verdict> found;
+  std::optional<Verdict> best;
+  std::optional<Time> raisedBy;  ///< How far time had been handled when it came. For the search to fill in.
 
  private:
-  bool fits(const Verdict& verdict) const {
+  /// The less, the better: whether it does not fit, whether its roles don't, how far its times are off, and whether it
+  /// is waived.
+  using Rank = std::tuple<bool, bool, double, bool>;
+
+  bool hasRoles(const Verdict& verdict) const {
     const std::vector<std::string>& names = scenarios_[verdict.scenario].roles;
     const auto plays = [&](const std::pair<std::string, NodeId>& wanted) {
       const auto role = static_cast<std::size_t>(std::ranges::find(names, wanted.first) - names.begin());
       return role < names.size() && verdict.roles[role] == wanted.second;
     };
-    return wanted_.time.value_or(verdict.time) == verdict.time &&
-           wanted_.start.value_or(verdict.start) == verdict.start && std::ranges::all_of(roles_, plays);
+    return std::ranges::all_of(roles_, plays);
   }
 
   const WantedVerdict& wanted_;
   std::span<const Scenario> scenarios_;
   std::vector<std::pair<std::string, NodeId>> roles_;
+  Rank rank_;
 };
 
-/// Checks the input until the finder has its verdict, and says how far that was.
-Time search(EventSource& source, Engine& engine, const Finder& finder) {
-  for (Batch batch; !finder.found && source.next(batch);) engine.handle(batch);
-  if (!finder.found) engine.finish(source.ending().cutOff);
-  return engine.progress().time.value_or(kBeforeAll);
-}
-
-std::uint64_t writeCut(Cut cut, const std::string& path) {
-  Draft draft(path);
-  JsonLinesWriter writer(draft.file(), cut.symbols());
-  std::uint64_t events = 0;
-  for (Batch batch; cut.next(batch); events += batch.events.size()) writer.write(batch);
-  writer.finish();
-  draft.keep();
-  return events;
+/// Checks the input until the finder has its verdict.
+void search(EventSource& source, Engine& engine, Finder& finder) {
+  const auto isDone = [&] {
+    const Time now = engine.progress().time.value_or(kBeforeAll);
+    if (finder.best && !finder.raisedBy) finder.raisedBy = now;
+    return finder.isDone(now);
+  };
+  for (Batch batch; source.next(batch);) {
+    engine.handle(batch);
+    if (isDone()) return;
+  }
+  engine.finish(source.ending().cutOff);
+  isDone();
 }
 
 }  // namespace
 
-WrittenCut cutOutVerdict(const Reopen& reopen, std::span<const Scenario> scenarios, const SessionOptions& options,
-                         const WantedVerdict& wanted, const std::string& output) {
-  const Rerun whole = reopen(kBeforeAll);
+FoundCut findCut(const Reopen& reopen, std::span<const Scenario> scenarios, const SessionOptions& options,
+                 const WantedVerdict& wanted) {
+  Rerun whole = reopen(kBeforeAll);
   Symbols& symbols = *whole.symbols;
   Finder finder(wanted, scenarios, symbols);
   const EngineOptions checking{.raised = 1U << indexOf(wanted.outcome),
@@ -82,17 +104,20 @@ WrittenCut cutOutVerdict(const Reopen& reopen, std::span<const Scenario> scenari
                                .strictEnd = options.strictEnd && wanted.outcome == Outcome::Fail,
                                .limits = options.limits};
   Engine engine(scenarios, symbols, checking, finder);
-  const Time raisedBy = search(*whole.source, engine, finder);
-  const auto titleOf = [&](const Verdict& one) { return alertTitle(one, scenarios[one.scenario], symbols); };
+  search(*whole.source, engine, finder);
   const std::string_view word = spelling(wanted.outcome);
-  if (!finder.first) throw Error(fmt::format("the trace gives no {} verdict", word));
-  if (!finder.found) throw Error(fmt::format("no {} verdict fits; the first is {}", word, titleOf(*finder.first)));
-
-  const Verdict& verdict = *finder.found;
+  if (!finder.best) throw Error(fmt::format("the trace gives no {} verdict", word));
+  const Verdict& verdict = *finder.best;
+  const std::string title = alertTitle(verdict, scenarios[verdict.scenario], symbols);
+  if (!finder.found()) {
+    const std::string first = alertTitle(*finder.first, scenarios[finder.first->scenario], symbols);
+    throw Error(fmt::format("no {} verdict fits; the first is {}{}", word, first,
+                            title == first ? "" : "; the nearest is " + title));
+  }
   const std::optional<CutPlan> plan =
-      planCut(reopen, scenarios[verdict.scenario], checking, verdict, symbols, raisedBy);
+      planCut(reopen, scenarios[verdict.scenario], checking, verdict, symbols, finder.raisedBy.value());
   if (!plan) throw Error("no part of the trace gives that verdict again: has the file changed?");
-  return {writeCut(Cut(reopen, *plan), output), titleOf(verdict)};
+  return {std::move(whole), verdict, title, *plan};
 }
 
 }  // namespace termos

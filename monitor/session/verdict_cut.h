@@ -6,28 +6,32 @@
 #include <utility>
 #include <vector>
 
-#include "history/cursor.h"
+#include "history/cut.h"
 #include "session/session.h"
+#include "session/typed_time.h"
 
 namespace termos {
 
 struct WantedVerdict {
   Outcome outcome = Outcome::Fail;
-  std::optional<Time> time;
-  std::optional<Time> start;
+  /// These two fit any time of which they are the first digits, or the rounding.
+  std::optional<TypedTime> time;
+  std::optional<TypedTime> start;
   std::vector<std::pair<std::string, std::string>> roles;  ///< A role's name, and its node's id.
   /// If it is set once the input has begun, the rules on receives have no verdicts.
   std::shared_ptr<const std::atomic<bool>> sendsOnly;
 };
 
-struct WrittenCut {
-  std::uint64_t events = 0;
+struct FoundCut {
+  Rerun input;  ///< Has the verdict's symbols.
+  Verdict verdict;
   std::string title;  ///< Of the verdict's alert.
+  CutPlan plan;
 };
 
-/// Checks the input up to the first verdict that fits, and writes as JSON Lines a part of it that gives the same
-/// verdict. Throws Error if there is none.
-WrittenCut cutOutVerdict(const Reopen& reopen, std::span<const Scenario> scenarios, const SessionOptions& options,
-                         const WantedVerdict& wanted, const std::string& output);
+/// Finds the verdict that fits best, or the first of those that fit equally, and a part of the input that gives the
+/// same verdict. Throws Error if there is none.
+FoundCut findCut(const Reopen& reopen, std::span<const Scenario> scenarios, const SessionOptions& options,
+                 const WantedVerdict& wanted);
 
 }  // namespace termos

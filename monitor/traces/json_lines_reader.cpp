@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "io/text.h"
+#include "traces/json_event.h"
 #include "traces/json_line.h"
 #include "traces/json_lines.h"
 #include "traces/line_source.h"
@@ -46,13 +47,12 @@ double coordinateOf(std::string_view key, const Entry& entry) {
   return metres;
 }
 
-class JsonLinesReader final : public LineSource {
+class JsonEventReader {
  public:
-  JsonLinesReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options)
-      : LineSource(std::move(input), options), symbols_(symbols) {}
+  explicit JsonEventReader(Symbols& symbols) : symbols_(symbols) {}
 
- private:
-  void readLine(std::string_view text) override {
+  Event read(std::string_view text, Arena& arena) {
+    arena_ = &arena;
     const JsonLine& line = parser_.parse(text);
     const JsonLine::Entries& entries = line.entries;
     Event event{.time = timeOf(entries.t), .kind = kindOf(entries.event)};
@@ -89,8 +89,11 @@ class JsonLinesReader final : public LineSource {
       case EventKind::RowUpdate:
         break;
     }
-    add(event);
+    return event;
   }
+
+ private:
+  Arena& arena() { return *arena_; }
 
   void readMessage(const JsonLine& line, Event& event) {
     const JsonLine::Entries& entries = line.entries;
@@ -155,6 +158,7 @@ class JsonLinesReader final : public LineSource {
   }
 
   Symbols& symbols_;
+  Arena* arena_ = nullptr;
   JsonLineParser parser_;
   std::string timeText_;
   Time time_ = 0;
@@ -162,7 +166,23 @@ class JsonLinesReader final : public LineSource {
   std::vector<std::uint64_t> lastObjectWith_;  ///< By NameId.
 };
 
+class JsonLinesReader final : public LineSource {
+ public:
+  JsonLinesReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options)
+      : LineSource(std::move(input), options), events_(symbols) {}
+
+ private:
+  void readLine(std::string_view text) override { add(events_.read(text, arena())); }
+
+  JsonEventReader events_;
+};
+
 }  // namespace
+
+JsonEventParser makeJsonEventParser(Symbols& symbols) {
+  const auto reader = std::make_shared<JsonEventReader>(symbols);
+  return [reader](std::string_view line, Arena& arena) { return reader->read(line, arena); };
+}
 
 std::unique_ptr<EventSource> readJsonLines(std::unique_ptr<Input> input, Symbols& symbols,
                                            const TraceOptions& options) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "io/glob.h"
 #include "language/parse.h"
 #include "uml/import_fragments.h"
 
@@ -162,29 +163,35 @@ bool hasWaivers(Model& model) {
                              [&](Element element) { return !model.applied("waiver", element).empty(); });
 }
 
-Elements chooseInteractions(Model& model, const std::string& path, const std::vector<std::string>& only) {
+Elements chooseInteractions(Model& model, const std::string& path, const std::vector<std::string>& only,
+                            const std::vector<std::string>& skip) {
   Elements interactions;
   std::vector<std::string> names;
   for (const Element element : model.elements()) {
     if (typeOf(element) != "Interaction") continue;
     names.push_back(nameOf(element));
-    if (only.empty() || std::ranges::count(only, names.back()) > 0) interactions.push_back(element);
+    if (isChosen(names.back(), only, skip)) interactions.push_back(element);
   }
   if (names.empty() && !hasWaivers(model)) {
     throw Error(path + ": it has no UML interaction; of a Papyrus project's .di, .notation and .uml, give the .uml");
   }
-  for (const std::string& name : only) {
-    if (std::ranges::count(names, name) > 0) continue;
-    throw Error(fmt::format("--only {}: there is no such interaction; there are '{}'", name, fmt::join(names, "', '")));
+  for (const auto& [flag, globs] : {std::pair("--only", &only), {"--skip", &skip}}) {
+    for (const std::string& glob : *globs) {
+      if (globMatchesAny(glob, names)) continue;
+      throw Error(
+          fmt::format("{} {}: there is no such interaction; there are '{}'", flag, glob, fmt::join(names, "', '")));
+    }
   }
+  if (interactions.empty() && !skip.empty()) throw Error("--skip leaves no interaction");
   return interactions;
 }
 
 }  // namespace
 
-Imported importModel(const SourceFile& model, const std::vector<std::string>& only) {
+Imported importModel(const SourceFile& model, const std::vector<std::string>& only,
+                     const std::vector<std::string>& skip) {
   Reading reading(model);
-  const Elements interactions = chooseInteractions(reading.model, model.path, only);
+  const Elements interactions = chooseInteractions(reading.model, model.path, only, skip);
   Imported imported{readDefinitions(reading, unchosenIn(reading.model, interactions))};
   imported.hasWaivers = hasWaivers(reading.model);
   bool allLack = reading.leftOutCount() > 0;
@@ -202,7 +209,7 @@ Imported importModel(const SourceFile& model, const std::vector<std::string>& on
     imported.text += reader.read(name);
     if (reader.hasAssert()) requirements.emplace_back(name, reading.leftOutCount() > before);
   }
-  if (only.empty()) {
+  if (only.empty() && skip.empty()) {
     // Such as a configuration that some scenario was meant to use.
     const std::string strays = reading.leaveOutUnread(reading.model.elements().front());
     allLack = allLack || !strays.empty();

@@ -21,7 +21,8 @@ struct Imported {
   bool hasWaivers = false;  ///< They may be all that it holds, for the scenarios of another model.
 };
 
-/// A scenario for each interaction of a UML model in XMI or, if `only` has names, for those. Throws Error.
-Imported importModel(const SourceFile& model, const std::vector<std::string>& only = {});
+/// A scenario for each interaction of a UML model in XMI that the globs of --only and --skip keep. Throws Error.
+Imported importModel(const SourceFile& model, const std::vector<std::string>& only = {},
+                     const std::vector<std::string>& skip = {});
 
 }  // namespace termos::uml

@@ -10,13 +10,12 @@ void checkRefused(const Finished& done, std::string_view cause) {
   CHECK_CONTAINS(done.err, cause);
 }
 
-/// The names that --help lists under "Commands:".
+/// The names that --help lists under its headings.
 Words commandNames() {
-  const std::string help = runTermos({"--help"}).out;
   Words names;
-  for (const std::string& line : splitLines(help.substr(help.find("Commands:\n") + 10))) {
-    if (line.empty()) break;
-    if (line[2] != ' ') names.push_back(line.substr(2, line.find(' ', 2) - 2));
+  for (const std::string& line : splitLines(runTermos({"--help"}).out)) {
+    const bool isCommand = line.starts_with("  ") && line[2] >= 'a' && line[2] <= 'z';
+    if (isCommand) names.push_back(line.substr(2, line.find(' ', 2) - 2));
   }
   return names;
 }

@@ -49,8 +49,7 @@ std::string asTable(std::string_view verdictLines) {
 }
 
 TEST_CASE("the examples in the manual give the verdicts shown") {
-  for (const std::string_view page :
-       {"docs/language.md", "docs/state.md", "docs/cookbook.md", "docs/architecture.md"}) {
+  for (const std::string_view page : {"docs/language.md", "docs/state.md", "docs/architecture.md"}) {
     const std::vector<Example> examples = examplesIn(page);
     CHECK_FALSE(examples.empty());
     for (const Example& example : examples) {

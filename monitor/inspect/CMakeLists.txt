@@ -1,0 +1,1 @@
+termos_library(inspect PUBLIC termos_session PRIVATE absl::strings)

@@ -1,0 +1,2 @@
+termos_test(inspect termos_inspect)
+add_dependencies(test_inspect termos)
