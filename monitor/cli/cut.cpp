@@ -68,10 +68,8 @@ CutNote noteOn(const Verdict& verdict, const CheckOptions& options, const Scenar
 
 std::string commandToRepeat(const CutOptions& options, const ScenarioSet& set, const CutNote& note) {
   if (options.writesTest()) return shellCommand(std::vector<std::string>{"termos", "test", options.output});
-  std::vector<std::string> words = options.session.scenarios.places;
-  if (words.empty()) {
-    for (const SourceFile& file : set.files) words.push_back(file.path);
-  }
+  std::vector<std::string> words =
+      placesOnDisk(set, options.session.scenarios.places).value_or(std::vector<std::string>{"SCENARIO"});
   words.insert(words.begin(), {"termos", "replay"});
   words.insert(words.end(), {"--only", note.scenario});
   for (const auto& [flag, value] : note.flags()) {

@@ -76,10 +76,13 @@ Command eventsCommand() {
 Examples:
   termos events run.mcap --node 12 --from 19.5 --to 20.7
   termos events run.mcap --field uid=12149                 # follow a packet across nodes
+  termos events run.mcap --name drop --count-by reason
   termos events run.mcap --name route --row 3 --state-at 20.634)",
                   .options = {traceArgument(options->request.traces),
                               {"--state-at", &options->stateAt,
                                "List the positions, attributes, links and rows as they are at this time", "SECONDS"},
+                              {"--count-by", &options->request.countBy,
+                               "Count the events by node, peer, kind, name, row or a field; may be repeated", "KEY"},
                               {"--json", &options->request.json, "Print JSON Lines, which are a trace again"},
                               untilFirstEndOption(options->request.untilFirstEnd),
                               quietOption(options->quiet)},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "inspect/event_counts.h"
 #include "inspect/event_lines.h"
 #include "inspect/trace_info.h"
 #include "io/json.h"
@@ -26,7 +27,8 @@ class Lister {
       : request_(request),
         out_(out),
         input_(openBefore(request.stateAt.value_or(justBefore(request.from)), request)),
-        filter_(request.filters, *input_.symbols) {}
+        filter_(request.filters, *input_.symbols),
+        counts_(request.countBy, *input_.symbols) {}
 
   Listing run(const Interrupted& interrupted) {
     const Time last = request_.stateAt.value_or(request_.to);
@@ -38,6 +40,8 @@ class Lister {
       take(batch, last);
     }
     if (request_.stateAt && !interrupted()) write(state_.snapshot(last).events);
+    out_.buffer() += counts_.text(request_.json);
+    out_.flush();
     Listing listing;
     if (ended) listing.flaws = flawsOfFiles(input_.source->ending());
     if (ended && !first_ && !input_.seeks) listing.flaws.doubts.emplace_back(remark::NoEvents());
@@ -66,6 +70,10 @@ class Lister {
     for (const Event& event : events) {
       if (!filter_.passes(event)) continue;
       ++listed_;
+      if (!request_.countBy.empty()) {
+        counts_.add(event);
+        continue;
+      }
       if (request_.json) {
         appendJsonEvent(out_.buffer(), event, *input_.symbols);
       } else {
@@ -83,6 +91,8 @@ class Lister {
     const Time wanted = request_.stateAt.value_or(request_.from);
     std::vector<std::string> notes;
     if (considered_ > 0) notes = filter_.valuesNeverMet();
+    for (const std::string& key : counts_.keysNeverMet())
+      notes.push_back(fmt::format("--count-by {}: none of these events has it", key));
     if (ended && reached_ < wanted && reached_ != kBeforeAll) {
       notes.push_back(fmt::format("the trace ends at {} s", formatSeconds(reached_)));
     } else if (considered_ == 0 && request_.stateAt) {
@@ -99,6 +109,7 @@ class Lister {
   OutputFile& out_;
   Rerun input_;
   EventFilter filter_;
+  EventCounts counts_;
   FullState state_;
   std::optional<Time> first_;
   Time reached_ = kBeforeAll;

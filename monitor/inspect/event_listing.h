@@ -17,7 +17,8 @@ struct ListingRequest {
   FilterTexts filters;
   Time from = kBeforeAll;  ///< Both ends are included.
   Time to = kAfterAll;
-  std::optional<Time> stateAt;  ///< Lists the state after this time, as the events that would make it.
+  std::optional<Time> stateAt;       ///< Lists the state after this time, as the events that would make it.
+  std::vector<std::string> countBy;  ///< With any, the events are counted in groups and not listed.
   bool json = false;
 };
 

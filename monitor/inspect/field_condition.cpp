@@ -24,18 +24,6 @@ OwnedValue valueOrText(const std::string& text) {
   return OwnedValue(Value::text(text));
 }
 
-Value fieldNamed(std::string_view name, const Event& event, const Symbols& symbols) {
-  if (event.kind == EventKind::Position) {
-    if (name == "x") return Value::real(event.position.x);
-    if (name == "y") return Value::real(event.position.y);
-    if (name == "z") return Value::real(event.position.z);
-  }
-  for (const Field& field : event.fields) {
-    if (symbols.name(field.name) == name) return field.value;
-  }
-  return {};
-}
-
 /// Takes one comparison from the front.
 FieldCondition takeComparison(std::string_view& text) {
   constexpr std::array<std::pair<std::string_view, Operator>, 7> kOperators = {{{"==", Operator::Equal},
@@ -63,6 +51,18 @@ FieldCondition takeComparison(std::string_view& text) {
 }
 
 }  // namespace
+
+Value fieldNamed(std::string_view name, const Event& event, const Symbols& symbols) {
+  if (event.kind == EventKind::Position) {
+    if (name == "x") return Value::real(event.position.x);
+    if (name == "y") return Value::real(event.position.y);
+    if (name == "z") return Value::real(event.position.z);
+  }
+  for (const Field& field : event.fields) {
+    if (symbols.name(field.name) == name) return field.value;
+  }
+  return {};
+}
 
 TypedValue::TypedValue(const std::string& text) : value_(valueOrText(text)), asText_(Value::text(text)) {}
 

@@ -24,7 +24,10 @@ class TypedValue {
   OwnedValue asText_;
 };
 
-/// A comparison of an event's field or attribute with a value. A position's x, y and z count as fields.
+/// An event's field or attribute, or a position's x, y or z. Missing if it has none of that name.
+Value fieldNamed(std::string_view name, const Event& event, const Symbols& symbols);
+
+/// A comparison of such a field with a value.
 struct FieldCondition {
   enum class Operator : std::uint8_t { Exists, Equal, Unequal, Less, AtMost, Greater, AtLeast };
 

@@ -46,11 +46,11 @@ TEST_CASE_FIXTURE(Cutting, "a cut as a test has its params, runs from any folder
 test "reply at t=1.5 (deadline): a = car, b = 7"
   --only reply
   --set T=500ms
-  0  car appears
-  0  7 appears
-  0  car links 7
-  1  car sends req(seq = 1)
-  1  7 receives req(seq = 1)
+  1    car appears
+  1    7 appears
+  1    car links 7
+  1    car sends req(seq = 1)
+  1    7 receives req(seq = 1)
   1.5  tick
   expect fail reply at 1.5 start 1 reason deadline a=car b=7 $n=1
 )");
@@ -71,6 +71,15 @@ TEST_CASE_FIXTURE(Cutting, "a test from a recording takes its params, and copies
   std::filesystem::remove(folder / "reply.termos");
   CHECK_CONTAINS(termos({"cut", "--trace", "run.mcap", "-o", "gone.test"}).err, "copies in gone.scenarios");
   CHECK(termos({"test", "gone.test"}).status == 0);
+}
+
+TEST_CASE_FIXTURE(Cutting, "a test from a recording of a pack names the pack") {
+  REQUIRE(termos({"watch", "tutorial", "--record", "run.mcap", "--", program(), "publish",
+                  sourcePath("scenarios/tutorial/drive.jsonl")})
+              .status == 1);
+  REQUIRE(termos({"cut", "--trace", "run.mcap", "-o", "case.test"}).status == 0);
+  CHECK(read("case.test").starts_with("scenarios tutorial\n"));
+  CHECK(termos({"test", "case.test"}).status == 0);
 }
 
 TEST_CASE_FIXTURE(Cutting, "--at takes a time's first digits or its rounding, and the nearest verdict wins") {

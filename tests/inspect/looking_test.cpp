@@ -93,6 +93,18 @@ TEST_CASE_FIXTURE(Looking, "events says why it has nothing to list, and refuses 
   CHECK(termos({"events", "-"}, "").status == 3);
 }
 
+TEST_CASE_FIXTURE(Looking, "--count-by counts the events that pass, the largest group first") {
+  CHECK(events({"--from", "1.5", "--to", "6.5", "--count-by", "name", "--count-by", "uid"}).out ==
+        R"(name     uid     events
+route    (none)       3
+req      7            2
+deliver  70           1
+)");
+  CHECK(events({"--kind", "put", "--count-by", "node", "--json"}).out == R"({"by":{"node":12},"events":2})"
+                                                                         "\n");
+  CHECK_CONTAINS(events({"--count-by", "udi"}).err, "--count-by udi: none of these events has it");
+}
+
 TEST_CASE_FIXTURE(Looking, "--state-at lists what holds once that time has passed") {
   CHECK(events({"--state-at", "5.4", "--name", "route"}).out == "5.4  12 puts route[3](next = 112)\n");
   CHECK(events({"--state-at", "5.5", "--name", "route"}).out == "5.5  12 puts route[3](next = 5)\n");

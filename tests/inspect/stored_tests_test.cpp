@@ -86,7 +86,7 @@ TEST_CASE_FIXTURE(StoredTests, "a difference shows both sides, the story, and wh
   - expect fail reply at 4   (line 7: none came)
   + expect fail reply at 5 start 3 reason deadline a=car b=7 $n=2
 )");
-  CHECK_CONTAINS(out, "`within T` (reply.termos:6) runs out");
+  CHECK_CONTAINS(out, "`assert within T` (reply.termos:6) runs out");
   const std::string misspelt = test("test t\n0 a links b\n1 a -> b : rq(seq = 1)\n9 tick\nexpect fail reply").out;
   CHECK_CONTAINS(misspelt, "warning: reply: ");
   CHECK_CONTAINS(misspelt, "reply gave no verdict");
