@@ -14,8 +14,9 @@ std::string render(const Diagnostic& diagnostic) {
   const std::string margin(number.size(), ' ');
   std::string text = printable(diagnostic.file);
   if (placed) text += fmt::format(":{}:{}", diagnostic.line, diagnostic.column);
-  text += fmt::format(": {}: {}\n", diagnostic.severity == Severity::Error ? "error" : "warning",
+  text += fmt::format(": {}: {}", diagnostic.severity == Severity::Error ? "error" : "warning",
                       printable(diagnostic.message));
+  text += diagnostic.name.empty() ? "\n" : fmt::format(" [{}]\n", diagnostic.name);
   if (placed) text += fmt::format(" {} | {}\n {} | {}\n", number, diagnostic.excerpt, margin, diagnostic.caret);
   if (!diagnostic.help.empty()) text += fmt::format(" {} = help: {}\n", margin, printable(diagnostic.help));
   return text;

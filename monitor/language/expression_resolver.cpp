@@ -257,9 +257,10 @@ KindedExpression ExpressionResolver::resolveName(const syntax::Name& name) {
       inDefine_
           ? std::string(kWhatADefineSees)
           : fmt::format("declare it with 'param {0} = ...'; text is written \"{0}\", and a field label.{0}", name.text);
-  reporter_.error(
-      name.span, fmt::format("unknown {} '{}'", scope_.roles().empty() ? "param" : "role or param", name.text),
-      lacksDollar ? fmt::format("did you mean '${}'?", name.text) : didYouMean(name.text, candidates, otherwise));
+  reporter_.error(name.span,
+                  fmt::format("unknown {} '{}'", scope_.roles().empty() ? "param" : "role or param", name.text),
+                  lacksDollar ? Help(fmt::format("did you mean '${}'?", name.text), "$" + name.text)
+                              : didYouMean(name.text, candidates, otherwise));
   return {};
 }
 

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/error.h"
+#include "language/acknowledgements.h"
 #include "language/checks.h"
 #include "language/definitions.h"
 #include "language/resolver.h"
@@ -72,6 +73,8 @@ class Loader {
 
   FileNames resolveFile(const syntax::File& file, std::vector<Diagnostic>& diagnostics) {
     Reporter reporter(*file.source, diagnostics);
+    Acknowledgements acknowledgements(file, reporter);
+    reporter.acknowledge([&](Lint lint, Span span) { return acknowledgements.accept(lint, span); });
     ConstantFolder folder(reporter);
     FileNames names = resolveNames(file, overrides_, limits_.nesting, folder, reporter, diagnostics);
     for (const syntax::Definition& param : file.params) {
@@ -89,7 +92,10 @@ class Loader {
       checkName(written.name, file.source->path, reporter);
       loaded_.scenarios.push_back(resolveAndCheck(written, context, fileHasErrors));
     }
-    if (!hasErrors(diagnostics)) warnOfParams(file, reporter);
+    if (hasErrors(diagnostics)) return names;
+    warnOfParams(file, reporter);
+    // A warning may come and go with the params and the links.
+    if (overrides_.empty() && !surroundings_.range) acknowledgements.warnOfIdle(reporter);
     return names;
   }
 

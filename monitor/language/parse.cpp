@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "language/lexemes.h"
 #include "language/tree_builder.h"
 
 namespace termos {
@@ -197,8 +198,6 @@ void readDeclarations(syntax::File& file, Reporter& reporter, std::size_t nestin
     }
   }
 }
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 

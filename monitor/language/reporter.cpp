@@ -48,7 +48,7 @@ Reporter::Reporter(const SourceFile& file, std::vector<Diagnostic>& diagnostics,
   }
 }
 
-void Reporter::error(Span span, std::string message, std::string help) {
+void Reporter::error(Span span, std::string message, Help help) {
   if (errors_.size() == kMaxOfASeverity) {
     giveUp({}, fmt::format("more than {} errors; the rest of the file is not checked", kMaxOfASeverity),
            "mend these first");
@@ -57,9 +57,11 @@ void Reporter::error(Span span, std::string message, std::string help) {
   add(Severity::Error, span, std::move(message), std::move(help));
 }
 
-void Reporter::warn(Span span, std::string message, std::string help) {
+void Reporter::warn(std::optional<Lint> kind, Span span, std::string message, Help help) {
+  if (kind && accepts_ && accepts_(*kind, span)) return;
   if (++warnings_ <= kMaxOfASeverity) {
     add(Severity::Warning, span, std::move(message), std::move(help));
+    if (kind) diagnostics_.back().name = spelling(*kind);
   } else if (warnings_ == kMaxOfASeverity + 1) {
     add(Severity::Warning, {}, fmt::format("more than {} warnings; the rest are not shown", kMaxOfASeverity),
         "mend these first");
@@ -98,8 +100,14 @@ std::string Reporter::describeLine(Span span, Span seenFrom) const {
   return fmt::format("line {}{}", span.line, span.file != seenFrom.file ? " of " + fileOf(span).path : "");
 }
 
-void Reporter::add(Severity severity, Span span, std::string message, std::string help) {
-  Diagnostic diagnostic{severity, fileOf(span).path, span.line, 0, std::move(message), std::move(help)};
+void Reporter::add(Severity severity, Span span, std::string message, Help help) {
+  Diagnostic diagnostic{severity, fileOf(span).path, span.line, 0, std::move(message), std::move(help.text)};
+  diagnostic.begin = span.begin;
+  diagnostic.end = span.end;
+  if (help.replacement) {
+    const Span replaced = help.replaced.value_or(span);
+    diagnostic.fix = {replaced.begin, replaced.end, std::move(*help.replacement)};
+  }
   if (span.line > 0) {
     const std::string_view whole = fileOf(span).text;
     const std::size_t start = whole.substr(0, span.begin).find_last_of("\r\n") + 1;
@@ -110,9 +118,9 @@ void Reporter::add(Severity severity, Span span, std::string message, std::strin
   diagnostics_.push_back(std::move(diagnostic));
 }
 
-std::string didYouMean(std::string_view name, std::span<const std::string> candidates, std::string otherwise) {
+Help didYouMean(std::string_view name, std::span<const std::string> candidates, std::string otherwise) {
   const std::optional<std::string> meant = likelyMeant(name, candidates);
-  return meant ? fmt::format("did you mean '{}'?", *meant) : std::move(otherwise);
+  return meant ? Help(fmt::format("did you mean '{}'?", *meant), *meant) : Help(std::move(otherwise));
 }
 
 std::string listOf(std::span<const std::string> items, std::string_view conjunction) {

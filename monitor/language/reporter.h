@@ -3,12 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "language/diagnostic.h"
+#include "language/lints.h"
 #include "language/scenario.h"
 
 namespace termos {
@@ -20,6 +23,19 @@ struct GaveUp : std::exception {};
 /// Only the spans of the second kind have a Span::file.
 enum class Origin : std::uint8_t { Own, Other };
 
+/// A way to mend what a diagnostic tells of.
+struct Help {
+  Help(std::string words) : text(std::move(words)) {}
+  Help(const char* words) : text(words) {}
+  /// For a mistake that is mended by writing `instead` in its place, or else in `elsewhere` of the same file.
+  Help(std::string words, std::string instead, std::optional<Span> elsewhere = std::nullopt)
+      : text(std::move(words)), replacement(std::move(instead)), replaced(elsewhere) {}
+
+  std::string text;
+  std::optional<std::string> replacement;
+  std::optional<Span> replaced;
+};
+
 /// Turns places in one file, and in those that it draws on, into diagnostics.
 class Reporter {
  public:
@@ -29,9 +45,13 @@ class Reporter {
   Reporter(const SourceFile& file, std::vector<Diagnostic>& diagnostics, Origin origin = Origin::Own);
 
   /// Throws GaveUp after too many.
-  void error(Span span, std::string message, std::string help);
-  void warn(Span span, std::string message, std::string help);
+  void error(Span span, std::string message, Help help);
+  /// A warning of no kind cannot be acknowledged.
+  void warn(std::optional<Lint> kind, Span span, std::string message, Help help);
   [[noreturn]] void giveUp(Span span, std::string message, std::string help);
+
+  /// From now on, the warnings that `accepts` are left out.
+  void acknowledge(std::function<bool(Lint, Span)> accepts) { accepts_ = std::move(accepts); }
 
   std::size_t errorCount() const { return errors_.size(); }
   bool hasErrorOnLine(int line) const;
@@ -46,7 +66,7 @@ class Reporter {
 
  private:
   const SourceFile& fileOf(Span span) const { return span.file != nullptr ? *span.file : file_; }
-  void add(Severity severity, Span span, std::string message, std::string help);
+  void add(Severity severity, Span span, std::string message, Help help);
 
   const SourceFile& file_;
   std::vector<Diagnostic>& diagnostics_;
@@ -54,10 +74,11 @@ class Reporter {
   std::vector<std::uint32_t> lineStarts_;
   std::vector<Span> errors_;
   std::size_t warnings_ = 0;
+  std::function<bool(Lint, Span)> accepts_;
 };
 
 /// "did you mean 'x'?" if a candidate is close to `name`, or else `otherwise`.
-std::string didYouMean(std::string_view name, std::span<const std::string> candidates, std::string otherwise);
+Help didYouMean(std::string_view name, std::span<const std::string> candidates, std::string otherwise);
 
 /// "a, b or c", with `conjunction` for "or". A long list is cut short.
 std::string listOf(std::span<const std::string> items, std::string_view conjunction);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "language/expression_resolver.h"
+#include "language/lexemes.h"
 #include "language/walk.h"
 #include "language/wording.h"
 
@@ -179,10 +180,11 @@ class Resolver {
     }
     std::vector<std::string> declared;
     for (const LinkRange& range : ranges) declared.push_back(range.label);
-    reporter_.error(
-        label.span, fmt::format("unknown link label '{}'", label.text),
+    Help help =
         didYouMean(label.text, declared,
-                   fmt::format("declare it with 'link {} <= metres', or use {}", label.text, listOf(declared, "or"))));
+                   fmt::format("declare it with 'link {} <= metres', or use {}", label.text, listOf(declared, "or")));
+    if (help.replacement) help.replacement = writtenWord(*help.replacement);
+    reporter_.error(label.span, fmt::format("unknown link label '{}'", label.text), std::move(help));
     return label.text;
   }
 

@@ -41,7 +41,8 @@ void NameScope::declareRole(const syntax::Name& name) {
                      "use 'any', or a quantifier over neighbours(a), for the nodes that need no name");
   }
   if (findParam(name.text) != nullptr) {
-    reporter_.warn(name.span, fmt::format("role '{}' hides the param of that name", name.text), "rename one of them");
+    reporter_.warn(Lint::HiddenParam, name.span, fmt::format("role '{}' hides the param of that name", name.text),
+                   "rename one of them");
   }
   roles_.push_back(name.text);
 }

@@ -62,12 +62,14 @@ class SyntaxError {
       return;
     Span place = tokens_.span(found_);
     if (found_ != first_ && tokens_.beginsLine(found_) && !atListOfItems()) {
-      place = reporter_.span(tokens_.span(before_).end, tokens_.span(before_).end);
+      place = justAfter(before_);
     }
     reporter_.error(place, fmt::format("expected {}, found {}", describeExpected(), describe(found_)), help());
   }
 
  private:
+  Span justAfter(const Token* token) const { return reporter_.span(tokens_.span(token).end, tokens_.span(token).end); }
+
   std::string describe(const Token* token) const {
     if (token->getType() == Token::EOF) return "the end of the text";
     return fmt::format("'{}'", reporter_.brief(tokens_.span(token)));
@@ -87,8 +89,9 @@ class SyntaxError {
       const Token* number = unit != nullptr ? tokens_.neighbour(unit, -1) : nullptr;
       if (number == nullptr || (number->getType() != Lexer::INTEGER && number->getType() != Lexer::REAL)) continue;
       if (!isTimeUnit(tokens_.text(unit)) || tokens_.beginsLine(unit)) continue;
+      const std::string joined = fmt::format("{}{}", tokens_.text(number), tokens_.text(unit));
       reporter_.error(tokens_.span(number, unit), "a duration has no space before its unit",
-                      fmt::format("write {}{}", tokens_.text(number), tokens_.text(unit)));
+                      {"write " + joined, joined});
       return true;
     }
     return false;
@@ -102,7 +105,7 @@ class SyntaxError {
     if (separator == nullptr || separator->getType() != Lexer::ROLES) return false;
     if (!tokens_.beginsLine(found_) && found_->getType() != Lexer::COMMA) return false;
     reporter_.error(tokens_.span(first_), fmt::format("expected ',' before {}", describe(first_)),
-                    "write it like: roles a, b");
+                    {"write it like: roles a, b", ",", justAfter(tokens_.neighbour(first_, -1))});
     return true;
   }
 
@@ -117,8 +120,10 @@ class SyntaxError {
     } else if (first_ == before_ && !isRoleWithMisspeltVerb()) {
       advice = rule_ == Parser::RuleStatement ? adviceOnStatementOpening(word) : adviceOnConstraintOpening(word);
     }
-    if (advice) reporter_.error(tokens_.span(first_), advice->message, advice->help);
-    return advice.has_value();
+    if (!advice) return false;
+    reporter_.error(tokens_.span(first_), advice->message,
+                    advice->meant.empty() ? Help(advice->help) : Help(advice->help, advice->meant));
+    return true;
   }
 
   bool isRoleWithMisspeltVerb() const {
@@ -172,7 +177,7 @@ class SyntaxError {
     return items.empty() ? "something else" : listOf(items, "or");
   }
 
-  std::string help() const {
+  Help help() const {
     if (found_->getType() == Lexer::MINUS && before_ != nullptr && isWord(before_->getType()) && atListOfItems() &&
         tokens_.span(before_).end == tokens_.span(found_).begin) {
       return "a name with a hyphen goes in quotes: \"route-request\"";
@@ -199,7 +204,9 @@ class SyntaxError {
     } else if (atListOfItems() || (rule_ == Parser::RuleStatement && !isStatementKeyword(first_->getType()))) {
       construct = "event";
     }
-    return didYouMean(tokens_.text(found_), keywords, std::string(formOf(construct)));
+    Help advice = didYouMean(tokens_.text(found_), keywords, std::string(formOf(construct)));
+    advice.replaced = tokens_.span(found_);
+    return advice;
   }
 
   const antlr4::dfa::Vocabulary& vocabulary_;

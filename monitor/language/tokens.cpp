@@ -32,6 +32,30 @@ constexpr std::array<Habit, 13> kHabits = {{
     {"×", "*", Lexer::TIMES},
 }};
 
+/// `a&&b` must not become one word.
+std::string spacedFromNeighbours(const Habit& habit, Span place, const Reporter& reporter) {
+  if (!isWord(habit.type)) return std::string(habit.meant);
+  const auto spaceBeside = [&](std::size_t offset, std::string_view enough) {
+    const std::string_view neighbour = reporter.text(reporter.span(offset, offset + 1));
+    return neighbour.find_first_not_of(enough) == std::string_view::npos ? "" : " ";
+  };
+  return fmt::format("{}{}{}", place.begin > 0 ? spaceBeside(place.begin - 1, " \t\r\n([") : "", habit.meant,
+                     spaceBeside(place.end, " \t\r\n"));
+}
+
+std::string inStraightQuotes(std::string_view quoted) {
+  // Both quotes are ', or the first is a curly one of three bytes.
+  takeCharacter(quoted);
+  quoted.remove_suffix(quoted.ends_with('\'') || quoted.ends_with('"') ? 1 : 3);
+  return formatValue(Value::text(quoted));
+}
+
+Help adviceOnComment(std::string_view comment) {
+  constexpr const char* kForm = "a comment begins with # and ends with its line";
+  // Code may follow a /* … */ on its line.
+  return comment.starts_with("//") ? Help(kForm, "#" + std::string(comment.substr(2))) : Help(kForm);
+}
+
 std::vector<std::uint32_t> characterOffsets(std::string_view text, Reporter& reporter) {
   constexpr const char* kSaveAsUtf8 = "save the file as UTF-8 text";
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.find('\0') != std::string_view::npos) {
@@ -88,11 +112,11 @@ std::optional<std::size_t> Tokens::reportMistake(const antlr4::Token* token) {
       reporter_.error(span(token), "this text has no closing quote", "end it with \" on the same line");
       return Lexer::STRING;
     case Lexer::OTHER_QUOTES:
-      reporter_.error(span(token), "text goes in straight double quotes", "write it as \"text\"");
+      reporter_.error(span(token), "text goes in straight double quotes",
+                      {"write it as \"text\"", inStraightQuotes(text(token))});
       return Lexer::STRING;
     case Lexer::OTHER_COMMENT:
-      reporter_.error(span(token), "this is not how a comment is written",
-                      "a comment begins with # and ends with its line");
+      reporter_.error(span(token), "this is not how a comment is written", adviceOnComment(text(token)));
       return std::nullopt;
     case Lexer::STRAY:
       return reportStray(span(token));
@@ -109,11 +133,12 @@ std::optional<std::size_t> Tokens::reportStray(Span place) {
   if (code < ' ' || code > '~') message += fmt::format(" (U+{:04X})", code);
   for (const Habit& habit : kHabits) {
     if (habit.written != written) continue;
-    reporter_.error(place, message, fmt::format("write '{}'", habit.meant));
+    reporter_.error(place, message,
+                    {fmt::format("write '{}'", habit.meant), spacedFromNeighbours(habit, place, reporter_)});
     return habit.type;
   }
-  const char* help = "remove it; a message or field name that holds it goes in quotes";
-  if (written == ";") help = "remove it: statements need no separator";
+  Help help = "remove it; a message or field name that holds it goes in quotes";
+  if (written == ";") help = Help("remove it: statements need no separator", "");
   if (written == "$") help = "a variable is $ and a name, with no space between";
   if (written == "–" || written == "—") help = "write plain hyphens: '--' for a link, '-' for a minus";
   if (!reporter_.hasErrorOnLine(place.line)) reporter_.error(place, message, help);

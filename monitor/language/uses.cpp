@@ -107,6 +107,12 @@ class Gatherer {
 
 }  // namespace
 
+fs::path fileIdentity(const fs::path& path) {
+  std::error_code error;
+  const fs::path canonical = fs::weakly_canonical(path, error);
+  return error ? path : canonical;
+}
+
 SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimits& limits) {
   std::ifstream stream(path, std::ios::binary);
   std::string text;
@@ -139,14 +145,18 @@ SourceFile UseFinder::find(const std::string& user, const std::string& written, 
   const std::string path = usualPath(locate(user, written));
   // A file is read once, so that all its users get the same text even if it is being edited.
   const auto read = std::ranges::find(found_, path, [](const UsedFile& known) { return known.file.path; });
-  found_.push_back({user, written, read != found_.end() ? read->file : readSourceFile(path, limits)});
+  if (const std::string* unsaved = unsavedText(path)) {
+    found_.push_back({user, written, {path, *unsaved}});
+  } else {
+    found_.push_back({user, written, read != found_.end() ? read->file : readSourceFile(path, limits)});
+  }
   return found_.back().file;
 }
 
 fs::path UseFinder::locate(const std::string& user, const std::string& written) const {
   std::error_code ignored;
   for (const fs::path& path : {fs::path(user).parent_path() / written, packs_->empty() ? "" : *packs_ / written}) {
-    if (!fs::is_regular_file(path, ignored)) continue;
+    if (!fs::is_regular_file(path, ignored) && unsavedText(path) == nullptr) continue;
     // "a/../b" is not "b" if a is a link.
     const fs::path shorter = path.lexically_normal();
     return fs::equivalent(path, shorter, ignored) ? shorter : path;
@@ -155,9 +165,14 @@ fs::path UseFinder::locate(const std::string& user, const std::string& written) 
 }
 
 const std::string& UseFinder::usualPath(const fs::path& path) {
-  std::error_code error;
-  const fs::path canonical = fs::canonical(path, error);
-  return usualPaths_.emplace(error ? path : canonical, path.string()).first->second;
+  return usualPaths_.emplace(fileIdentity(path), path.string()).first->second;
+}
+
+void UseFinder::prefer(SourceFile unsaved) { unsaved_[fileIdentity(unsaved.path)] = std::move(unsaved.text); }
+
+const std::string* UseFinder::unsavedText(const fs::path& path) const {
+  const auto found = unsaved_.find(fileIdentity(path));
+  return found != unsaved_.end() ? &found->second : nullptr;
 }
 
 syntax::File parseWithUses(SourceFile source, std::vector<Diagnostic>& diagnostics, const ScenarioLimits& limits,

@@ -14,6 +14,9 @@
 
 namespace termos {
 
+/// The same for all paths to one file, which need not exist.
+std::filesystem::path fileIdentity(const std::filesystem::path& path);
+
 /// Throws Error if the file cannot be read.
 SourceFile readSourceFile(const std::filesystem::path& path, const ScenarioLimits& limits = {});
 
@@ -37,18 +40,23 @@ class UseFinder {
   /// Knows only what another has found, and reads no file.
   explicit UseFinder(std::vector<UsedFile> found) : found_(std::move(found)) {}
 
+  /// This text counts as the file's, whatever the disk has: an editor has not saved it yet.
+  void prefer(SourceFile unsaved);
+
   /// Throws Error.
   SourceFile find(const std::string& user, const std::string& written, const ScenarioLimits& limits);
   const std::vector<UsedFile>& found() const { return found_; }
 
  private:
   std::filesystem::path locate(const std::string& user, const std::string& written) const;
+  const std::string* unsavedText(const std::filesystem::path& path) const;
   /// The one by which the file was first met.
   const std::string& usualPath(const std::filesystem::path& path);
 
   std::optional<std::filesystem::path> packs_;
   std::vector<UsedFile> found_;
   std::map<std::filesystem::path, std::string> usualPaths_;  ///< By canonical path.
+  std::map<std::filesystem::path, std::string> unsaved_;     ///< Likewise.
 };
 
 /// `parse`, with the params, ranges, zones, defines and rules of the used files. If one of those is not to be had, the

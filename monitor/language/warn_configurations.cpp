@@ -89,13 +89,14 @@ void warnOfChanges(const Scenario& scenario, const std::vector<Picture>& picture
     const std::size_t links = changingLinks(from, to);
     if (links == 0 && from.absent == to.absent && !conditionsMayConflict(from, to)) {
       reporter.warn(
-          change->span, fmt::format("'{}' and '{}' can hold at once", fromName, toName),
+          Lint::OverlappingConfigs, change->span, fmt::format("'{}' and '{}' can hold at once", fromName, toName),
           fmt::format("the change happens only when '{}' stops holding: give it a constraint that '{}' contradicts",
                       fromName, toName));
     } else if (links > 1 && !stage.gap) {
-      reporter.warn(change->span,
+      reporter.warn(Lint::SimultaneousLinks, change->span,
                     fmt::format("this change needs {} links to change in one instant, which is rare", links),
-                    fmt::format("let them change a moment apart: change {} gap 1s", toName));
+                    {fmt::format("let them change a moment apart: change {} gap 1s", toName),
+                     fmt::format("change {} gap 1s", toName)});
     }
   }
 }
@@ -128,7 +129,7 @@ void warnOfUndrawnLinks(const Scenario& scenario, const std::vector<Picture>& pi
       const std::string& from = scenario.roles[event.role];
       const std::string& to = scenario.roles[receiver];
       reporter.warn(
-          event.span,
+          Lint::UndrawnLink, event.span,
           fmt::format("'{}' draws no link between '{}' and '{}'", scenario.configurations[current].name, from, to),
           fmt::format("add '{} -- {}' to it, unless the message may pass between any two nodes", from, to));
     }

@@ -77,7 +77,7 @@ RoleSet warnOfLooseRoles(const syntax::Scenario& written, const Scenario& scenar
   for (Role role = 0; role < scenario.roles.size(); ++role) {
     if ((tied & only(role)) != 0) continue;
     const std::string& name = scenario.roles[role];
-    reporter.warn(written.roles[role].span,
+    reporter.warn(Lint::LooseRole, written.roles[role].span,
                   fmt::format("neither a link nor an event ties '{}' down before the 'assert'", name),
                   fmt::format("every node is tried in this role: link it in a 'config', or name it in an event or a "
                               "pattern (field = {})",
@@ -95,7 +95,7 @@ void warnOfAllPairs(const Scenario& scenario, RoleSet warned, Reporter& reporter
     const RoleSet apart = roles == 0 ? 0 : roles & ~groups[lowestOf(roles)];
     if (apart == 0 || (roles & warned) != 0) return;
     warned |= roles;
-    reporter.warn(span,
+    reporter.warn(Lint::NoIndex, span,
                   fmt::format("no index can help here: every pair of nodes is tried for '{}' and '{}'",
                               scenario.roles[lowestOf(roles)], scenario.roles[lowestOf(apart)]),
                   "tie them by a link, by equal attributes, or by 'distance(a, b) < d' where d is a constant or reads "
@@ -105,7 +105,10 @@ void warnOfAllPairs(const Scenario& scenario, RoleSet warned, Reporter& reporter
   for (const Constraint& constraint : first.constraints) {
     if (constraint.kind == Constraint::Kind::Absent) present &= ~only(constraint.role);
     if (followsFarness) continue;
-    for (const Expression& conjunct : conjunctsOf(constraint)) warnIfApart(rolesNamedBy(conjunct), conjunct.span);
+    for (const Expression& conjunct : conjunctsOf(constraint)) {
+      // A used file's define serves others too, and its user could not acknowledge a warning there.
+      warnIfApart(rolesNamedBy(conjunct), conjunct.span.file == nullptr ? conjunct.span : constraint.span);
+    }
   }
   const bool opensRun = !scenario.startedByEvents && scenario.leadingChanges == 0;
   if (opensRun) warnIfApart(present, first.name.empty() ? scenario.span : first.span);
@@ -129,7 +132,7 @@ void warnOfEarlyReads(const Scenario& scenario, RoleSet warned, Reporter& report
     if (roles == 0) return;
     loose &= ~roles;
     reporter.warn(
-        expression.span,
+        Lint::NoIndex, writtenAt(expression),
         fmt::format("no index can help here{}: every node is tried for '{}', which no event has named yet",
                     (roles & ~receivers) == 0 ? " if the send has no peer" : "", scenario.roles[lowestOf(roles)]),
         "move it to a 'check' after an event at that role, or link the role in a 'config'");
@@ -180,7 +183,7 @@ void warnOfFullMatches(const Scenario& scenario, RoleSet warned, Reporter& repor
     if (filled == 0) return;
     lone = 0;
     reporter.warn(
-        change.span,
+        Lint::NoIndex, change.span,
         fmt::format("no index can help here: with {}, every pair of nodes is a match of its own",
                     bridges ? "a 'gap'" : "'once per' after a 'change'"),
         "tie the roles by a link, by equal attributes or by 'distance(a, b) < d' in the configuration before");
@@ -212,13 +215,15 @@ void warnOfPilingRuns(const Block& block, Reporter& reporter) {
     for (const Block& inner : statement.blocks) warnOfPilingRuns(inner, reporter);
     for (const EventForm& event : statement.events) {
       if (!isTriedOnEachRun(event)) continue;
-      reporter.warn(event.span, "no index can help here: each waiting run evaluates this 'where' for every such event",
+      reporter.warn(Lint::NoIndex, event.span,
+                    "no index can help here: each waiting run evaluates this 'where' for every such event",
                     "give it a deadline with 'within', or tell the runs apart by a pattern, as in 'reply(id = $id)'");
     }
     if (statement.kind != Statement::Kind::Await) continue;
     const Expression& condition = statement.expressions[0];
     if (!readsState(condition) || !readsRun(condition) || thresholdIn(condition)) continue;
-    reporter.warn(statement.span, "no index can help here: each waiting run evaluates this again at every change",
+    reporter.warn(Lint::NoIndex, statement.span,
+                  "no index can help here: each waiting run evaluates this again at every change",
                   "give it a deadline with 'within', or begin it with a comparison that has the state on one side and "
                   "the run's values on the other, as in 'a.pos > m.pos + 100'");
   }

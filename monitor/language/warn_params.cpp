@@ -33,7 +33,7 @@ class ParamWarnings {
     if (file.scenarios.empty()) return;
     for (const syntax::Definition& param : file.params) {
       if (read_.contains(param.name.text)) continue;
-      reporter.warn(param.name.span, fmt::format("param '{}' is never used", param.name.text),
+      reporter.warn(Lint::UnusedParam, param.name.span, fmt::format("param '{}' is never used", param.name.text),
                     "use it or remove it: a '--set' of it changes nothing");
     }
   }
@@ -47,9 +47,11 @@ class ParamWarnings {
     const bool quoted = reporter_.text(name.span).starts_with('"');
     if (quoted || (what == kLinkLabel && rangeLabels_.contains(name.text))) return;
     if (read_.contains(name.text) && !(isOtherText && what != kField)) return;
-    reporter_.warn(name.span, fmt::format("'{}' is a literal name here, not the value of the param", name.text),
-                   fmt::format("a param cannot stand for {}: write the name itself, or \"{}\" if that is the name",
-                               what, name.text));
+    reporter_.warn(Lint::ParamAsName, name.span,
+                   fmt::format("'{}' is a literal name here, not the value of the param", name.text),
+                   {fmt::format("a param cannot stand for {}: write the name itself, or \"{}\" if that is the name",
+                                what, name.text),
+                    fmt::format("\"{}\"", name.text)});
   }
 
   void noteLiteral(const syntax::Name& name, std::string_view what) {

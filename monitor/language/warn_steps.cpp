@@ -96,7 +96,7 @@ class AmbiguityWarning {
       if (!seenToOverlap(taker, rival)) continue;
       if (!reported_.insert(taker.span.begin).second) return;
       reporter_.warn(
-          taker.span,
+          Lint::AmbiguousSteps, taker.span,
           fmt::format("this step and that of line {} can accept the same event, which ends the run in an error",
                       rival.span.line),
           "tell them apart by a pattern or a 'where', or write them one after the other");
@@ -129,7 +129,7 @@ void forEachEquality(const Expression& condition, const Visitor& visit) {
 
 void suggestPattern(const Expression& equality, std::string_view owner, const Expression& read, const Expression& value,
                     Reporter& reporter) {
-  reporter.warn(equality.span, "this equality could be a pattern",
+  reporter.warn(Lint::SlowEquality, equality.span, "this equality could be a pattern",
                 fmt::format("write {}({} = {}): patterns are faster, and a missing value just does not match", owner,
                             read.name, reporter.brief(writtenAt(value))));
 }
@@ -197,7 +197,7 @@ void warnOfStateCheck(const Scenario& scenario, Reporter& reporter) {
             statement.kind == StatementKind::Wait || statement.kind == StatementKind::Await;
   });
   if (check == nullptr || waits || readsBoundAttribute(scenario, check->expressions[0])) return;
-  reporter.warn(check->span, "with no events, this is checked only once, when a match begins",
+  reporter.warn(Lint::CheckedOnce, check->span, "with no events, this is checked only once, when a match begins",
                 "for an invariant, describe the bad state in a 'config' ('where not (...)'), and 'assert false'");
 }
 

@@ -31,7 +31,7 @@ std::optional<Advice> adviceOnMisspelling(std::string_view word, std::string_vie
   if (std::ranges::find(keywords, word) != keywords.end()) return std::nullopt;
   const std::optional<std::string> meant = likelyMeant(word, keywords);
   if (!meant) return std::nullopt;
-  return Advice{fmt::format("no {} begins with '{}'", what, word), fmt::format("did you mean '{}'?", *meant)};
+  return Advice{fmt::format("no {} begins with '{}'", what, word), fmt::format("did you mean '{}'?", *meant), *meant};
 }
 
 std::optional<Advice> adviceOnDeclaration(std::string_view word) {

@@ -13,6 +13,7 @@ namespace termos {
 struct Advice {
   std::string message;
   std::string help;
+  std::string meant;  ///< The keyword, if it was misspelt.
 };
 
 /// How the construct that begins with `keyword` is written; "event" stands for the events.
