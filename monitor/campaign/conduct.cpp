@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "campaign/comparison.h"
 #include "campaign/folder.h"
 #include "campaign/forms.h"
 #include "campaign/inputs.h"
@@ -19,7 +20,8 @@ namespace {
 /// The terminal, and the files that the command line names.
 class CampaignOutputs {
  public:
-  CampaignOutputs(const ConductOptions& options, const fs::path& folder) : quiet_(options.runner.quiet) {
+  CampaignOutputs(const ConductOptions& options, const fs::path& folder)
+      : compared_(options.compared), quiet_(options.runner.quiet) {
     checkOutputs(Words{options.json, options.csv, options.junit}, Words{options.place, folder / kPlanFile});
     add(options.json, jsonForm);
     add(options.csv, csvForm);
@@ -37,7 +39,7 @@ class CampaignOutputs {
       output.file.buffer() = output.form(results, from);
       output.file.flush();
     }
-    print(terminalForm(results, from));
+    print(terminalForm(results, from, compared_));
     for (const std::string& warning : results.warnings) logWarning("in every run: " + warning);
     if (const std::size_t unknown = results.runsWithUnknownBlindSpots; unknown > 0) {
       logWarning(fmt::format(
@@ -79,6 +81,7 @@ class CampaignOutputs {
 
   std::list<Output> outputs_;
   Stream terminal_ = Stream::Out;
+  Words compared_;
   bool quiet_;
 };
 
@@ -102,6 +105,7 @@ ExitStatus conduct(Campaign campaign, std::span<const SourceFile> files, const C
   const fs::path& folder = campaign.folder;
   Plan& plan = campaign.plan;
   plan.requireCoverage = plan.requireCoverage || options.requireCoverage;
+  for (const std::string& parameter : options.compared) checkComparable(plan, parameter);
   checkFolder(plan, folder);
   // A recheck loses nothing that can't be had again.
   const Repeats repeats{options.repeats.outdated || plan.isRecheck(), options.repeats.failed};
@@ -133,6 +137,7 @@ ExitStatus conduct(Campaign campaign, std::span<const SourceFile> files, const C
 
 ExitStatus showResults(Campaign campaign, const ConductOptions& options) {
   campaign.plan.requireCoverage = campaign.plan.requireCoverage || options.requireCoverage;
+  for (const std::string& parameter : options.compared) checkComparable(campaign.plan, parameter);
   CampaignOutputs outputs(options, campaign.folder);
   outputs.begin();
   return outputs.finish(collect(campaign));

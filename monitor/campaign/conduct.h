@@ -13,6 +13,7 @@ struct ConductOptions {
   Repeats repeats;
   bool slurm = false;
   bool requireCoverage = false;
+  Words compared;    ///< --by
   std::string json;  ///< A path for a copy of the results, "-" for standard output, or empty; as are the next two.
   std::string csv;
   std::string junit;

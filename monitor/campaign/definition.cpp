@@ -18,7 +18,7 @@ constexpr std::uint64_t kMostRuns = 100'000;
 
 const Words kTopKeys = {
     "scenarios",        "command", "seeds", "timeout", "only",  "sources", "strict_end", "until_first_end",
-    "require_coverage", "grid",    "set",   "limits",  "slurm", "range",   "skip"};
+    "require_coverage", "grid",    "set",   "limits",  "slurm", "range",   "skip", "map"};
 
 [[noreturn]] void refuse(const toml::source_region& place, std::string_view why) {
   throw Error(fmt::format("{}:{}: {}", place.path ? *place.path : "", place.begin.line, why));
@@ -214,6 +214,8 @@ Definition definitionOf(const toml::table& top) {
   for (const auto& [key, node] : tableAt(top, "set")) {
     notePlaceholders(node, plan.settings[std::string(key.str())] = textOf(node, key.str()), plan.parameters, used);
   }
+  plan.maps = textsOf(top.get("map"), "map");
+  for (const std::string& map : plan.maps) notePlaceholders(*top.get("map"), map, plan.parameters, used);
   Words known = plan.parameters;
   known.push_back(kRunFolder);
   for (const std::string& word : plan.command) notePlaceholders(*command, word, known, used);

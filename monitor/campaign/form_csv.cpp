@@ -1,5 +1,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
@@ -35,8 +36,13 @@ std::string csvForm(const Results& results, const Viewpoint& from) {
   for (const std::string& name : plan.parameters) {
     header.push_back(name == "run" || std::ranges::count(fixed, name) > 0 ? "grid." + name : name);
   }
+  header += fixed;
+  // A grid parameter of one of these names had its column first, and keeps it.
+  for (const std::string name : {"waived", "least_slack"}) {
+    header.push_back(std::ranges::count(plan.parameters, name) > 0 ? "result." + name : name);
+  }
   std::string out;
-  appendCsvRow(out, header += fixed);
+  appendCsvRow(out, header);
   for (const RunRow& row : results.runs) {
     for (const PlannedScenario& scenario : plan.scenarios) {
       const Mark mark = row.mark(scenario);
@@ -49,6 +55,8 @@ std::string csvForm(const Results& results, const Viewpoint& from) {
       }
       cells.push_back(row.result.doubts.empty() ? "" : row.result.doubts.front());
       cells.push_back(mark == Mark::Fail ? reproduction(results, row, scenario, from) : "");
+      cells.push_back(mark == Mark::None ? "" : std::to_string(counts.waived));
+      cells.push_back(counts.slack ? fmt::format("{}", counts.slack->least) : "");
       appendCsvRow(out, cells);
     }
   }

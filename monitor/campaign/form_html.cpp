@@ -3,6 +3,7 @@
 
 #include "campaign/folder.h"
 #include "campaign/forms.h"
+#include "campaign/tables.h"
 #include "draw/svg.h"
 
 namespace termos::campaign {
@@ -17,7 +18,7 @@ constexpr std::string_view kHead = R"(<!doctype html>
 :root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }
 body { margin: 1.5rem 2rem }
 h2 { margin-top: 2rem; font-size: 1.15rem }
-table { border-collapse: collapse }
+table { border-collapse: collapse; margin-bottom: 1rem }
 th, td { padding: .3rem .65rem; border-bottom: 1px solid #8884; text-align: left; white-space: pre }
 thead th { position: sticky; top: 0; background: Canvas }
 td:has(code) { white-space: normal }
@@ -26,12 +27,14 @@ code { user-select: all; overflow-wrap: anywhere }
 .good { background: #2a95 }
 .bad { background: #e435 }
 .doubtful { background: #eb25 }
+.waived { background: #58d4 }
 .idle { color: GrayText }
 </style>
 )";
 
 std::string_view toneOf(Mark mark) {
   if (mark == Mark::Fail) return "bad";
+  if (mark == Mark::Waived) return "waived";
   if (mark == Mark::Error || mark == Mark::Unsure) return "doubtful";
   return mark == Mark::Pass || mark == Mark::Unseen || mark == Mark::Covered ? "good" : "idle";
 }
@@ -59,7 +62,34 @@ std::string tableSection(std::string_view title, const Words& headings, const st
   if (rows.empty()) return {};
   std::string head;
   for (const std::string& heading : headings) head += fmt::format(R"(<th scope="col">{}</th>)", escapeMarkup(heading));
-  return fmt::format("<h2>{}</h2>\n<table>\n<thead><tr>{}</tr></thead>\n{}</table>\n", title, head, rows);
+  return (title.empty() ? "" : fmt::format("<h2>{}</h2>\n", escapeMarkup(title))) +
+         fmt::format("<table>\n<thead><tr>{}</tr></thead>\n{}</table>\n", head, rows);
+}
+
+std::string tableSection(std::string_view title, const ResultTable& table, const Viewpoint& from) {
+  std::string rows;
+  for (const std::vector<TableCell>& cells : table.rows) {
+    rows += "<tr>";
+    for (const auto& [text, row, mark] : cells) {
+      const bool linked = row != nullptr && row->hasReport;
+      rows += fmt::format("<td{}>{}</td>", mark ? fmt::format(R"( class="{}")", toneOf(*mark)) : "",
+                          linked ? linkTo(RunFiles(from.folder, row->run).report, text) : escapeMarkup(text));
+    }
+    rows += "</tr>\n";
+  }
+  return tableSection(title, table.headings, rows);
+}
+
+std::string comparisonSections(const Results& results, const Viewpoint& from) {
+  std::string sections;
+  for (const std::string& parameter : comparableParameters(results.campaign.plan)) {
+    const Comparison comparison = compare(results, parameter);
+    sections += tableSection("By " + parameter, statesByValue(comparison), from) +
+                tableSection("", totalsByValue(comparison, false), from) +
+                tableSection("", differencesByRun(results, comparison), from);
+    if (comparison.differences.empty()) sections += "<p>No result differs between runs that are otherwise alike.</p>\n";
+  }
+  return sections;
 }
 
 std::string listSection(std::string_view title, const Words& items) {
@@ -82,20 +112,21 @@ std::string scenarioSection(const Results& results) {
 
 std::string runSection(const Results& results, const Viewpoint& from) {
   const Plan& plan = results.campaign.plan;
-  Words headings = {"report"};
+  // The links come first, since a pack's scenarios make the table wider than any screen.
+  Words headings = {"report", "output"};
   headings += plan.parameters;
   headings.emplace_back("state");
   for (const PlannedScenario& scenario : plan.scenarios) headings.push_back(scenario.name);
-  headings.emplace_back("output");
   std::string rows;
   for (const RunRow& row : results.runs) {
     const RunState state = row.result.state;
-    rows += fmt::format("<tr><td>{}</td>", runLink(row, from));
+    rows += fmt::format("<tr><td>{}</td><td>{}</td>", runLink(row, from),
+                        row.hasLog ? linkTo(RunFiles(from.folder, row.run).log, "log") : "");
     for (const std::string& name : plan.parameters) rows += tableCell(row.run.values.at(name));
     rows += tableCell(wordFor(state), toneOf(state == RunState::Clean, state == RunState::Violation));
     for (const PlannedScenario& scenario : plan.scenarios)
       rows += tableCell(row.cell(scenario), toneOf(row.mark(scenario)));
-    rows += fmt::format("<td>{}</td></tr>\n", row.hasLog ? linkTo(RunFiles(from.folder, row.run).log, "log") : "");
+    rows += "</tr>\n";
   }
   return tableSection("Runs", headings, rows);
 }
@@ -115,13 +146,16 @@ std::string violationSection(const Results& results, const Viewpoint& from) {
 }  // namespace
 
 std::string htmlForm(const Results& results, const Viewpoint& from) {
+  constexpr std::size_t kRunsOfEachScenario = 10;
   const ExitStatus status = results.status();
   return fmt::format("{0}<title>{1} · termos</title>\n<h1>{1}</h1>\n<p class=\"conclusion {2}\">{3}</p>\n", kHead,
                      escapeMarkup(results.campaign.plan.name),
                      toneOf(status == ExitStatus::Clean, status == ExitStatus::Violation),
                      escapeMarkup(results.conclusion())) +
-         scenarioSection(results) + runSection(results, from) + violationSection(results, from) +
-         listSection("Doubts", results.doubts) + listSection("Warnings of every run", results.warnings) + "</html>\n";
+         scenarioSection(results) + comparisonSections(results, from) +
+         tableSection("Closest to a deadline", closestRuns(results, kRunsOfEachScenario), from) +
+         runSection(results, from) + violationSection(results, from) + listSection("Doubts", results.doubts) +
+         listSection("Warnings of every run", results.warnings) + "</html>\n";
 }
 
 }  // namespace termos::campaign

@@ -7,7 +7,7 @@ namespace {
 void addRunSuite(pugi::xml_node suite, const Results& results, const RunRow& row, const Viewpoint& from) {
   const std::string name = results.campaign.plan.name + "." + row.run.name;
   for (const PlannedScenario& scenario : results.campaign.plan.scenarios) {
-    const pugi::xml_node test = junit::addCase(suite, name, scenario.name);
+    pugi::xml_node test = junit::addCase(suite, name, scenario.name);
     const Mark mark = row.mark(scenario);
     if (mark == Mark::Fail) {
       junit::addResult(test, "failure", counted(row.counts(scenario).violations(), "violation"),
@@ -15,8 +15,11 @@ void addRunSuite(pugi::xml_node suite, const Results& results, const RunRow& row
     } else if (mark == Mark::Error) {
       junit::addResult(test, "error", "the scenario could not be checked throughout",
                        junit::linesOf(row.result.doubts));
-    } else if (mark != Mark::Pass && mark != Mark::Unseen && mark != Mark::Covered) {
+    } else if (mark != Mark::Pass && mark != Mark::Unseen && mark != Mark::Covered && mark != Mark::Waived) {
       junit::addResult(test, "skipped", keyOf(mark));
+    }
+    if (const std::uint64_t waived = row.counts(scenario).waived; waived > 0) {
+      test.append_child("system-out").text() = junit::linesOf({counted(waived, "fail") + " waived"}).c_str();
     }
   }
   const pugi::xml_node whole = junit::addCase(suite, name, "the whole run was checked");

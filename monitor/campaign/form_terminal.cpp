@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "campaign/forms.h"
+#include "campaign/tables.h"
 #include "io/text.h"
 
 namespace termos::campaign {
@@ -8,6 +9,9 @@ namespace {
 
 constexpr std::size_t kMostRows = 40;
 constexpr std::size_t kMostCommands = 10;
+constexpr std::size_t kMostRunsBySlack = 3;
+/// More values than this make too wide a table to show unasked.
+constexpr std::size_t kMostValuesUnasked = 6;
 
 std::string tableText(const std::vector<Words>& rows) {
   std::string text;
@@ -15,6 +19,40 @@ std::string tableText(const std::vector<Words>& rows) {
     text.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
   }
   return text;
+}
+
+std::string titledTable(const std::string& title, const ResultTable& table, std::size_t mostRows = SIZE_MAX) {
+  if (table.rows.empty()) return {};
+  std::vector<Words> rows(1);
+  for (const std::string& heading : table.headings) rows.back().push_back(printable(heading));
+  for (const std::vector<TableCell>& cells : std::span(table.rows).first(std::min(mostRows, table.rows.size()))) {
+    rows.emplace_back();
+    for (const TableCell& cell : cells) rows.back().push_back(printable(cell.text));
+  }
+  const std::size_t left = table.rows.size() + 1 - rows.size();
+  return (title.empty() ? "" : printable(title) + ":\n") + tableText(rows) +
+         (left > 0 ? fmt::format("and {} more, in {}\n\n", withCommas(left), kPageFile) : "\n");
+}
+
+std::string comparisonText(const Results& results, const Comparison& comparison, bool asked) {
+  const ResultTable differences = differencesByRun(results, comparison);
+  return titledTable("By " + comparison.parameter, statesByValue(comparison)) +
+         titledTable("", totalsByValue(comparison, !asked)) +
+         (differences.rows.empty() ? "No result differs between runs that are otherwise alike.\n\n"
+                                   : titledTable("", differences, kMostRows));
+}
+
+std::string comparisonsText(const Results& results, const Words& asked) {
+  std::string text;
+  for (const std::string& parameter : asked) text += comparisonText(results, compare(results, parameter), true);
+  const Words varied = comparableParameters(results.campaign.plan);
+  if (!asked.empty() || varied.empty()) return text;
+  if (varied.size() == 1) {
+    const Comparison only = compare(results, varied.front());
+    if (only.groups.size() <= kMostValuesUnasked) return comparisonText(results, only, false);
+  }
+  return printable(fmt::format("To compare the values of a parameter, add --by {}.", fmt::join(varied, " or --by "))) +
+         "\n\n";
 }
 
 /// Whether the scenarios' names are too long to head the columns.
@@ -66,9 +104,11 @@ std::string reproductions(const Results& results, const ScenarioRow& total, cons
 
 }  // namespace
 
-std::string terminalForm(const Results& results, const Viewpoint& from) {
+std::string terminalForm(const Results& results, const Viewpoint& from, const Words& compared) {
   const bool numbered = needsNumbers(results);
-  std::string text = runTable(results, numbered) + scenarioTable(results, numbered);
+  std::string text = runTable(results, numbered) + scenarioTable(results, numbered) +
+                     comparisonsText(results, compared) +
+                     titledTable("Closest to a deadline", closestRuns(results, kMostRunsBySlack), kMostRows);
   for (const ScenarioRow& total : results.scenarios) text += reproductions(results, total, from);
   return text;
 }

@@ -6,7 +6,8 @@
 
 namespace termos::campaign {
 
-std::string terminalForm(const Results& results, const Viewpoint& from);
+/// Compares the values of these parameters or, with none, of the only one that the grid varies.
+std::string terminalForm(const Results& results, const Viewpoint& from, const Words& compared);
 std::string jsonForm(const Results& results, const Viewpoint& from);
 std::string csvForm(const Results& results, const Viewpoint& from);
 std::string junitForm(const Results& results, const Viewpoint& from);

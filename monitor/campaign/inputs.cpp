@@ -58,6 +58,9 @@ std::map<std::string, fs::path> inputsOf(const Plan& plan, const PlannedRun& run
       inputs.emplace(name, fs::path(plan.directory) / name);
     }
   }
+  for (const std::string& map : mapsOf(plan, run)) {
+    for (const std::string& file : plan.mapFiles.at(map)) inputs.emplace(file, fs::path(plan.directory) / file);
+  }
   return inputs;
 }
 

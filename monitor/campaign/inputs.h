@@ -22,8 +22,8 @@ std::optional<fs::path> findProgram(const std::string& word, const fs::path& dir
 inline const std::string kProgramInput = "the program";
 inline const std::string kSourceResultInput = "its result";
 
-/// By a name that stays the same when folders move: the program and what its arguments name (`FILE` or `--x=FILE`),
-/// or in a recheck the recording and its result. They need not exist.
+/// By a name that stays the same when folders move: the program, what its arguments name (`FILE` or `--x=FILE`) and
+/// the mappings, or in a recheck the recording and its result. They need not exist.
 std::map<std::string, fs::path> inputsOf(const Plan& plan, const PlannedRun& run, const fs::path& folder,
                                          const fs::path& termos);
 

@@ -57,6 +57,7 @@ std::string taskOf(const Plan& plan, const PlannedRun& run) {
       .flag("until_first_end", plan.untilFirstEnd);
   if (!plan.skip.empty()) task.list("--skip", plan.skip, jsonString);
   if (plan.range) task.json("--range", fmt::format("{}", *plan.range));
+  if (!plan.maps.empty()) task.list("--map", mapsOf(plan, run), jsonString);
   for (const auto& [name, value] : run.values) task.text(name, value);
   return checksum(task.done());
 }
@@ -65,6 +66,12 @@ Words settingsOf(const Plan& plan, const PlannedRun& run) {
   Words settings;
   for (const auto& [param, pattern] : plan.settings) settings.push_back(param + "=" + filled(pattern, run.values));
   return settings;
+}
+
+Words mapsOf(const Plan& plan, const PlannedRun& run) {
+  Words maps;
+  for (const std::string& pattern : plan.maps) maps.push_back(filled(pattern, run.values));
+  return maps;
 }
 
 Words checkingArguments(const Plan& plan, const PlannedRun& run, const fs::path& folder) {
@@ -83,6 +90,10 @@ Words watchArguments(const Plan& plan, const PlannedRun& run, const fs::path& fo
   Words words = checkingArguments(plan, run, folder);
   if (plan.sources > 1) words += {"--sources", std::to_string(plan.sources)};
   if (plan.untilFirstEnd) words.emplace_back("--until-first-end");
+  // The recording has the new names, so nothing that reads it needs the mappings.
+  for (const std::string& map : mapsOf(plan, run)) {
+    words += {"--map", fs::path(plan.directory) / plan.mapFiles.at(map).front()};
+  }
   return words;
 }
 

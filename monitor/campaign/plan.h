@@ -41,7 +41,10 @@ struct Plan {
   bool requireCoverage = false;
   std::optional<double> timeout;  ///< Wall seconds.
   std::optional<double> range;    ///< --range
-  Words parameters;               ///< The names of each run's values, the seed last.
+  Words maps;                     ///< --map, with placeholders.
+  /// For each mapping that a run names: its file and those that it uses, from the directory.
+  std::map<std::string, Words> mapFiles;
+  Words parameters;  ///< The names of each run's values, the seed last.
   std::vector<PlannedRun> runs;
 
   bool isRecheck() const { return !source.empty(); }
@@ -60,6 +63,9 @@ std::string taskOf(const Plan& plan, const PlannedRun& run);
 
 /// PARAM=VALUE for each setting.
 Words settingsOf(const Plan& plan, const PlannedRun& run);
+
+/// The run's mappings, as keys of Plan::mapFiles.
+Words mapsOf(const Plan& plan, const PlannedRun& run);
 
 /// The arguments of `watch`, `replay` and `report` that say what to check, for a campaign in `folder`.
 Words checkingArguments(const Plan& plan, const PlannedRun& run, const fs::path& folder);

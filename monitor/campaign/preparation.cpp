@@ -10,6 +10,8 @@
 #include "language/load.h"
 #include "report/summary.h"
 #include "report/terminal.h"
+#include "session/renamings.h"
+#include "traces/mapping/mapping.h"
 
 namespace termos::campaign {
 namespace {
@@ -35,12 +37,22 @@ PreparedCampaign withScenarios(Plan plan, const std::vector<std::string>& places
   return {std::move(plan), std::move(copies.files)};
 }
 
+void findMappings(Plan& plan) {
+  for (const PlannedRun& run : plan.runs) {
+    for (const std::string& map : mapsOf(plan, run)) {
+      if (!plan.mapFiles.contains(map)) plan.mapFiles[map] = loadRenamings({map}).front()->files;
+    }
+  }
+}
+
 }  // namespace
 
 PreparedCampaign prepareCampaign(const Definition& definition, bool quiet) {
   const absl::Cleanup goBack = [before = fs::current_path()] { fs::current_path(before); };
   fs::current_path(definition.plan.directory);
-  return withScenarios(definition.plan, definition.scenarios, quiet);
+  Plan plan = definition.plan;
+  findMappings(plan);
+  return withScenarios(std::move(plan), definition.scenarios, quiet);
 }
 
 PreparedCampaign prepareRecheck(const fs::path& source, const fs::path& folder, const ScenarioChoice& choice,

@@ -12,23 +12,6 @@
 namespace termos::campaign {
 namespace {
 
-ScenarioRow overAllRuns(const PlannedScenario& scenario, const std::vector<RunRow>& runs) {
-  ScenarioRow total{scenario};
-  for (const RunRow& row : runs) {
-    const Counts counts = row.counts(scenario);
-    total.counts.pass += counts.pass;
-    total.counts.fail += counts.fail;
-    total.counts.tolerated += counts.tolerated;
-    total.counts.pending += counts.pending;
-    total.counts.error += counts.error;
-    total.counts.reachedAssert += counts.reachedAssert;
-    total.passingRuns += counts.pass > 0 ? 1 : 0;
-    total.failingRuns += counts.fail > 0 ? 1 : 0;
-    total.violatingRuns += counts.violations() > 0 ? 1 : 0;
-  }
-  return total;
-}
-
 /// Gives each scenario its blind spots, in the words of the first run that has each.
 void addBlindSpots(Results& results) {
   std::set<std::string> inSight;
@@ -78,8 +61,8 @@ Words withOnly(Words arguments, const Words& only) {
 }  // namespace
 
 std::string_view keyOf(Mark mark) {
-  constexpr std::array<std::string_view, 9> kKeys = {"pass",    "fail",      "error",  "unseen", "untested",
-                                                     "covered", "uncovered", "unsure", "none"};
+  constexpr std::array<std::string_view, 10> kKeys = {"pass",    "fail",      "error",  "unseen", "untested",
+                                                      "covered", "uncovered", "unsure", "none",   "waived"};
   return kKeys[static_cast<std::size_t>(mark)];
 }
 
@@ -97,6 +80,15 @@ std::string describe(const RunResult& result) {
   return text + (result.state == RunState::Violation ? ", and a doubt: " : ": ") + result.doubts.front();
 }
 
+std::string describe(const StateCounts& states) {
+  Words parts;
+  for (std::size_t state = 0; state < states.size(); ++state) {
+    if (states[state] > 0)
+      parts.push_back(fmt::format("{} {}", withCommas(states[state]), wordFor(static_cast<RunState>(state))));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
 Counts RunRow::counts(const PlannedScenario& scenario) const {
   const auto found = result.scenarios.find(scenario.name);
   return found == result.scenarios.end() ? Counts() : found->second;
@@ -109,14 +101,33 @@ Mark RunRow::mark(const PlannedScenario& scenario) const {
   if (own.error > 0 || own.stopped) return Mark::Error;
   if (scenario.kind == "purpose") return own.pass > 0 ? Mark::Covered : Mark::Uncovered;
   if (!result.doubts.empty()) return Mark::Unsure;
+  if (own.waived > 0) return Mark::Waived;
   if (scenario.kind == "negative") return Mark::Unseen;
   return own.pass > 0 ? Mark::Pass : Mark::Untested;
 }
 
 std::string RunRow::cell(const PlannedScenario& scenario) const {
   const Mark own = mark(scenario);
-  return own == Mark::Fail ? fmt::format("fail ({})", withCommas(counts(scenario).violations()))
-                           : std::string(keyOf(own));
+  const Counts all = counts(scenario);
+  if (own == Mark::Waived) return fmt::format("waived ({})", withCommas(all.waived));
+  const std::string text =
+      own == Mark::Fail ? fmt::format("fail ({})", withCommas(all.violations())) : std::string(keyOf(own));
+  return all.waived > 0 ? fmt::format("{}, {} waived", text, withCommas(all.waived)) : text;
+}
+
+void ScenarioRow::add(const RunRow& row) {
+  const Counts own = row.counts(scenario);
+  counts.pass += own.pass;
+  counts.fail += own.fail;
+  counts.tolerated += own.tolerated;
+  counts.waived += own.waived;
+  counts.pending += own.pending;
+  counts.error += own.error;
+  counts.reachedAssert += own.reachedAssert;
+  if (own.slack && (!counts.slack || own.slack->least < counts.slack->least)) counts.slack = own.slack;
+  passingRuns += own.pass > 0 ? 1 : 0;
+  failingRuns += own.fail > 0 ? 1 : 0;
+  violatingRuns += own.violations() > 0 ? 1 : 0;
 }
 
 std::optional<std::string> ScenarioRow::gap() const {
@@ -135,12 +146,15 @@ std::string ScenarioRow::finding(std::size_t runs) const {
   const auto share = [&](std::string_view what, std::size_t some) {
     return fmt::format("{} {} of {}", what, withCommas(some), counted(runs, "run"));
   };
-  if (violatingRuns > 0) return share("violated in", violatingRuns);
-  if (counts.error > 0) return counted(counts.error, "error verdict");
+  const std::string waived = counts.waived > 0 ? fmt::format(", {} waived", counted(counts.waived, "fail")) : "";
+  if (violatingRuns > 0) return share("violated in", violatingRuns) + waived;
+  if (counts.error > 0) return counted(counts.error, "error verdict") + waived;
+  if (counts.waived > 0 && counts.pass == 0)
+    return fmt::format("{} waived, and no other", counted(counts.waived, "fail"));
   if (scenario.kind == "negative") return blindSpots.empty() ? "not seen" : "not seen, but partly blind";
   const std::string tolerated =
       counts.tolerated > 0 ? fmt::format(", {} tolerated", counted(counts.tolerated, "fail")) : "";
-  return gap().value_or(share(isPurpose() ? "covered by" : "passes seen in", passingRuns) + tolerated);
+  return gap().value_or(share(isPurpose() ? "covered by" : "passes seen in", passingRuns) + tolerated + waived);
 }
 
 ExitStatus Results::status() const {
@@ -152,12 +166,7 @@ ExitStatus Results::status() const {
 }
 
 std::string Results::conclusion() const {
-  Words parts;
-  for (std::size_t state = 0; state < states.size(); ++state) {
-    if (states[state] > 0)
-      parts.push_back(fmt::format("{} {}", withCommas(states[state]), wordFor(static_cast<RunState>(state))));
-  }
-  std::string text = fmt::format("{}: {}.", counted(runs.size(), "run"), fmt::join(parts, ", "));
+  std::string text = fmt::format("{}: {}.", counted(runs.size(), "run"), describe(states));
   if (const auto purposes = std::ranges::count_if(scenarios, &ScenarioRow::isPurpose); purposes > 0) {
     const auto covered =
         std::ranges::count_if(scenarios, [](const ScenarioRow& row) { return row.isPurpose() && !row.gap(); });
@@ -166,6 +175,9 @@ std::string Results::conclusion() const {
   const auto untested =
       std::ranges::count_if(scenarios, [](const ScenarioRow& row) { return !row.isPurpose() && row.gap(); });
   if (untested > 0) text += fmt::format(" {} never tested.", counted(untested, "requirement"));
+  std::uint64_t waived = 0;
+  for (const ScenarioRow& row : scenarios) waived += row.counts.waived;
+  if (waived > 0) text += fmt::format(" {} waived.", counted(waived, "fail"));
   return status() == ExitStatus::Untrusted ? text + " No violation seen, but don't trust that." : text;
 }
 
@@ -187,12 +199,24 @@ Results collect(const Campaign& campaign) {
   if (const std::size_t unfinished = results.states[static_cast<std::size_t>(RunState::Unfinished)]; unfinished > 0) {
     results.doubts.insert(results.doubts.begin(), counted(unfinished, "run") + " did not finish");
   }
-  for (const PlannedScenario& scenario : plan.scenarios)
-    results.scenarios.push_back(overAllRuns(scenario, results.runs));
+  for (const PlannedScenario& scenario : plan.scenarios) {
+    results.scenarios.push_back({scenario});
+    for (const RunRow& row : results.runs) results.scenarios.back().add(row);
+  }
   addBlindSpots(results);
   if (plan.requireCoverage) doubtMissingCoverage(results);
   results.warnings = sharedWarnings(results.runs);
   return results;
+}
+
+std::vector<const RunRow*> rankedBySlack(const Results& results, const PlannedScenario& scenario) {
+  std::multimap<double, const RunRow*> bySlack;
+  for (const RunRow& row : results.runs) {
+    if (const std::optional<LeastSlack> slack = row.counts(scenario).slack) bySlack.emplace(slack->least, &row);
+  }
+  std::vector<const RunRow*> ranked;
+  for (const auto& [least, row] : bySlack) ranked.push_back(row);
+  return ranked;
 }
 
 std::string reproduction(const Results& results, const RunRow& row, const PlannedScenario& scenario,

@@ -18,6 +18,7 @@ enum class Mark : std::uint8_t {
   Uncovered,
   Unsure,  ///< No violation, in a run that can't be trusted.
   None,    ///< The run has no verdicts.
+  Waived,  ///< Its only violations are known ones.
 };
 
 std::string_view keyOf(Mark mark);
@@ -31,18 +32,20 @@ struct RunRow {
 
   Counts counts(const PlannedScenario& scenario) const;
   Mark mark(const PlannedScenario& scenario) const;
-  /// "pass", or "fail (3)".
+  /// "pass", "fail (3)", "waived (2)" or "fail (3), 2 waived".
   std::string cell(const PlannedScenario& scenario) const;
 };
 
-/// A scenario over the whole campaign.
+/// A scenario over the whole campaign, or over some of its runs.
 struct ScenarioRow {
   const PlannedScenario& scenario;
-  Counts counts;
+  Counts counts;                ///< With the least slack of all.
   std::size_t passingRuns = 0;  ///< With a `pass` verdict: for a purpose, those that cover it.
   std::size_t failingRuns = 0;  ///< With a `fail` verdict, tolerated or not.
   std::size_t violatingRuns = 0;
   Words blindSpots;  ///< What it reads and no run showed, and what some run could not evaluate.
+
+  void add(const RunRow& row);
 
   bool isPurpose() const { return scenario.kind == "purpose"; }
   /// If no run covers a purpose, or reaches a positive requirement's assert.
@@ -53,11 +56,13 @@ struct ScenarioRow {
   std::string finding(std::size_t runs) const;
 };
 
+using StateCounts = std::array<std::size_t, kRunStateCount>;
+
 struct Results {
   const Campaign& campaign;
   std::vector<RunRow> runs;
   std::vector<ScenarioRow> scenarios;
-  std::array<std::size_t, kRunStateCount> states{};
+  StateCounts states{};
   Words doubts;    ///< The reasons for exit status 2 or 3.
   Words warnings;  ///< Those that every run gave.
   std::size_t runsWithUnknownBlindSpots = 0;
@@ -70,10 +75,15 @@ struct Results {
 /// What the folder holds now.
 Results collect(const Campaign& campaign);
 
+/// The runs in which the scenario passed before a deadline, the one with the least slack first.
+std::vector<const RunRow*> rankedBySlack(const Results& results, const PlannedScenario& scenario);
+
 /// "timed out"
 std::string_view wordFor(RunState state);
 /// "crashed, with 2 violations: the command exited with status 1"
 std::string describe(const RunResult& result);
+/// "5 clean, 2 violating"
+std::string describe(const StateCounts& states);
 
 /// How the reader of a result reaches the program and the campaign's folder.
 struct Viewpoint {

@@ -37,8 +37,24 @@ Counts countsOf(element row) {
   Counts counts{row["pass"],  row["fail"],           row["pending"],
                 row["error"], row["reached_assert"], row["stopped"].error() == simdjson::SUCCESS};
   if (row["tolerated"].error() != simdjson::NO_SUCH_FIELD) counts.tolerated = row["tolerated"];
-  if (counts.tolerated > counts.fail) throw simdjson::simdjson_error(simdjson::NUMBER_OUT_OF_RANGE);
+  if (row["waived"].error() != simdjson::NO_SUCH_FIELD) counts.waived = row["waived"];
+  if (counts.tolerated > counts.fail || counts.waived > counts.fail - counts.tolerated) {
+    throw simdjson::simdjson_error(simdjson::NUMBER_OUT_OF_RANGE);
+  }
+  if (element slack; row["timing"]["slack"].get(slack) == simdjson::SUCCESS) {
+    counts.slack = LeastSlack{slack["least"], slack["start"], slack["t"], valuesOf(slack["roles"])};
+  }
   return counts;
+}
+
+/// As the summary has it.
+std::string slackJson(const LeastSlack& slack) {
+  return JsonObject()
+      .json("least", fmt::format("{}", slack.least))
+      .json("start", fmt::format("{}", slack.start))
+      .json("t", fmt::format("{}", slack.time))
+      .json("roles", valuesJson(slack.roles))
+      .done();
 }
 
 /// The keys that a result shares with a summary.
@@ -73,6 +89,12 @@ Plan planOf(element json) {
   if (!json["timeout"].is_null()) plan.timeout = json["timeout"].get_double().value();
   if (json["skip"].error() != simdjson::NO_SUCH_FIELD) plan.skip = wordsOf(json["skip"]);
   if (json["range"].error() != simdjson::NO_SUCH_FIELD) plan.range = json["range"].get_double().value();
+  if (json["map"].error() != simdjson::NO_SUCH_FIELD) {
+    plan.maps = wordsOf(json["map"]);
+    for (const auto [name, files] : simdjson::dom::object(json["map_files"])) {
+      plan.mapFiles.emplace(name, wordsOf(files));
+    }
+  }
   for (const auto [name, kind] : simdjson::dom::object(json["scenarios"])) {
     plan.scenarios.push_back({std::string(name), stringOf(kind)});
   }
@@ -83,10 +105,14 @@ Plan planOf(element json) {
 }
 
 bool isSound(const Plan& plan) {
+  const auto hasFiles = [&](const std::string& map) {
+    return plan.mapFiles.contains(map) && !plan.mapFiles.at(map).empty();
+  };
   const auto isWhole = [&](const PlannedRun& run) {
     // A run's folder is emptied before the run, so it must lie in runs/.
     return isPlaceholderName(run.name.substr(0, 1)) && run.name.find('/') == std::string::npos &&
-           std::ranges::all_of(plan.parameters, [&](const std::string& name) { return run.values.contains(name); });
+           std::ranges::all_of(plan.parameters, [&](const std::string& name) { return run.values.contains(name); }) &&
+           std::ranges::all_of(mapsOf(plan, run), hasFiles);
   };
   return !plan.command.empty() && !plan.scenarios.empty() && !plan.runs.empty() &&
          std::ranges::all_of(plan.runs, isWhole);
@@ -116,7 +142,9 @@ JsonObject countsJson(const Counts& counts) {
       .number("error", counts.error)
       .number("reached_assert", counts.reachedAssert);
   if (counts.tolerated > 0) json.number("tolerated", counts.tolerated);
+  if (counts.waived > 0) json.number("waived", counts.waived);
   if (counts.stopped) json.flag("stopped", true);
+  if (counts.slack) json.json("timing", JsonObject().json("slack", slackJson(*counts.slack)).done());
   return json;
 }
 
@@ -145,6 +173,11 @@ std::string planJson(const Plan& plan) {
       .json("runs", runs.done());
   if (!plan.skip.empty()) json.list("skip", plan.skip, jsonString);
   if (plan.range) json.json("range", fmt::format("{}", *plan.range));
+  if (!plan.maps.empty()) {
+    JsonObject files;
+    for (const auto& [name, paths] : plan.mapFiles) files.list(name, paths, jsonString);
+    json.list("map", plan.maps, jsonString).json("map_files", files.done());
+  }
   return json.done() + "\n";
 }
 

@@ -17,6 +17,14 @@ inline constexpr std::size_t kRunStateCount = 7;
 /// "timed_out"
 std::string_view keyOf(RunState state);
 
+/// The passing run of a scenario that came closest to a deadline. All in seconds.
+struct LeastSlack {
+  double least = 0;
+  double start = 0;
+  double time = 0;
+  Values roles;
+};
+
 /// A scenario's verdicts in one run.
 struct Counts {
   std::uint64_t pass = 0;
@@ -26,8 +34,10 @@ struct Counts {
   std::uint64_t reachedAssert = 0;
   bool stopped = false;
   std::uint64_t tolerated = 0;  ///< Of the fails. Each run's shares are judged on their own.
+  std::uint64_t waived = 0;     ///< Of the fails too, and none of the tolerated ones.
+  std::optional<LeastSlack> slack;
 
-  std::uint64_t violations() const { return fail - tolerated; }
+  std::uint64_t violations() const { return fail - tolerated - waived; }
 };
 
 struct RunResult {

@@ -88,6 +88,7 @@ std::vector<Option> campaignOptions(CampaignOptions& options) {
       {"--overwrite", &options.repeats.outdated, "Repeat the runs whose command, scenarios or inputs have changed"},
       {"--require-coverage", &options.requireCoverage,
        "Exit 3 if no run covers a purpose, tests a positive requirement, or shows a name that a scenario reads"},
+      {"--by", &options.compared, "Compare the results of this grid parameter's values; may be repeated", "PARAMETER"},
       {"--run", &options.run, "Make only this run of a folder, as each job does", "NAME"},
   });
   table.add(grouped("Checking the recordings again",
@@ -127,6 +128,7 @@ It exits with 0 only if every run finished and was clean.
 
 Examples:
   termos campaign nightly.toml                         # again, to resume
+  termos campaign nightly.campaign --by speed          # totals for each speed, and what differs seed by seed
   termos campaign nightly.campaign --recheck new.termos
   termos campaign aodv/faults.toml --slurm             # the shipped example)",
           .options = campaign::campaignOptions(*options),

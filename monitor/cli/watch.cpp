@@ -13,27 +13,16 @@
 #include "core/error.h"
 #include "report/console.h"
 #include "report/wording.h"
-#include "session/installation.h"
 #include "session/live_run.h"
+#include "session/renamings.h"
 #include "termos/client.h"
 
 namespace termos {
 namespace {
 
-std::vector<std::shared_ptr<const Mapping>> renamingsOf(const WatchOptions& options) {
-  std::vector<std::shared_ptr<const Mapping>> mappings;
-  for (const std::string& name : options.maps) {
-    if (mappings.emplace_back(loadMapping(name, mappingsFolder()))->format == Mapping::Format::None) continue;
-    throw Error(name +
-                ": this mapping reads files, and a live run can only be renamed; to check a log as it is written, "
-                "pipe it into `termos replay --trace -` or `termos publish -`");
-  }
-  return mappings;
-}
-
 std::vector<std::string> inputsOf(const WatchOptions& options) {
   std::vector<std::string> files = {options.live.keyFile};
-  for (const auto& mapping : renamingsOf(options))
+  for (const auto& mapping : loadRenamings(options.maps))
     files.insert(files.end(), mapping->files.begin(), mapping->files.end());
   return files;
 }
@@ -53,7 +42,7 @@ LiveRunOptions liveRunFor(const WatchOptions& options, const ScenarioSet& scenar
           .record = options.record,
           .setup = describeRun(options.session, scenarios),
           .writing = {.overwrite = options.overwrite, .ownThread = options.session.threads > 1},
-          .mappings = renamingsOf(options)};
+          .mappings = loadRenamings(options.maps)};
 }
 
 /// The sources and the command are gone when it returns.
