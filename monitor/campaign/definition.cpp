@@ -18,7 +18,7 @@ constexpr std::uint64_t kMostRuns = 100'000;
 
 const Words kTopKeys = {
     "scenarios",        "command", "seeds", "timeout", "only",  "sources", "strict_end", "until_first_end",
-    "require_coverage", "grid",    "set",   "limits",  "slurm", "range",   "skip", "map"};
+    "require_coverage", "grid",    "set",   "limits",  "slurm", "range",   "skip",       "map"};
 
 [[noreturn]] void refuse(const toml::source_region& place, std::string_view why) {
   throw Error(fmt::format("{}:{}: {}", place.path ? *place.path : "", place.begin.line, why));

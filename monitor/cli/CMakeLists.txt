@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(termos ${sources})
-target_link_libraries(termos PRIVATE termos_campaign termos_draw termos_ruletest termos_session termos_shrink termos_uml absl::strings CLI11::CLI11)
+target_link_libraries(termos PRIVATE termos_campaign termos_draw termos_lsp termos_ruletest termos_session termos_shrink termos_uml absl::strings CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS TERMOS_VERSION="${PROJECT_VERSION}")
 
 # The program finds its packs in ../share/termos, in the build tree as when installed.

@@ -11,6 +11,7 @@ Command publishCommand();
 Command convertCommand();
 Command matchesCommand();
 Command lintCommand();
+Command lspCommand();
 Command drawCommand();
 Command exportCommand();
 Command importCommand();
@@ -34,7 +35,7 @@ inline std::vector<Command> allCommands() {
   add("Check a run", {demoCommand(), watchCommand(), replayCommand(), campaignCommand()});
   add("Find the cause of a violation", {reportCommand(), cutCommand(), shrinkCommand()});
   add("Work with traces", {infoCommand(), eventsCommand(), convertCommand(), publishCommand()});
-  add("Write and test rules", {lintCommand(), testCommand(), matchesCommand()});
+  add("Write and test rules", {lintCommand(), testCommand(), matchesCommand(), lspCommand()});
   add("Draw and exchange rules", {drawCommand(), exportCommand(), importCommand()});
   add("Set up", {keysCommand(), generateCommand()});
   return all;

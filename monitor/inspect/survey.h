@@ -74,6 +74,9 @@ class Survey {
   std::vector<bool> isNode_;
 };
 
+/// Its kinds and values: "integer: 1 to 99 (40 values)".
+std::string describeField(const FieldSurvey& field);
+
 /// A paragraph for each topic, in printable lines.
 std::string describeTopics(const Survey& survey);
 

@@ -84,12 +84,12 @@ std::string describeValues(const FieldSurvey& field) {
              : fmt::format("{} ({}{} values)", text, field.hasMore ? "over " : "", withCommas(field.distinct.size()));
 }
 
-std::vector<std::string> rowOf(const std::string& name, const FieldSurvey& field) {
+std::string kindsText(const FieldSurvey& field) {
   std::vector<std::string_view> kinds;
   for (std::size_t kind = 0; kind < field.kinds.size(); ++kind) {
     if (field.kinds[kind] > 0) kinds.push_back(kKindWords[kind]);
   }
-  return {name, fmt::to_string(fmt::join(kinds, ", ")), withCommas(field.count)};
+  return fmt::to_string(fmt::join(kinds, ", "));
 }
 
 std::string headingOf(Topic::Kind kind, std::string_view name, const Topic& topic) {
@@ -112,7 +112,7 @@ std::string describeFields(const Topic& topic, const Symbols& symbols) {
   std::vector<std::vector<std::string>> rows;
   std::vector<std::string> values;
   const auto add = [&](const std::string& name, const FieldSurvey& field) {
-    rows.push_back(rowOf(name, field));
+    rows.push_back({name, kindsText(field), withCommas(field.count)});
     values.push_back(describeValues(field));
   };
   for (std::size_t part = 0; part < topic.parts.size(); ++part) {
@@ -172,6 +172,8 @@ std::string topicJson(const Topic& topic, const Symbols& symbols) {
 }
 
 }  // namespace
+
+std::string describeField(const FieldSurvey& field) { return kindsText(field) + ": " + describeValues(field); }
 
 std::string describeTopics(const Survey& survey) {
   std::string out;

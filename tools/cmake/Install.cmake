@@ -25,7 +25,8 @@ endif()
 
 install(FILES ${PROJECT_BINARY_DIR}/share/termos.1 DESTINATION share/man/man1)
 install(FILES ${PROJECT_BINARY_DIR}/share/termos.bash DESTINATION share/bash-completion/completions RENAME termos)
-install(FILES ${PROJECT_SOURCE_DIR}/grammar/termos.tmLanguage.json DESTINATION share/termos)
+install(FILES ${PROJECT_SOURCE_DIR}/grammar/termos.tmLanguage.json ${PROJECT_SOURCE_DIR}/tools/editors/termos.lua
+  DESTINATION share/termos)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION share/termos)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/termos)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/termos)
