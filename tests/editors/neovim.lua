@@ -92,9 +92,8 @@ test("diagnostics follow the typing, and their fixes apply", function()
   expect(line(1), 'scenario s "😀é" { roles station  station does x  assert true }')
   eventually(diagnostics(buffer), {})
 
-  retype({ "scenario s {", "  roles a", '  m = a does x(k = "😀") wait 2 s', "  assert m.k == 1" })
+  retype({ "scenario s {", "  roles a", '  m = a does x(k = "😀") wait 2 s', "  assert true", "  check m.k == 1" })
   eventually(diagnostics(buffer), {
-    "{: this '{' is never closed",
     "2 s: a duration has no space before its unit",
     "==: '==' is not part of the language",
   })

@@ -186,7 +186,7 @@ TEST_CASE("hover shows declarations, values, and what the trace has") {
   CHECK(Editing(kOpening + "a does  ^  x").hover().empty());
 
   Editing fenced("# ``` <b>\nparam ^P = 1");
-  CHECK_CONTAINS(hoverAt(fenced.context(), fenced.cursor, true), "``````termos\\n# ``` <b>");
+  CHECK_CONTAINS(hoverAt(fenced.context(), fenced.cursor, true), "``````termos\\u000a# ``` <b>");
 }
 
 TEST_CASE("quick fixes mend the text, or acknowledge a warning in the file's own style") {
