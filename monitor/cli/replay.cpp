@@ -24,7 +24,7 @@ ExitStatus replay(ReplayOptions& options) {
   std::unique_ptr<EventSource> source =
       openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd);
   Ui ui(options.ui, session, boardOptionsFor(options.traces, options.session, options.ui.analysis));
-  const ExitStatus status = settle(session.run(*source, interrupted).status());
+  const ExitStatus status = ui.settle(session.run(*source, interrupted).status());
   source.reset();
   ui.linger();
   return status;

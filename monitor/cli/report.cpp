@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <future>
 
 #include "cli/commands.h"
@@ -21,7 +23,8 @@ struct ReportOptions {
   TraceInput traces;
   AnalysisOptions analysis;
   std::string output = "report.html";
-  std::size_t maxAnalyses = 100;
+  std::string title;
+  ReportSize most;
 };
 
 /// Analysing a verdict checks part of the run again, which may take long. After Ctrl-C it gets one more moment.
@@ -30,6 +33,14 @@ bool awaitUnlessInterrupted(const std::future<Report>& page) {
     if (interrupted()) return false;
   }
   return true;
+}
+
+/// A report that lies in the working folder, or below it, names that folder from its own. Then the two can be moved
+/// together, as a campaign's folder may be.
+std::string seenFromReport(const std::filesystem::path& folder, const std::string& report) {
+  const std::filesystem::path way = folder.lexically_relative((folder / report).lexically_normal().parent_path());
+  const auto leadsUp = [](const std::filesystem::path& part) { return part == ".." || part == "."; };
+  return !isStandardOutput(report) && std::ranges::all_of(way, leadsUp) ? way : folder;
 }
 
 ExitStatus report(ReportOptions& options) {
@@ -43,13 +54,15 @@ ExitStatus report(ReportOptions& options) {
   checkWritable(options.output);
   TerminalView terminal(session, options.session);
   catchInterrupts();
-  BoardFeed feed(session, boardOptionsFor(options.traces, options.session, options.analysis));
+  BoardOptions board = boardOptionsFor(options.traces, options.session, options.analysis);
+  if (!options.title.empty()) board.title = options.title;
+  board.cutFolder = seenFromReport(board.cutFolder, options.output);
+  BoardFeed feed(session, std::move(board));
   const std::unique_ptr<EventSource> source =
       openTraces(options.traces, session.symbols(), options.session.threads, options.session.untilFirstEnd);
   const ExitStatus status = session.run(*source, interrupted).status();
 
-  std::future<Report> page =
-      std::async(std::launch::async, [&] { return makeReport(feed.board, options.maxAnalyses); });
+  std::future<Report> page = std::async(std::launch::async, [&] { return makeReport(feed.board, options.most); });
   if (!awaitUnlessInterrupted(page)) {
     reportEnding({.doubts = {remark::NotWritten{options.output}}});
     return settle(status == ExitStatus::Clean ? ExitStatus::Untrusted : status);
@@ -74,7 +87,9 @@ Examples:
   termos report rules.termos --trace run.jsonl --only reply)",
                   .options = {traceOption(options->traces),
                               {"-o,--output", &options->output, "The file to write, or - for standard output", "FILE"},
-                              {"--max-analyses", &options->maxAnalyses, "Verdicts that can be opened in it", "N"}},
+                              {"--title", &options->title, "Its heading, in place of the traces' names", "TEXT"},
+                              {"--max-analyses", &options->most.analyses, "Verdicts that can be opened in it", "N"},
+                              {"--max-events", &options->most.events, "Events that can be explored in it", "N"}},
                   .run = [options] { return report(*options); }};
   command.add(analysisOptions(options->analysis));
   command.add(sessionOptions(options->session));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <thread>
 
 #include "cli/signals.h"
@@ -60,6 +61,8 @@ BoardOptions boardOptionsFor(const TraceInput& traces, const CheckOptions& sessi
                      .traces = traceNames(traces)};
   board.title = board.traces.empty() ? "live run" : fmt::to_string(fmt::join(board.traces, ", "));
   if (board.reopen) board.cutCommand = wordsToCut(traces, session);
+  std::error_code gone;
+  board.cutFolder = std::filesystem::current_path(gone);
   return board;
 }
 
@@ -74,6 +77,11 @@ Ui::Ui(const UiOptions& options, Session& session, BoardOptions board) {
 
 void Ui::followSources(std::function<LiveStatus()> status) {
   if (feed_) feed_->board.followSources(std::move(status));
+}
+
+ExitStatus Ui::settle(ExitStatus status) {
+  if (server_) server_->awaitLastAnswers();
+  return termos::settle(status);
 }
 
 void Ui::linger() const {

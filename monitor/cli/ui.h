@@ -43,6 +43,8 @@ class Ui {
 
   /// As Board::followSources.
   void followSources(std::function<LiveStatus()> status);
+  /// As termos::settle, which ends an interrupted program at once, but after the open tabs have heard the result.
+  ExitStatus settle(ExitStatus status);
   /// After the run: goes on serving until Ctrl-C, unless that is what ended the run.
   void linger() const;
 

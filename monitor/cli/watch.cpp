@@ -99,7 +99,7 @@ ExitStatus watch(const WatchOptions& options, const std::function<ExitStatus(con
   BoardOptions board = boardOptionsFor(recording, options.session, options.ui.analysis);
   board.traces.clear();
   Ui ui(options.ui, session, std::move(board));
-  const ExitStatus status = settle(conclude(runLive(options, session, terminal, ui)));
+  const ExitStatus status = ui.settle(conclude(runLive(options, session, terminal, ui)));
   ui.linger();
   return status;
 }

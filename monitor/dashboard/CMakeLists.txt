@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+find_package(ZLIB REQUIRED)
 find_program(ESBUILD esbuild REQUIRED)
 
 file(GLOB page CONFIGURE_DEPENDS page/*.ts page/*.css page/*.html)
@@ -10,5 +11,6 @@ add_custom_command(OUTPUT assets.cpp
   DEPENDS ${page} Embed.cmake
   COMMENT "Bundling the dashboard's page")
 
-termos_library(dashboard PUBLIC termos_history termos_report termos_stream PRIVATE termos_draw PkgConfig::httplib)
+termos_library(dashboard PUBLIC termos_history termos_report termos_stream
+  PRIVATE termos_draw absl::strings PkgConfig::httplib ZLIB::ZLIB)
 target_sources(termos_dashboard PRIVATE assets.cpp)

@@ -1,12 +1,16 @@
 #include "dashboard/board.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <random>
 
 #include "dashboard/analysis.h"
 #include "dashboard/frame.h"
 #include "io/json_object.h"
 #include "io/metronome.h"
 #include "report/shares.h"
+#include "report/waivers.h"
 #include "report/wording.h"
 
 namespace termos {
@@ -19,6 +23,33 @@ std::string textOf(const Scenario& scenario) {
   const std::string& text = scenario.file->text;
   const std::size_t begin = text.rfind('\n', scenario.span.begin) + 1;
   return text.substr(begin, scenario.span.end - begin);
+}
+
+std::string randomName() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
+}
+
+std::string fileJson(const std::pair<const std::string, Declarations>& file) {
+  const auto paramJson = [](const auto& param) {
+    return JsonObject().text("name", param.first).text("value", formatValue(*param.second)).done();
+  };
+  const auto cornerJson = [](const Corner& corner) { return fmt::format(R"({{"x":{},"y":{}}})", corner.x, corner.y); };
+  const auto zoneJson = [&](const auto& zone) {
+    return JsonObject().text("name", zone.first).list("corners", zone.second, cornerJson).done();
+  };
+  return JsonObject()
+      .text("path", file.first)
+      .list("params", file.second.params, paramJson)
+      .list("zones", file.second.zones, zoneJson)
+      .done();
+}
+
+/// The terminal's last line, but for its pointer to the lines above it.
+std::string conclusionOf(const Summary& summary) {
+  const std::string text = conclusion(summary);
+  const std::size_t pointer = text.find(": see above");
+  return pointer == std::string::npos ? text : text.substr(0, pointer) + '.';
 }
 
 std::string scenarioJson(const Scenario& scenario, std::span<const double> rings) {
@@ -63,10 +94,36 @@ std::string shareReportJson(const ShareReport& report) {
       .done();
 }
 
+std::string slackJson(const Slack& slack) {
+  const auto binJson = [](const Slack::Bin& bin) {
+    return JsonObject().time("from", bin.from).time("to", bin.to).number("count", bin.count).done();
+  };
+  return JsonObject()
+      .time("least", slack.least)
+      .time("start", slack.start)
+      .time("t", slack.time)
+      .list("nodes", slack.roles, [](const OwnedValue& node) { return jsonString(formatNodeId(*node)); })
+      .list("histogram", slack.histogram, binJson)
+      .done();
+}
+
+/// Unlike the summary's, its times are text, and its run is written as a line of the list is.
+std::string timingJsonForPage(const Timing& timing) {
+  return JsonObject()
+      .number("passes", timing.passes)
+      .time("median", timing.median)
+      .time("p99", timing.p99)
+      .time("max", timing.max)
+      .json("slack", timing.slack ? slackJson(*timing.slack) : "null")
+      .done();
+}
+
 std::string tallyJson(const Scenario& scenario, const Tally& tally) {
   JsonObject out;
   out.flag("violated", violationsOf(scenario, tally) > 0);
   out.json("shares", scenario.tolerance ? shareReportJson(ShareReport(scenario, tally)) : "null");
+  out.number("waived", tally.waived).json("waivers", waiversJson(scenario, tally));
+  out.json("timing", tally.timing ? timingJsonForPage(*tally.timing) : "null");
   out.flag("exact", tally.exact).flag("stopped", tally.stopped.has_value());
   out.number("matches", tally.matches).number("runs", tally.runs);
   for (std::size_t i = 0; i < kOutcomeCount; ++i) out.number(spelling(static_cast<Outcome>(i)), tally.outcomes[i]);
@@ -91,6 +148,7 @@ Board::Board(std::span<const Scenario> scenarios, const Symbols& symbols, BoardO
     : scenarios_(scenarios),
       symbols_(symbols),
       options_(std::move(options)),
+      run_(randomName()),
       rings_(ringsOf(scenarios)),
       past_(options_.memoryBytes / 4 * 3, options_.reopen),
       shelf_(scenarios.size(), options_.memoryBytes / 4) {
@@ -110,11 +168,12 @@ std::optional<LiveStatus> Board::liveStatus() const {
 void Board::raise(const Verdict& verdict) {
   if (!verdict.witness) return;
   KeptVerdict kept{.endedSource = endedSource_};
-  if (verdict.outcome == Outcome::Fail || verdict.outcome == Outcome::Error) {
+  const bool fails = verdict.outcome == Outcome::Fail && !verdict.waived;
+  if (fails || verdict.outcome == Outcome::Error) {
     incidents_.closeUpTo(verdict.time);
     kept.incident = incidents_.add(verdict).number;
   }
-  if (verdict.outcome == Outcome::Fail && !scenarios_[verdict.scenario].tolerance) timeline_.add(verdict.time);
+  if (fails && !scenarios_[verdict.scenario].tolerance) timeline_.add(verdict.time);
   shelf_.add(verdict, std::move(kept));
 }
 
@@ -151,8 +210,20 @@ std::optional<std::pair<Time, Time>> Board::span() const {
   return std::pair(std::min(std::max(*now->begin, past_.horizon()), last), last);
 }
 
+std::vector<bool> Board::violated() const {
+  const std::shared_ptr<const Standing> now = standing();
+  std::vector<bool> violated;
+  for (const Scenario& scenario : scenarios_) {
+    violated.push_back(violationsOf(scenario, now->summary.tallies[violated.size()]) > 0);
+  }
+  return violated;
+}
+
 std::string Board::setupJson() const {
   return JsonObject()
+      .text("run", run_)
+      .text("cutFolder", options_.cutFolder)
+      .list("files", options_.declarations, fileJson)
       .text("title", options_.title)
       .list("traces", options_.traces, jsonString)
       .list("scenarios", scenarios_, [&](const Scenario& scenario) { return scenarioJson(scenario, rings_); })
@@ -170,7 +241,7 @@ std::string Board::stateJson(std::uint64_t after) const {
       .flag("ended", now->ended)
       .text("waiting", now->ended ? "" : describeWait(live))
       .place("exit", now->ended ? std::optional(indexOf(summary.status())) : std::nullopt)
-      .text("conclusion", now->ended ? conclusion(summary) : "")
+      .text("conclusion", now->ended ? conclusionOf(summary) : "")
       .time("begin", now->begin)
       .time("horizon", frames ? std::optional(frames->first) : std::nullopt)
       .time("time", summary.progress.time)

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -11,6 +12,7 @@
 #include "dashboard/shelf.h"
 #include "dashboard/timeline.h"
 #include "history/past.h"
+#include "language/declarations.h"
 #include "report/incidents.h"
 #include "report/summary.h"
 #include "stream/live_source.h"
@@ -23,6 +25,8 @@ struct BoardOptions {
   Reopen reopen;                ///< Empty if the input can be read only once.
   std::vector<std::string> traces;
   std::vector<std::string> cutCommand;
+  std::string cutFolder;  ///< Where that command works. If it is relative, it starts from the report's folder.
+  std::map<std::string, Declarations> declarations;  ///< By the path of a scenario file.
 };
 
 /// What the page knows of a run. The monitor's thread tells it, and does the same work whether or not anybody looks;
@@ -41,6 +45,8 @@ class Board {
   void end(const Summary& summary);
 
   const std::string& title() const { return options_.title; }
+  /// Random, so that a tab can tell this run from another that is later served at the same address.
+  const std::string& run() const { return run_; }
   /// What never changes: the scenarios.
   std::string setupJson() const;
   /// The run as it stands, with the verdicts whose ids are above `after`.
@@ -50,6 +56,12 @@ class Board {
   std::vector<std::string> analysesJson(const KeptVerdicts& kept) const;
 
   const Shelf& shelf() const { return shelf_; }
+  const Past& past() const { return past_; }
+  const Symbols& symbols() const { return symbols_; }
+  bool hasEnded() const { return standing()->ended; }
+  std::uint64_t eventCount() const { return standing()->summary.progress.events; }
+  /// By scenario, as the run stands.
+  std::vector<bool> violated() const;
   /// The first and the last time that a frame can show. Empty until there are events.
   std::optional<std::pair<Time, Time>> span() const;
 
@@ -68,6 +80,7 @@ class Board {
   std::span<const Scenario> scenarios_;
   const Symbols& symbols_;
   BoardOptions options_;
+  std::string run_;
   std::vector<double> rings_;
   Past past_;
   Shelf shelf_;

@@ -1,6 +1,8 @@
 // A witness has only the events that its run took. The page also shows those that passed by, so the input is read again
 // around the verdict, from memory or from its files. One pass serves any number of verdicts: each has a Collector,
-// which is offered the events at its roles' nodes and keeps the latest few of them.
+// which is offered the events at its roles' nodes and keeps the latest few of them. Events whose name the scenario
+// has are kept apart, the first few too: such a near miss, like a reply with the wrong number, often explains the
+// verdict.
 
 #include "dashboard/excerpt.h"
 
@@ -9,12 +11,13 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "core/error.h"
+#include "dashboard/event_json.h"
 #include "dashboard/frame.h"
 #include "dashboard/update_causes.h"
-#include "io/json_object.h"
-#include "io/text.h"
+#include "language/walk.h"
 
 namespace termos {
 namespace {
@@ -23,39 +26,27 @@ constexpr Duration kLeadIn = 10 * kSecond;
 constexpr std::size_t kMostBeforeStart = 20;
 constexpr std::size_t kMostPassedBy = 300;
 constexpr std::size_t kFrameNodes = 250;
-constexpr std::size_t kLongestValue = 1000;
+constexpr std::size_t kFirstNearMisses = 40;
 
 bool isLinkChange(EventKind kind) { return kind == EventKind::Link || kind == EventKind::Unlink; }
 
-std::string eventJson(const Event& event, const Symbols& symbols) {
-  JsonObject out;
-  out.text("kind", spelling(event.kind)).text("node", formatNodeId(symbols.node(event.node)));
-  if (event.peer != NodeId::None) out.text("peer", formatNodeId(symbols.node(event.peer)));
-  const bool ofRow = changesRow(event.kind) || event.kind == EventKind::RowUpdate;
-  if (isStepEvent(event.kind) || ofRow || event.kind == EventKind::Link || event.kind == EventKind::Update) {
-    out.text("name", symbols.name(event.name));
-  }
-  if (ofRow) out.text("key", shortened(formatValue(event.id), kLongestValue));
-  if (isStepEvent(event.kind) && !event.id.isMissing()) out.text("id", formatValue(event.id));
-  if (event.kind == EventKind::Position) {
-    out.text("position", fmt::format("{}, {}, {}", event.position.x, event.position.y, event.position.z));
-  }
-  std::vector<std::string> fields;
-  for (const Field& field : event.fields) {
-    if (isRepeatedKey(field, event, symbols)) continue;
-    const std::string value = shortened(formatValue(field.value), kLongestValue);
-    fields.push_back(JsonObject().text("name", symbols.name(field.name)).text("value", value).done());
-  }
-  return out.list("fields", fields, std::identity()).done();
+/// Of the messages, actions and tables that its statements wait for or forbid.
+std::set<std::string_view> namesIn(const Scenario& scenario) {
+  std::set<std::string_view> names;
+  forEachStatement(scenario.body, [&](const Statement& statement) {
+    names.insert(statement.names.begin(), statement.names.end());
+    for (const EventForm& form : statement.events) names.insert(form.name);
+  });
+  return names;
 }
 
 /// Collects one verdict's excerpt. The witness's events are recognised by their text, since a file that is read
 /// again has other symbols.
 class Collector {
  public:
-  Collector(const Verdict& verdict, const Witness& witness, const Symbols& symbols, std::span<const double> rings,
-            Time horizon)
-      : verdict_(verdict), rings_(rings), causes_(witness, symbols) {
+  Collector(const Verdict& verdict, const Witness& witness, const Scenario& scenario, const Symbols& symbols,
+            std::span<const double> rings, Time horizon)
+      : verdict_(verdict), rings_(rings), names_(namesIn(scenario)), causes_(witness, symbols) {
     const Time leadIn = verdict.start < kBeforeAll + kLeadIn ? kBeforeAll : verdict.start - kLeadIn;
     excerpt_.from = std::max({witness.windows.front().from, leadIn, std::min(horizon + 1, verdict.start)});
     for (std::size_t i = 0; i < witness.taken.size(); ++i) {
@@ -94,15 +85,16 @@ class Collector {
       kept_.emplace(count_++, witnessed_[found_++]);
       return;
     }
-    // Only so many are kept: the last ones before the run's start, and the last ones before its end.
-    const bool early = event.time < verdict_.start;
-    std::deque<std::size_t>& queue = early ? beforeStart_ : passedBy_;
-    queue.push_back(count_);
-    kept_.emplace(count_++, std::move(row));
-    if (queue.size() <= (early ? kMostBeforeStart : kMostPassedBy)) return;
-    kept_.erase(queue.front());
-    queue.pop_front();
-    ++excerpt_.leftOut;
+    const std::size_t place = count_++;
+    kept_.emplace(place, std::move(row));
+    const bool nearMiss = event.name != NameId::None && names_.contains(symbols.name(event.name));
+    if (event.time < verdict_.start) {
+      keepAmongLast(beforeStart_, kMostBeforeStart, place);
+    } else if (!nearMiss) {
+      keepAmongLast(passedBy_, kMostPassedBy, place);
+    } else if (++nearMissCount_ > kFirstNearMisses) {
+      keepAmongLast(nearMisses_, kMostPassedBy, place);
+    }
   }
 
   void takeState(const FullState& state, const Symbols& symbols) {
@@ -130,7 +122,11 @@ class Collector {
       excerpt_.leftOut = 0;
       return std::move(excerpt_);
     }
-    for (auto& [place, row] : kept_) excerpt_.rows.push_back(std::move(row));
+    std::size_t next = 0;
+    for (auto& [place, row] : kept_) {
+      row.gap = place - std::exchange(next, place + 1);
+      excerpt_.rows.push_back(std::move(row));
+    }
     return std::move(excerpt_);
   }
 
@@ -138,6 +134,14 @@ class Collector {
   void expect(const Event& event, Excerpt::Row row) {
     witnessed_.push_back(std::move(row));
     isUpdate_.push_back(!isStepEvent(event.kind));
+  }
+
+  void keepAmongLast(std::deque<std::size_t>& queue, std::size_t most, std::size_t place) {
+    queue.push_back(place);
+    if (queue.size() <= most) return;
+    kept_.erase(queue.front());
+    queue.pop_front();
+    ++excerpt_.leftOut;
   }
 
   /// No input has the witness's updates. They come after their instant's changes, and before its other events.
@@ -149,6 +153,7 @@ class Collector {
 
   const Verdict& verdict_;
   std::span<const double> rings_;
+  std::set<std::string_view> names_;
   UpdateCauses causes_;
   std::vector<NodeId> nodes_;
   Excerpt excerpt_;
@@ -159,6 +164,8 @@ class Collector {
   std::map<std::size_t, Excerpt::Row> kept_;
   std::deque<std::size_t> beforeStart_;
   std::deque<std::size_t> passedBy_;
+  std::deque<std::size_t> nearMisses_;
+  std::size_t nearMissCount_ = 0;
 };
 
 void handOut(const Event& event, const std::multimap<NodeId, Collector*>& byNode, const Symbols& symbols) {
@@ -203,9 +210,11 @@ std::vector<Excerpt> gatherExcerpts(std::span<const Verdict* const> verdicts, st
   std::deque<Collector> collectors;
   std::vector<Collector*> reachable;
   for (const Verdict* verdict : verdicts) {
-    const std::vector<LinkRange>& ranges = scenarios[verdict->scenario].ranges;
+    const Scenario& scenario = scenarios[verdict->scenario];
+    const std::vector<LinkRange>& ranges = scenario.ranges;
     const auto ownRings = ranges.empty() ? std::span<const double>() : ringsWithin(rings, ranges.back().metres);
-    Collector& collector = collectors.emplace_back(*verdict, verdict->witness.value(), symbols, ownRings, horizon);
+    Collector& collector =
+        collectors.emplace_back(*verdict, verdict->witness.value(), scenario, symbols, ownRings, horizon);
     if (verdict->start <= horizon) {
       collector.giveUp(fmt::format("events up to t={} are no longer kept", formatSeconds(horizon)));
     }

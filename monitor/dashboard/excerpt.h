@@ -18,6 +18,7 @@ struct Excerpt {
     std::string event;                 ///< JSON.
     std::optional<std::size_t> taken;  ///< Its place in Witness::taken.
     bool culprit = false;              ///< It is Witness::event.
+    std::size_t gap = 0;               ///< The events that were left out just before it.
   };
 
   Time from = 0;

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <map>
 #include <random>
+#include <set>
+#include <tuple>
 
+#include "dashboard/stretches.h"
 #include "draw/svg.h"
 #include "io/json_object.h"
 
@@ -40,23 +43,46 @@ std::string pageWith(const Board& board, const std::string& snapshot) {
                      kPageScript);
 }
 
-/// Scenarios and outcomes take turns, so that a noisy one does not crowd out the rest. Fails and errors get more
-/// turns than samples, and the repeats of an incident come last.
-KeptVerdicts mostTelling(KeptVerdicts verdicts, std::size_t count) {
-  constexpr std::size_t kSampleCost = 8;
+bool isViolation(const KeptVerdict& kept, const std::vector<bool>& violated) {
+  const Verdict& verdict = kept.verdict;
+  return verdict.outcome == Outcome::Error ||
+         (verdict.outcome == Outcome::Fail && !verdict.waived && violated[verdict.scenario]);
+}
+
+/// Violations and errors come before all else. Within each half, the repeats of an incident come last, and scenarios
+/// and outcomes take turns, so that a noisy one does not crowd out the rest.
+KeptVerdicts mostTelling(KeptVerdicts verdicts, const std::vector<bool>& violated, std::size_t count) {
   std::map<std::uint64_t, std::size_t> repeats;
   std::map<std::pair<std::size_t, Outcome>, std::size_t> turns;
-  std::map<std::uint64_t, std::pair<std::size_t, std::size_t>> ranks;
+  std::map<std::uint64_t, std::tuple<bool, std::size_t, std::size_t>> ranks;
   for (const auto& kept : verdicts) {
-    const bool sample = kept->incident == 0;
-    const std::size_t repeat = sample ? 0 : repeats[kept->incident]++;
+    const std::size_t repeat = kept->incident == 0 ? 0 : repeats[kept->incident]++;
     std::size_t& turn = turns[{kept->verdict.scenario, kept->verdict.outcome}];
-    if (repeat == 0) turn += sample ? kSampleCost : 1;
-    ranks[kept->id] = {repeat, turn};
+    if (repeat == 0) ++turn;
+    ranks[kept->id] = {!isViolation(*kept, violated), repeat, turn};
   }
   std::ranges::stable_sort(verdicts, {}, [&](const auto& kept) { return ranks[kept->id]; });
   verdicts.resize(std::min(verdicts.size(), count));
   return verdicts;
+}
+
+/// The whole run if it fits, and else what leads up to the violations.
+std::vector<std::string> stretchesJson(const Board& board, const KeptVerdicts& chosen, std::size_t mostEvents) {
+  const std::optional<std::pair<Time, Time>> span = board.span();
+  if (!span) return {};
+  const std::vector<bool> violated = board.violated();
+  std::set<std::uint64_t> incidents;
+  std::vector<Time> times;
+  for (const auto& kept : chosen) {
+    if (isViolation(*kept, violated) && incidents.insert(kept->incident).second) times.push_back(kept->verdict.time);
+  }
+  std::vector<std::string> stretches;
+  for (const Stretch stretch : board.eventCount() <= mostEvents
+                                   ? std::vector<Stretch>{{board.past().horizon(), span->second}}
+                                   : stretchesAround(times, span->second, mostEvents, board.past())) {
+    stretches.push_back(stretchJson(stretch, board.past(), board.symbols()));
+  }
+  return stretches;
 }
 
 /// Evenly spread, and fewer of them if they are large.
@@ -70,7 +96,11 @@ std::vector<std::string> sampleFrames(const Board& board) {
   std::size_t bytes = 0;
   for (int i = 0; i <= kIntervals; ++i) {
     if (bytes > kBudget * (i + 1) / kIntervals && i < kIntervals) continue;
-    const auto time = static_cast<Time>(span->first + (__int128_t{span->second} - span->first) * i / kIntervals);
+    auto time = static_cast<Time>(span->first + (__int128_t{span->second} - span->first) * i / kIntervals);
+    // The map's caption shows it, and 20.499999998 would read badly.
+    constexpr Duration kMillisecond = kSecond / 1000;
+    if (i > 0 && i < kIntervals && span->second - kSecond > span->first)
+      time = (time + kMillisecond / 2) / kMillisecond * kMillisecond;
     bytes += frames.emplace_back(board.frameJson(time, kMostNodes)).size();
   }
   return frames;
@@ -80,11 +110,12 @@ std::vector<std::string> sampleFrames(const Board& board) {
 
 std::string livePage(const Board& board) { return pageWith(board, "null"); }
 
-Report makeReport(const Board& board, std::size_t mostAnalyses) {
-  const KeptVerdicts chosen = mostTelling(board.shelf().after(0), mostAnalyses);
+Report makeReport(const Board& board, ReportSize most) {
+  const KeptVerdicts chosen = mostTelling(board.shelf().after(0), board.violated(), most.analyses);
   const std::string snapshot = JsonObject()
                                    .json("state", board.stateJson(0))
                                    .list("analyses", board.analysesJson(chosen), std::identity())
+                                   .list("stretches", stretchesJson(board, chosen, most.events), std::identity())
                                    .list("frames", sampleFrames(board), std::identity())
                                    .done();
   return {pageWith(board, snapshot), chosen.size()};

@@ -20,7 +20,13 @@ struct Report {
   std::size_t analysed = 0;
 };
 
-/// The same page with its answers inside: the run's last state, so many verdicts' analyses, and some frames.
-Report makeReport(const Board& board, std::size_t mostAnalyses);
+struct ReportSize {
+  std::size_t analyses = 100;
+  std::size_t events = 100'000;
+};
+
+/// The same page with its answers inside: the run's last state, some verdicts' analyses, the events around
+/// them, and some frames.
+Report makeReport(const Board& board, ReportSize most);
 
 }  // namespace termos

@@ -12,6 +12,8 @@
 #include <thread>
 
 #include "core/error.h"
+#include "dashboard/event_search.h"
+#include "dashboard/open_tabs.h"
 #include "dashboard/page.h"
 
 namespace termos {
@@ -22,6 +24,7 @@ constexpr std::size_t kThreads = 32;
 constexpr time_t kPatienceSeconds = 2;
 constexpr int kNiceness = 10;
 constexpr std::size_t kMapNodes = 20'000;
+constexpr std::size_t kMostEvents = 5000;
 
 template <typename Number>
 std::optional<Number> parseNumber(std::string_view text) {
@@ -57,9 +60,25 @@ struct Answer {
   int status = 200;
   std::string body;
   const char* type = "text/plain; charset=utf-8";
+  std::function<void()> whenSent = [] {};
 };
 
-Answer json(std::string body) { return {200, std::move(body), "application/json"}; }
+std::vector<std::string> valuesOf(const httplib::Request& request, const std::string& name) {
+  std::vector<std::string> values;
+  for (auto [entry, last] = request.params.equal_range(name); entry != last; ++entry) values.push_back(entry->second);
+  return values;
+}
+
+/// Each value comes as where=NAME=VALUE.
+PageFilter filterOf(const httplib::Request& request) {
+  PageFilter filter{valuesOf(request, "node"), valuesOf(request, "kind"), valuesOf(request, "word"),
+                    valuesOf(request, "not")};
+  for (const std::string& where : valuesOf(request, "where")) {
+    const std::size_t sign = std::min(where.find('='), where.size());
+    filter.values.emplace_back(where.substr(0, sign), where.substr(std::min(sign + 1, where.size())));
+  }
+  return filter;
+}
 
 void send(Answer answer, httplib::Response& response) {
   response.status = answer.status;
@@ -69,9 +88,10 @@ void send(Answer answer, httplib::Response& response) {
   response.set_header("Cross-Origin-Resource-Policy", "same-origin");
   // httplib would compress a plain body with Brotli at its slowest.
   const auto body = std::make_shared<std::string>(std::move(answer.body));
-  response.set_content_provider(body->size(), answer.type, [body](std::size_t at, std::size_t size, auto& sink) {
+  const auto write = [body](std::size_t at, std::size_t size, httplib::DataSink& sink) {
     return at <= body->size() && sink.write(body->data() + at, std::min(size, body->size() - at));
-  });
+  };
+  response.set_content_provider(body->size(), answer.type, write, [sent = answer.whenSent](bool) { sent(); });
 }
 
 }  // namespace
@@ -98,6 +118,7 @@ class DashboardServer::Implementation {
 
   std::string host;
   std::string url;
+  OpenTabs tabs;
 
  private:
   void configure() {
@@ -113,6 +134,7 @@ class DashboardServer::Implementation {
     server_.set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       // httplib does not check ranges against the size, and nothing here is worth resuming.
       const_cast<httplib::Request&>(request).ranges.clear();
+      response.set_header("Termos-Run", board_.run());
       send(answer(request), response);
       return httplib::Server::HandlerResponse::Handled;
     });
@@ -140,7 +162,7 @@ class DashboardServer::Implementation {
     return !isLoopback(host) && (isNumeric(name) || strcasecmp(name.c_str(), machineName().c_str()) == 0);
   }
 
-  Answer answer(const httplib::Request& request) const {
+  Answer answer(const httplib::Request& request) {
     if (!isOwnName(request.get_header_value("Host"))) return {403, "This page is served at " + url + "\n"};
     if (request.method != "GET" && request.method != "HEAD") return {405, "This page only reads.\n"};
     try {
@@ -150,18 +172,47 @@ class DashboardServer::Implementation {
     }
   }
 
-  Answer route(const httplib::Request& request) const {
+  /// Each names its run, as the header of every answer does.
+  Answer json(const std::string& object) const {
+    return {200, fmt::format(R"({{"run":"{}",{})", board_.run(), std::string_view(object).substr(1)),
+            "application/json"};
+  }
+
+  Answer state(const httplib::Request& request) {
+    const bool ended = board_.hasEnded();
+    Answer answer = json(board_.stateJson(parseNumber<std::uint64_t>(request.get_param_value("after")).value_or(0)));
+    if (request.has_param("tab")) {
+      answer.whenSent = [this, ended, tab = request.get_param_value("tab")] { tabs.answered(tab, ended); };
+    }
+    return answer;
+  }
+
+  /// The three routes that look at the input around the time `t`.
+  Answer travel(const httplib::Request& request) const {
+    const auto timeOf = [&](const char* name) { return parseTime(request.get_param_value(name)); };
+    const std::optional<Time> time = timeOf("t");
+    if (!time) return {400, "t must be a number of seconds"};
+    const std::optional<std::pair<Time, Time>> span = board_.span();
+    if (!span) return {404, "there are no events yet"};
+    const Time reached = std::min(*time, span->second);
+    if (request.path == "/frame") return json(board_.frameJson(reached, kMapNodes));
+    if (request.path == "/facts") return json(factsJson(reached, filterOf(request), board_.past(), board_.symbols()));
+
+    const std::optional<Time> from = timeOf("from");
+    const std::optional<Time> to = timeOf("to");
+    if (!from || !to) return {400, "from and to must be numbers of seconds"};
+    const auto countOf = [&](const char* name) {
+      return std::min(parseNumber<std::size_t>(request.get_param_value(name)).value_or(0), kMostEvents);
+    };
+    const EventQuery query{filterOf(request), *from,           std::min(*to, span->second), *time,
+                           countOf("before"), countOf("after")};
+    return json(eventsJson(query, board_.past(), board_.symbols()));
+  }
+
+  Answer route(const httplib::Request& request) {
     if (request.path == "/") return {200, livePage(board_), "text/html; charset=utf-8"};
-    if (request.path == "/state") {
-      return json(board_.stateJson(parseNumber<std::uint64_t>(request.get_param_value("after")).value_or(0)));
-    }
-    if (request.path == "/frame") {
-      const std::optional<Time> time = parseTime(request.get_param_value("t"));
-      if (!time) return {400, "t must be a number of seconds"};
-      const std::optional<std::pair<Time, Time>> span = board_.span();
-      if (!span) return {404, "there are no events yet"};
-      return json(board_.frameJson(std::min(*time, span->second), kMapNodes));
-    }
+    if (request.path == "/state") return state(request);
+    if (request.path == "/frame" || request.path == "/facts" || request.path == "/events") return travel(request);
     if (request.path == "/verdict") {
       const auto kept = board_.shelf().find(parseNumber<std::uint64_t>(request.get_param_value("id")).value_or(0));
       if (!kept) return {404, "only the first and the latest verdicts of each scenario are kept, and this is not one"};
@@ -182,6 +233,8 @@ DashboardServer::DashboardServer(const Board& board, const std::string& address)
 DashboardServer::~DashboardServer() = default;
 
 const std::string& DashboardServer::url() const { return implementation_->url; }
+
+void DashboardServer::awaitLastAnswers() { implementation_->tabs.awaitLastAnswers(); }
 
 bool DashboardServer::isLocal() const { return isLoopback(implementation_->host); }
 

@@ -16,6 +16,8 @@ class DashboardServer {
 
   const std::string& url() const;
   bool isLocal() const;
+  /// After the run's end: gives the open tabs a moment in which to fetch it.
+  void awaitLastAnswers();
 
  private:
   class Implementation;

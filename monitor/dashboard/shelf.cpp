@@ -30,18 +30,21 @@ std::size_t detach(Witness& witness) {
   return bytes;
 }
 
-/// The bytes for one row: the first, or the latest, verdicts of one scenario and outcome. Fails get most, since they
+/// The outcomes, and then the waived fails, which must not take the room of the others.
+constexpr std::size_t kKindCount = kOutcomeCount + 1;
+std::size_t kindOf(const Verdict& verdict) { return verdict.waived ? kOutcomeCount : indexOf(verdict.outcome); }
+
+/// The bytes for one row: the first, or the latest, verdicts of one scenario and kind. Fails get most, since they
 /// are what the page is for.
-std::size_t rowBudget(std::size_t scenarioBudget, Outcome outcome) {
-  constexpr std::size_t kFailShares = 8;
-  return scenarioBudget / (2 * (kFailShares + kOutcomeCount - 1)) * (outcome == Outcome::Fail ? kFailShares : 1);
+std::size_t rowBudget(std::size_t scenarioBudget, std::size_t kind) {
+  constexpr std::size_t kFailShares = 10;
+  return scenarioBudget / (2 * (kFailShares + kKindCount - 1)) * (kind == indexOf(Outcome::Fail) ? kFailShares : 1);
 }
 
 }  // namespace
 
 Shelf::Shelf(std::size_t scenarioCount, std::size_t budgetBytes)
-    : scenarioBudget_(budgetBytes / std::max<std::size_t>(1, scenarioCount)),
-      rows_(2 * scenarioCount * kOutcomeCount) {}
+    : scenarioBudget_(budgetBytes / std::max<std::size_t>(1, scenarioCount)), rows_(2 * scenarioCount * kKindCount) {}
 
 void Shelf::add(const Verdict& verdict, KeptVerdict kept) {
   kept.id = ++count_;
@@ -50,8 +53,8 @@ void Shelf::add(const Verdict& verdict, KeptVerdict kept) {
   const auto added = std::make_shared<const KeptVerdict>(std::move(kept));
 
   const std::scoped_lock lock(mutex_);
-  const std::size_t first = 2 * (verdict.scenario * kOutcomeCount + indexOf(verdict.outcome));
-  const std::size_t budget = rowBudget(scenarioBudget_, verdict.outcome);
+  const std::size_t first = 2 * (verdict.scenario * kKindCount + kindOf(verdict));
+  const std::size_t budget = rowBudget(scenarioBudget_, kindOf(verdict));
   const bool full = rows_[first].bytes >= budget;
   Row& row = rows_[full ? first + 1 : first];
   row.verdicts.push_back(added);

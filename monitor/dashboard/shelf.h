@@ -12,7 +12,7 @@ namespace termos {
 
 struct KeptVerdict {
   std::uint64_t id = 0;        ///< From 1, in the order in which they were raised.
-  std::uint64_t incident = 0;  ///< 0 unless it is a fail or an error.
+  std::uint64_t incident = 0;  ///< 0 unless it is an error, or a fail that is not waived.
   std::string endedSource;     ///< The source that had ended early, if any.
   Verdict verdict;             ///< It has a witness, whose events it shares with nobody.
   std::size_t bytes = 0;
@@ -43,7 +43,7 @@ class Shelf {
   std::size_t scenarioBudget_;
   std::uint64_t count_ = 0;
   mutable std::mutex mutex_;
-  std::vector<Row> rows_;  ///< For each scenario and outcome, the first and then the latest.
+  std::vector<Row> rows_;  ///< For each scenario and kind of verdict, the first and then the latest.
 };
 
 }  // namespace termos

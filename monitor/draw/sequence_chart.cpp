@@ -15,6 +15,16 @@ namespace {
 using Row = SequenceChart::Row;
 using Is = Statement::Kind;
 
+std::string headingOf(const Scenario& scenario, const Statement& statement, std::size_t operand) {
+  if (operand < statement.expressions.size()) return quote(scenario, writtenAt(statement.expressions[operand]));
+  if (statement.kind == Is::Alt) return "else";
+  if (statement.kind == Is::Repeat) return std::to_string(statement.count);
+  if (statement.unlessChange) return "unless change";
+  std::vector<std::string> parts = statement.names;
+  for (const EventForm& form : statement.events) parts.push_back(quote(scenario, form.span));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
 class ChartBuilder {
  public:
   explicit ChartBuilder(const Scenario& scenario) : scenario_(scenario) {}
@@ -81,23 +91,9 @@ class ChartBuilder {
     }
   }
 
-  std::string headingOf(const Statement& statement, std::size_t operand) const {
-    if (operand < statement.expressions.size()) return quote(scenario_, writtenAt(statement.expressions[operand]));
-    if (statement.kind == Is::Alt) return "else";
-    if (statement.kind == Is::Repeat) return std::to_string(statement.count);
-    if (statement.unlessChange) return "unless change";
-    std::vector<std::string> parts = statement.names;
-    for (const EventForm& form : statement.events) parts.push_back(quote(scenario_, form.span));
-    return fmt::to_string(fmt::join(parts, ", "));
-  }
-
   void addFragment(const Statement& statement) {
-    const bool optional = statement.kind == Is::Alt && statement.blocks.size() == 1;
     for (std::size_t operand = 0; operand < statement.blocks.size(); ++operand) {
-      add({.kind = operand == 0 ? Row::Kind::Open : Row::Kind::Divide,
-           .text = headingOf(statement, operand),
-           .roles = statement.roles,
-           .tag = std::string(optional ? "opt" : keywordOf(statement.kind))});
+      add(rowOf(scenario_, statement, operand));
       addBlock(statement.blocks[operand]);
     }
     add({.kind = Row::Kind::Close, .roles = statement.roles});
@@ -129,6 +125,14 @@ Row rowOf(const Scenario& scenario, const EventForm& form) {
   text += form.name + patternsText(scenario, form.key ? &*form.key : nullptr, form.patterns);
   if (form.where) text += " where " + quote(scenario, writtenAt(*form.where));
   return {.kind = kKinds[indexOf(form.kind)], .text = std::move(text), .role = form.role, .receivers = form.receivers};
+}
+
+Row rowOf(const Scenario& scenario, const Statement& fragment, std::size_t operand) {
+  const bool optional = fragment.kind == Is::Alt && fragment.blocks.size() == 1;
+  return {.kind = operand == 0 ? Row::Kind::Open : Row::Kind::Divide,
+          .text = headingOf(scenario, fragment, operand),
+          .roles = fragment.roles,
+          .tag = std::string(optional ? "opt" : keywordOf(fragment.kind))};
 }
 
 SequenceChart chartOf(const Scenario& scenario) { return ChartBuilder(scenario).build(); }

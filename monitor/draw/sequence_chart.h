@@ -23,7 +23,8 @@ struct SequenceChart {
       Divide,
       Close,
     };
-    enum class Mark : std::uint8_t { None, Missing, Culprit };
+    /// A step that is Awaited could still have come when the input ended, or is a `wait` that was running.
+    enum class Mark : std::uint8_t { None, Missing, Culprit, Awaited };
 
     Kind kind = Kind::Condition;
     std::string text;
@@ -47,6 +48,9 @@ SequenceChart chartOf(const Scenario& scenario);
 
 /// The row of a message, as the scenario writes it.
 SequenceChart::Row rowOf(const Scenario& scenario, const EventForm& form);
+
+/// The Open or Divide row that begins an operand of a fragment.
+SequenceChart::Row rowOf(const Scenario& scenario, const Statement& fragment, std::size_t operand);
 
 /// "[key](field = value, …)" as the scenario writes them, or the part of that which there is.
 std::string patternsText(const Scenario& scenario, const Pattern* key, const std::vector<Pattern>& patterns);

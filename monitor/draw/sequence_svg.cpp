@@ -23,6 +23,7 @@ constexpr double kMargin = 14;
 constexpr double kHeadHeight = 30;
 constexpr double kStub = 56;  ///< The arrow of a lost or found message.
 constexpr double kInset = 10;
+constexpr double kCrossToHead = 24;
 
 Role firstOf(RoleSet roles) { return static_cast<Role>(std::countr_zero(roles)); }
 Role lastOf(RoleSet roles) { return static_cast<Role>(std::bit_width(roles) - 1); }
@@ -169,7 +170,9 @@ class Painter {
     bottom_ = y + 4;
   }
 
-  static Stroke strokeOf(const Row& row) { return row.mark == Row::Mark::Missing ? Stroke::Dashed : Stroke::Plain; }
+  static Stroke strokeOf(const Row& row) {
+    return row.mark == Row::Mark::Missing || row.mark == Row::Mark::Awaited ? Stroke::Dashed : Stroke::Plain;
+  }
 
   void paintArrow(const Row& row, Point from, Point to) {
     if (from.x == to.x) {
@@ -180,7 +183,10 @@ class Painter {
       svg_.line(from, to, strokeOf(row));
     }
     svg_.arrowHead(from, to);
-    if (row.mark != Row::Mark::None) svg_.cross({std::lerp(from.x, to.x, 0.6), std::lerp(from.y, to.y, 0.6)});
+    if (row.mark != Row::Mark::Missing && row.mark != Row::Mark::Culprit) return;
+    // Near the head, since on its way an arrow may cross the lifeline of a node that did get the message.
+    const double along = std::max(0.5, 1 - kCrossToHead / std::abs(to.x - from.x));
+    svg_.cross({std::lerp(from.x, to.x, along), std::lerp(from.y, to.y, along)});
   }
 
   void paintMessage(const Row& row, const Place& place) {
@@ -239,7 +245,7 @@ class Painter {
 
   void paintRow(const Row& row, const Place& place) {
     if (row.kind == RowKind::Close) return;
-    constexpr std::array<std::string_view, 3> kMarks = {"", " missing", " culprit"};
+    constexpr std::array<std::string_view, 4> kMarks = {"", " missing", " culprit", " awaited"};
     svg_.open(fmt::format(R"(class="row{}"{})", kMarks[static_cast<std::size_t>(row.mark)],
                           row.taken ? fmt::format(R"( data-taken="{}")", *row.taken) : ""));
     if (row.kind < RowKind::Action) {

@@ -70,6 +70,13 @@ Lines wrapped(std::string_view text, std::size_t columns) {
   return lines;
 }
 
+std::string shortenedInMiddle(std::string_view text, std::size_t columns) {
+  if (displayWidth(text) <= columns) return std::string(text);
+  const std::string head = shortened(text, columns / 2);
+  while (displayWidth(text) > columns - displayWidth(head)) takeCharacter(text);
+  return head + std::string(text);
+}
+
 std::string escapeMarkup(std::string_view text) {
   constexpr std::string_view kSpecial = "&<>\"'";
   constexpr std::array<std::string_view, 5> kEntities = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};

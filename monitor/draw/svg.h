@@ -40,6 +40,9 @@ Point sizeOf(const Lines& lines);
 /// Printable lines of at most `columns`, broken at spaces. What does not fit in eight lines is left out.
 Lines wrapped(std::string_view text, std::size_t columns);
 
+/// At most `columns` wide, with "…" for its middle: ids often differ only at their ends.
+std::string shortenedInMiddle(std::string_view text, std::size_t columns);
+
 /// For XML or HTML: the contents of an element, or a quoted attribute.
 std::string escapeMarkup(std::string_view text);
 

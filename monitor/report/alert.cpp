@@ -7,6 +7,7 @@
 
 #include "io/json.h"
 #include "io/text.h"
+#include "report/awaited.h"
 
 namespace termos {
 namespace {
@@ -97,7 +98,8 @@ class Explanation {
         at(verdict_.time, cause("the deadline") + " runs out");
         break;
       case Reason::Change:
-        at(verdict_.time, cause("the configuration") + " stops holding");
+        at(verdict_.time,
+           endedByLeaving(verdict_) ? "a node of the run leaves" : cause("the configuration") + " stops holding");
         break;
       case Reason::End:
         at(verdict_.time, "the input ends");
@@ -149,10 +151,12 @@ class Explanation {
   void tellAwaited(const char* label) {
     constexpr std::size_t kShown = 4;
     const std::vector<Quote>& awaited = witness_.awaited;
+    const std::vector<Joint> joints = jointsOf(scenario_, awaited);
     for (std::size_t i = 0; i < std::min(awaited.size(), kShown); ++i) {
-      rows_.emplace_back(i == 0 ? label : "", cite(awaited[i]));
+      rows_.emplace_back(i == 0 ? label : joints[i].word, joints[i].opens + cite(awaited[i]) + joints[i].closes);
     }
-    if (awaited.size() > kShown) rows_.emplace_back("", fmt::format("and {} more", awaited.size() - kShown));
+    if (awaited.size() > kShown)
+      rows_.emplace_back("", fmt::format("{} {} more", joints[kShown].word, awaited.size() - kShown));
   }
 
   void tellValues(const char* label, std::string_view prefix, const std::vector<NamedValue>& values) {

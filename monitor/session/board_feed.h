@@ -11,7 +11,8 @@ namespace termos {
 class BoardFeed final : public SessionObserver {
  public:
   BoardFeed(Session& session, BoardOptions options)
-      : board(session.scenarios().scenarios, session.symbols(), std::move(options)) {
+      : board(session.scenarios().scenarios, session.symbols(),
+              withDeclarations(std::move(options), session.scenarios())) {
     session.observe(*this);
   }
 
@@ -21,6 +22,14 @@ class BoardFeed final : public SessionObserver {
   void end(const Summary& summary) override { board.end(summary); }
 
   Board board;
+
+ private:
+  static BoardOptions withDeclarations(BoardOptions options, const ScenarioSet& set) {
+    for (const SourceFile& file : set.files) {
+      options.declarations[file.path] = declarationsOf(file, overridesOf(set.settings), set.used);
+    }
+    return options;
+  }
 };
 
 }  // namespace termos

@@ -5,10 +5,19 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { pathToFileURL } from "node:url";
+import playwright, { type Browser, type BrowserType, type Page } from "playwright-core";
+
+/** By what they show of the page. */
+export type Checks = Record<string, (test: TestContext, browser: Browser) => Promise<void>>;
+
+export const program = process.env.TERMOS ?? "build/bin/termos";
+
+/** The path of a file in inputs/. */
+export const input = (name: string): string => join(process.env.BROWSER_INPUTS ?? "tests/browser/inputs", name);
 
 /** Generous: it only ends tests that would hang. */
-const patienceMs = 90_000;
+const patienceMs = Number(process.env.BROWSER_PATIENCE_MS ?? 90_000);
 
 /** Tries the check again until it passes. */
 export async function eventually<Result>(check: () => Result | Promise<Result>): Promise<Result> {
@@ -37,7 +46,7 @@ export class Termos {
   readonly status: Promise<number | null>;
 
   constructor(test: TestContext, folder: string, words: string[]) {
-    this.process = spawn(process.env.TERMOS ?? "build/bin/termos", words, { cwd: folder });
+    this.process = spawn(program, words, { cwd: folder });
     this.process.stdout.on("data", (bytes: Buffer) => (this.out += bytes.toString()));
     this.process.stderr.on("data", (bytes: Buffer) => (this.err += bytes.toString()));
     this.status = new Promise((resolve) => this.process.on("close", resolve));
@@ -50,9 +59,33 @@ export class Termos {
   }
 }
 
-export function launch(): Promise<Browser> {
-  return chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+const pathOf = (program: string): string =>
+  execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+
+/** Playwright's usual driver needs its own patched Firefox. This one speaks WebDriver BiDi, as any Firefox does. */
+export function launchFirefox(): Promise<Browser> {
+  return (playwright as unknown as { _bidiFirefox: BrowserType })._bidiFirefox.launch({
+    executablePath: pathOf("firefox-esr"),
+    // The driver turns off updates. Without names, nothing but 127.0.0.1 can be reached either.
+    firefoxUserPrefs: {
+      "network.dns.disabled": true,
+      "network.trr.mode": 5,
+      "network.proxy.type": 0,
+      "network.captive-portal-service.enabled": false,
+      "dom.push.connection.enabled": false,
+      "app.normandy.enabled": false,
+      "browser.region.network.url": "",
+      "toolkit.telemetry.enabled": false,
+      "toolkit.telemetry.unified": false,
+      "datareporting.usage.uploadEnabled": false,
+      "services.settings.server": "data:,#remote-settings-dummy/v1",
+    },
+  });
+}
+
+export function launchChromium(): Promise<Browser> {
+  return playwright.chromium.launch({
+    executablePath: pathOf("chromium"),
     args: [
       "--disable-background-networking",
       "--disable-component-update",
@@ -64,18 +97,64 @@ export function launch(): Promise<Browser> {
 
 /** The test fails if the page throws, breaks its content security policy, or asks for anything from elsewhere. */
 export async function visit(test: TestContext, browser: Browser, url: string, colorScheme?: "dark"): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 1000 }, colorScheme });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, colorScheme });
   const faults: string[] = [];
   page.setDefaultTimeout(patienceMs);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) =>
+      request.url().startsWith(url.replace(/#.*/, "")) || request.url() === "data:," || faults.push(request.url()),
+  );
   test.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
   await page.goto(url);
   return page;
+}
+
+/** Writes a report in the folder, and opens it. */
+export async function visitReport(
+  test: TestContext,
+  browser: Browser,
+  folder: string,
+  words: string[],
+  name = "report.html",
+): Promise<Page> {
+  const report = new Termos(test, folder, ["report", ...words, "-o", name]);
+  assert.notEqual(await report.status, 2, report.err);
+  return visit(test, browser, pathToFileURL(join(folder, name)).href);
+}
+
+/** Opens a scenario's latest verdict, of any outcome. */
+export async function openVerdictOf(page: Page, scenario: string): Promise<void> {
+  await page.locator("#filter-outcome").selectOption("all");
+  await page.locator("#filter-scenario").selectOption(scenario);
+  await page.locator("#list .entry").first().click();
+  await shows(page, "#story .name", [scenario]);
+}
+
+/** Types over what the field has, and presses Enter. */
+export async function enter(page: Page, selector: string, text: string): Promise<void> {
+  await page.locator(selector).fill(text);
+  await page.keyboard.press("Enter");
+}
+
+/** How many of a canvas's pixels have this colour of the style sheet. */
+export function pixelsOf(page: Page, selector: string, colour: string): Promise<number> {
+  return page.locator(selector).evaluate((canvas: HTMLCanvasElement, name) => {
+    const wanted = parseInt(getComputedStyle(canvas).getPropertyValue(name).trim().slice(1), 16);
+    const bytes = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+    let count = 0;
+    for (let at = 0; at < bytes.length; at += 4) {
+      const isNear = (channel: number): boolean =>
+        Math.abs(bytes[at + channel] - ((wanted >> (16 - 8 * channel)) & 255)) < 6;
+      if (bytes[at + 3] > 20 && isNear(0) && isNear(1) && isNear(2)) count++;
+    }
+    return count;
+  }, colour);
 }
 
 /** Waits until the elements have these texts, whatever the white space. */

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <deque>
 #include <filesystem>
+#include <set>
 
 #include "support/process.h"
 
@@ -65,12 +66,43 @@ TEST_CASE("the page checks the Host header and only reads") {
   CHECK(status(requestFor("POST /state")) == "405");
   CHECK(status(requestFor("GET /frame?t=soon")) == "400");
   CHECK(status(requestFor("GET /verdict?id=99999")) == "404");
+  CHECK(status(requestFor("GET /facts")) == "400");
   CHECK(
       Connection(port, requestFor("GET /", "localhost", "Range: bytes=9999999-\r\n")).answer().ends_with("</html>\n"));
 
   const Finished second = runTermos({"replay", kReplyFile, "--trace", kTrace, "--ui-address", std::to_string(port)});
   CHECK(second.status == 2);
   CHECK_CONTAINS(second.err, "the port is taken");
+}
+
+TEST_CASE("every answer names its run, and no two runs have one name") {
+  std::set<std::string> runs;
+  for (int time = 0; time < 2; ++time) {
+    Process monitor({program(), "replay", kReplyFile, "--trace", kTrace, "--ui"});
+    const int port = portOf(monitor);
+    monitor.awaitErr("still serving");
+    const std::string name = query(get(port, "/state"), ".run");
+    runs.insert(name);
+    for (const char* path : {"/frame?t=1", "/verdict?id=1", "/facts?t=1", "/events?t=1&from=0&to=1"}) {
+      CHECK(query(get(port, path), ".run") == name);
+    }
+    CHECK_CONTAINS(Connection(port, requestFor("GET /events?t=1")).answer(), "Termos-Run: " + name);
+  }
+  CHECK(runs.size() == 2);
+}
+
+TEST_CASE("an alert says which of the awaited steps were alternatives") {
+  const TemporaryFolder folder;
+  const std::string rules = folder.write("r.termos", R"(scenario s { roles a  a does go  assert within 1s {
+    par { either { a does w } or { a does x } } and { a does y } } })");
+  const Finished finished =
+      runTermos({"replay", rules, "--trace", "-"}, R"({"t":1,"event":"action","node":1,"name":"go"}
+{"t":9,"event":"tick"}
+)");
+  CHECK_CONTAINS(finished.out + finished.err,
+                 "  expected  (`a does w` (r.termos:2)\n"
+                 "  or        `a does x` (r.termos:2))\n"
+                 "  and       `a does y` (r.termos:2)\n");
 }
 
 TEST_CASE("twenty tabs and stalled clients change no verdict") {

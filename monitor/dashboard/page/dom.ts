@@ -13,6 +13,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export function shape(tag: string, attributes: Record<string, string | number>): SVGElement {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  return made;
+}
+
 export function button(className: string, onClick: () => void, ...children: Child[]): HTMLButtonElement {
   const made = element("button", className, ...children);
   made.type = "button";
@@ -77,7 +83,7 @@ export function arrowKeys(container: HTMLElement, items: string): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step === undefined) return;
     const all = Array.from(container.querySelectorAll<HTMLElement>(items));
-    const here = all.findIndex((item) => item.closest("li, tr")?.contains(document.activeElement));
+    const here = all.findIndex((item) => (item.closest("li, tr") ?? item).contains(document.activeElement));
     all[here + step]?.focus();
     event.preventDefault();
   });
@@ -90,7 +96,10 @@ export function reveal(container: HTMLElement, target: Element): void {
   if (inner.top < outer.top + 30 || inner.bottom > outer.bottom) {
     container.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
   }
-  if (inner.left < outer.left || inner.left > outer.right - 60) container.scrollLeft += inner.left - outer.left - 20;
+  const fits = inner.width < outer.width - 40;
+  if (fits && inner.right > outer.right) container.scrollLeft += inner.right - outer.right + 20;
+  else if (inner.left < outer.left || inner.left > outer.right - 60)
+    container.scrollLeft += inner.left - outer.left - 20;
 }
 
 /** A picture that the program drew, and in which it escaped all text. */

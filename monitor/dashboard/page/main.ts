@@ -1,83 +1,114 @@
-import { messageOf, report, server } from "./backend";
+import { messageOf, OtherRun, report, server } from "./backend";
 import { byId, part, setText } from "./dom";
-import { MapView } from "./map_view";
-import type { PageData, State } from "./model";
-import { Overview, showPhase } from "./overview";
+import { Explorer } from "./explorer";
+import { type Contact, showHeader } from "./header";
+import { pathLayers } from "./layers";
+import type { Entry, PageData, State } from "./model";
+import { NodePanel } from "./node_panel";
+import { Overview } from "./overview";
+import { place } from "./place";
 import { Player } from "./player";
+import { RunMap } from "./run_map";
 import { VerdictList } from "./verdict_list";
-import { VerdictView } from "./verdict_view";
+import { destinationOf, VerdictView } from "./verdict_view";
 import { rolesByNode } from "./words";
 
 const pollMs = 250;
-const hiddenPollMs = 3000;
+/** For a hidden tab, or a run that is over. An interrupted monitor waits a little longer than this for its tabs. */
+const slowPollMs = 1000;
+const patienceMs = 3000;
+const views = ["overview", "verdict", "explore"];
 
 const { setup, snapshot } = JSON.parse(part("data").textContent ?? "") as PageData;
-const backend = snapshot ? report(snapshot) : server;
-const map = new MapView(part("map"));
-const verdictView = new VerdictView();
-const list = new VerdictList(setup.scenarios, backend.hasAnalysis, (id) => void open(id));
-const overview = new Overview(setup, (scenario, outcome) => list.filter(scenario, outcome));
-const player = new Player(backend, map, {
-  travel: () => showView("overview"),
-  mark: (time) => {
-    const entry = list.failAt(time);
-    if (entry && backend.hasAnalysis(entry.id)) void open(entry.id);
-    else showView("overview");
+const backend = snapshot ? report(snapshot) : server(setup.run);
+const map = new RunMap(backend, setup);
+const verdictView = new VerdictView(backend, setup);
+const explorer = new Explorer(backend, (layers) => (map.followed = layers));
+const nodePanel = new NodePanel(backend);
+const list = new VerdictList(setup.scenarios, backend.hasAnalysis, open);
+const overview = new Overview(setup, (run) => openIfAnalysed(list.verdictOf(run)));
+const player = new Player({
+  time: (time, moving) => {
+    map.show(time, moving);
+    explorer.show(time, moving);
+    nodePanel.show(time, moving, state?.begin ?? time);
+  },
+  mark: (t) => {
+    if (!openIfAnalysed(list.failAt(t))) place.go({ view: "", t });
   },
 });
-const rangeChoice = byId("map-ranges", HTMLSelectElement);
-let opened = 0;
+let state: State | null = null;
+/** The verdict that is shown or being fetched. */
+let opened: Entry | undefined;
 
-function showView(shown: "overview" | "verdict"): void {
-  for (const view of ["overview", "verdict"]) {
+/** Unlike its id, this means the same verdict in any report or replay of the run. */
+function linkOf({ scenario, t, fingerprint }: Entry): string {
+  return `${setup.scenarios[scenario]?.name}@${t}_${fingerprint}`;
+}
+
+function open(entry: Entry): void {
+  // The destination and the node are filled in when the analysis has come.
+  const fresh = entry.id === opened?.id ? {} : { towards: "", at: "", row: "", links: "" };
+  place.go({ view: "verdict", verdict: linkOf(entry), t: entry.t, ...fresh });
+}
+
+function openIfAnalysed(entry: Entry | undefined): boolean {
+  if (!entry || !backend.hasAnalysis(entry.id)) return false;
+  open(entry);
+  return true;
+}
+
+async function analyse(entry: Entry): Promise<void> {
+  verdictView.showMessage("Reading the trace…");
+  try {
+    const analysis = await backend.analysis(entry.id);
+    const scenario = setup.scenarios[entry.scenario];
+    if (entry !== opened || !scenario) return;
+    verdictView.show(analysis, scenario);
+    explorer.markRun(analysis);
+    map.view.mark(rolesByNode(entry, scenario));
+    map.paths = { t: entry.t, layers: pathLayers(analysis.paths) };
+    if (place.get("view") !== "verdict") return;
+    place.amend({
+      verdict: linkOf(entry),
+      t: place.get("t") || entry.t,
+      towards: place.get("towards") || destinationOf(analysis, scenario),
+      at: place.get("at") || (entry.nodes[0] ?? ""),
+    });
+  } catch (error) {
+    if (entry === opened) verdictView.showMessage(`This verdict cannot be shown: ${messageOf(error)}.`);
+  }
+}
+
+function followVerdict(): void {
+  const link = place.get("verdict");
+  byId("show-verdict", HTMLButtonElement).disabled = link === "";
+  if (opened && linkOf(opened) === link) return;
+  const entry = link === "" ? undefined : list.find((each) => linkOf(each) === link || String(each.id) === link);
+  if (entry?.id !== opened?.id) {
+    opened = entry;
+    list.choose(entry?.id ?? 0);
+    explorer.markRun(null);
+    map.view.mark(new Map());
+    map.paths = null;
+    if (entry) void analyse(entry);
+  }
+  if (entry || link === "" || !state) return;
+  const [name, t] = link.split(/@|_(?=\w+$)/);
+  const sought = t === undefined ? "such verdict" : `such verdict of ${name} at t = ${t}`;
+  verdictView.showMessage(`This run has no ${sought}${state.ended ? "" : " so far"}, or has not kept it.`);
+}
+
+function followView(): void {
+  const shown = views.includes(place.get("view")) ? place.get("view") : "overview";
+  for (const view of views) {
     part(view).hidden = view !== shown;
     part(`show-${view}`).setAttribute("aria-pressed", String(view === shown));
   }
-}
-
-async function open(id: number): Promise<void> {
-  opened = id;
-  list.choose(id);
-  history.replaceState(null, "", `#verdict-${id}`);
-  byId("show-verdict", HTMLButtonElement).disabled = false;
-  showView("verdict");
-  verdictView.showMessage("Reading the trace…");
-  try {
-    const analysis = await backend.analysis(id);
-    const scenario = setup.scenarios[analysis.entry.scenario];
-    if (id !== opened || !scenario) return;
-    verdictView.show(analysis, scenario);
-    // On a narrow screen the view is below the list.
-    part("story").scrollIntoView({ block: "nearest" });
-    useRangesOf(analysis.entry.scenario);
-    map.mark(rolesByNode(analysis.entry, scenario));
-    player.jump(analysis.entry.t);
-  } catch (error) {
-    if (id === opened) verdictView.showMessage(`This verdict cannot be shown: ${messageOf(error)}.`);
-  }
-}
-
-/** Each scenario file has its own idea of what a link is. */
-const rangeSets = setup.scenarios.map(({ ranges }) => JSON.stringify(ranges));
-
-function useRangesOf(scenario: number): void {
-  rangeChoice.value = String(rangeSets.indexOf(rangeSets[scenario] ?? ""));
-  map.useRanges(setup.scenarios[scenario]?.ranges ?? []);
-}
-
-function setUpRanges(): void {
-  setup.scenarios.forEach(({ name }, place) => {
-    if (rangeSets.indexOf(rangeSets[place] ?? "") === place)
-      rangeChoice.append(new Option(`links as in ${name}`, String(place)));
-  });
-  rangeChoice.hidden = rangeChoice.length < 2;
-  rangeChoice.addEventListener("change", () => useRangesOf(Number(rangeChoice.value)));
-  useRangesOf(
-    Math.max(
-      0,
-      setup.scenarios.findIndex(({ ranges }) => ranges.length > 0),
-    ),
-  );
+  document.body.className = shown;
+  const home = part(shown === "explore" ? "explore-map" : "overview-map");
+  if (part("map-card").parentElement !== home) home.append(part("map-card"));
+  verdictView.arrange();
 }
 
 function setUpTheme(): void {
@@ -85,7 +116,7 @@ function setUpTheme(): void {
   const use = (dark: boolean): void => {
     document.documentElement.classList.toggle("dark", dark);
     setText(part("theme"), dark ? "Light theme" : "Dark theme");
-    map.redraw();
+    map.view.redraw();
     verdictView.map.redraw();
   };
   part("theme").addEventListener("click", () => use(!document.documentElement.classList.contains("dark")));
@@ -93,33 +124,48 @@ function setUpTheme(): void {
   use(system.matches);
 }
 
+function showContact(contact: Contact): void {
+  showHeader(state, contact);
+  if (state) overview.update(state, contact === "answers");
+}
+
+async function refresh(): Promise<Contact> {
+  // A suspended monitor's port still takes the request.
+  const impatience = setTimeout(() => showContact("silent"), patienceMs);
+  const after = list.after(state?.kept ?? 0);
+  try {
+    state = await backend.state(after);
+  } catch (error) {
+    return error instanceof OtherRun ? "replaced" : "gone";
+  } finally {
+    clearTimeout(impatience);
+  }
+  list.update(state, after);
+  player.update(state);
+  followVerdict();
+  return "answers";
+}
+
+/** Goes on after the run's end, to notice when the monitor exits or another takes its address. */
 async function poll(): Promise<void> {
-  let state: State | null = null;
-  while (!state?.ended) {
-    const after: number = list.after(state?.kept ?? 0);
-    try {
-      state = await backend.state(after);
-      overview.update(state);
-      list.update(state, after);
-      player.update(state);
-    } catch {
-      showPhase("! Disconnected", "error");
-    }
-    await new Promise((resolve) => setTimeout(resolve, document.hidden ? hiddenPollMs : pollMs));
+  for (;;) {
+    const contact = await refresh();
+    showContact(contact);
+    if (snapshot || contact === "replaced") return;
+    const slowly = document.hidden || state?.ended || contact === "gone";
+    await new Promise((resolve) => setTimeout(resolve, slowly ? slowPollMs : pollMs));
   }
 }
 
-function openLinked(): void {
-  const id = /^#verdict-(\d+)$/.exec(location.hash)?.[1];
-  if (id !== undefined) void open(Number(id));
-}
-
 setText(part("title"), setup.title);
-part("show-overview").addEventListener("click", () => showView("overview"));
-part("show-verdict").addEventListener("click", () => showView("verdict"));
-part("follow").addEventListener("click", () => map.mark(new Map()));
-addEventListener("hashchange", openLinked);
-setUpRanges();
+setText(part("extent"), backend.extent);
+for (const view of views) {
+  part(`show-${view}`).addEventListener("click", () => place.go({ view: view === "overview" ? "" : view }));
+}
+part("follow").addEventListener("click", () => map.view.mark(new Map()));
 setUpTheme();
+place.follow(followView);
+place.follow(followVerdict);
+place.follow(() => player.followPlace());
+place.announce();
 void poll();
-openLinked();

@@ -1,5 +1,6 @@
 import type { Camera } from "./camera";
 import type { Dot, Link, Point } from "./scene";
+import { shortNames } from "./short_names";
 import { count } from "./words";
 
 /** With the colours --link-0 and so on, these tell labels apart. */
@@ -70,8 +71,8 @@ export class MapPainter {
     return all;
   }
 
-  /** `roles` has role names by node id. */
-  nodes(seen: Dot[], roles: Map<string, string>): void {
+  /** `roles` has role names by node id. Of many nodes, only those and the `notable` are named. */
+  nodes(seen: Dot[], roles: Map<string, string>, notable: Set<string>): void {
     const { pen } = this;
     pen.fillStyle = this.colour("muted");
     for (const { spot } of seen) {
@@ -84,12 +85,16 @@ export class MapPainter {
       this.disc(spot, 7);
       pen.stroke();
     }
-    const named = seen.length <= mostNamedNodes ? seen : marked;
+    const named = seen.length <= mostNamedNodes ? seen : seen.filter(({ id, spot }) => spot.marked || notable.has(id));
+    const names = shortNames(named.map(({ id }) => id));
     for (const { spot } of marked) this.taken.push({ x: spot.x - 7, y: spot.y - 7, width: 14, height: 14 });
-    marked.forEach(({ id, spot }, rank) => this.tag(spot, `${roles.get(id) ?? ""} = ${id}`, 2 * rank < marked.length));
+    marked.forEach(({ id, spot }, rank) =>
+      this.tag(spot, `${roles.get(id) ?? ""} = ${names.get(id)}`, 2 * rank < marked.length),
+    );
     for (const { spot } of named) this.taken.push({ x: spot.x - 5, y: spot.y - 5, width: 10, height: 10 });
     Object.assign(pen, { fillStyle: this.colour("muted"), strokeStyle: this.colour("page"), lineWidth: 3 });
-    for (const { id, spot } of named) if (!spot.marked) this.name(spot, id);
+    const byNeed = [...named].sort((one, other) => Number(notable.has(other.id)) - Number(notable.has(one.id)));
+    for (const { id, spot } of byNeed) if (!spot.marked) this.name(spot, names.get(id) ?? id);
   }
 
   scale(): void {
@@ -130,11 +135,12 @@ export class MapPainter {
 
   /** The places for a label: above, below, right and left of its node. */
   private around({ x, y }: Point, text: string, padding: number): [Box, Box, Box, Box] {
-    const [width, height] = [Math.min(this.pen.measureText(text).width, 240) + 2 * padding, 14 + padding];
+    const [width, height] = [this.pen.measureText(text).width + 2 * padding, 14 + padding];
     const gap = 5 + padding;
+    const left = Math.max(0, Math.min(x - width / 2, this.camera.width - width));
     return [
-      { x: x - width / 2, y: y - gap - height, width, height },
-      { x: x - width / 2, y: y + gap, width, height },
+      { x: left, y: y - gap - height, width, height },
+      { x: left, y: y + gap, width, height },
       { x: x + gap, y: y - height / 2, width, height },
       { x: x - gap - width, y: y - height / 2, width, height },
     ];
@@ -153,7 +159,7 @@ export class MapPainter {
     this.pen.fillStyle = this.colour("accent");
     this.pen.fillRect(box.x, box.y, box.width, box.height);
     this.pen.fillStyle = this.colour("paper");
-    this.pen.fillText(text, box.x + 6, box.y + 14, box.width - 12);
+    this.pen.fillText(text, box.x + 6, box.y + 14);
   }
 
   /** A name that has no room is left out until the user zooms in. */
@@ -161,7 +167,7 @@ export class MapPainter {
     const box = this.around(spot, text, 1).find((place) => this.isFree(place));
     if (!box) return;
     this.taken.push(box);
-    this.pen.strokeText(text, box.x + 1, box.y + 12, box.width - 2);
-    this.pen.fillText(text, box.x + 1, box.y + 12, box.width - 2);
+    this.pen.strokeText(text, box.x + 1, box.y + 12);
+    this.pen.fillText(text, box.x + 1, box.y + 12);
   }
 }

@@ -1,14 +1,27 @@
+import type { Backend } from "./backend";
 import { Camera } from "./camera";
 import { button, element, setText, updateChildren } from "./dom";
+import { LayerPainter } from "./layer_painter";
+import type { Arrow, ArrowKind, Layer } from "./layers";
 import { dashes, MapPainter, mostNamedNodes } from "./map_painter";
-import type { Frame, LinkRange } from "./model";
-import { Scene } from "./scene";
+import { MapProbe } from "./map_probe";
+import type { Frame, LinkRange, Seconds, Zone } from "./model";
+import { type Point, Scene } from "./scene";
 import { count, counted } from "./words";
 
+const reachPixels = 12;
+const mostListedNodes = 20;
+const mostListedLayers = 8;
+
 export class MapView {
+  zones: Zone[] = [];
   private readonly canvas = element("canvas", "");
   private readonly legend = element("span", "legend");
   private readonly caption = element("span", "caption muted");
+  private readonly unplaced = element("p", "unplaced");
+  private readonly layerKeys = element("p", "layers");
+  private readonly probe: MapProbe;
+  private layers: Layer[] = [];
   private readonly camera = new Camera(this.canvas, () => this.redraw());
   private scene = new Scene();
   private frame: Frame | null = null;
@@ -17,9 +30,11 @@ export class MapView {
   private readonly styles = new Map<string, number>();
   private trouble = "";
   private fitted = false;
+  private gliding = false;
   private drawing = false;
 
-  constructor(container: HTMLElement) {
+  constructor(container: HTMLElement, backend: Backend) {
+    this.probe = new MapProbe(this.canvas, backend, (spot) => this.nodeAt(spot));
     this.canvas.tabIndex = 0;
     this.canvas.setAttribute("role", "img");
     const tool = (text: string, label: string, action: () => void): HTMLElement =>
@@ -36,7 +51,12 @@ export class MapView {
       }),
     );
     container.className = "map";
-    container.append(element("div", "surface", this.canvas, tools), element("p", "", this.legend, this.caption));
+    container.append(
+      element("div", "surface", this.canvas, tools, this.probe.tip),
+      this.layerKeys,
+      this.unplaced,
+      element("p", "", this.legend, this.caption),
+    );
     new ResizeObserver(() => {
       this.fitted = false;
       this.redraw();
@@ -55,19 +75,29 @@ export class MapView {
   }
 
   useRanges(ranges: LinkRange[]): void {
+    if (ranges === this.ranges) return;
     this.ranges = ranges;
     if (this.frame) this.show(this.frame, false);
   }
 
   show(frame: Frame, glide: boolean): void {
-    this.frame = frame;
+    [this.frame, this.gliding] = [frame, glide];
     this.scene.load(frame, this.ranges, glide && !matchMedia("(prefers-reduced-motion: reduce)").matches);
     if (!glide) this.fitted = false;
     this.redraw();
   }
 
+  /** `time` is that of the layers and of what the pointer shows. A report's frame may be earlier. */
+  overlay(layers: Layer[], time: Seconds): void {
+    const before = String(Array.from(this.notable));
+    [this.layers, this.probe.time] = [layers, time];
+    // While the map plays, it holds still.
+    if (!this.gliding && String(Array.from(this.notable)) !== before) this.fitted = false;
+    this.redraw();
+  }
+
   showNothing(why: string): void {
-    [this.frame, this.scene, this.trouble] = [null, new Scene(), why];
+    [this.frame, this.scene, this.layers, this.trouble] = [null, new Scene(), [], why];
     this.redraw();
   }
 
@@ -88,9 +118,28 @@ export class MapView {
     return this.styles.get(label) ?? 0;
   }
 
+  /** The nodes of a loop, of a verdict's path, of what is being followed, and of the next hops to and from a role. */
+  private get notable(): Set<string> {
+    const counts = (kind: ArrowKind, { from, to }: Arrow): boolean =>
+      kind === "route" ? this.roles.has(from) || this.roles.has(to) : kind !== "flight";
+    const arrows = this.layers.flatMap(({ kind, arrows }) => arrows.filter((arrow) => counts(kind, arrow)));
+    return new Set(arrows.flatMap(({ from, to }) => [from, to]));
+  }
+
+  private nodeAt({ x, y }: Point): string | undefined {
+    let nearest: { id?: string; distance: number } = { distance: reachPixels };
+    for (const { id, spot } of this.scene.dots) {
+      const distance = Math.hypot(spot.x - x, spot.y - y);
+      if (distance < nearest.distance) nearest = { id, distance };
+    }
+    return nearest.id;
+  }
+
   /** The view holds still until something that it should show has left it. */
   private aim(): void {
-    const marked = Array.from(this.roles.keys()).flatMap((id) => this.scene.find(id) ?? []);
+    const marked = Array.from(new Set([...this.roles.keys(), ...this.notable])).flatMap(
+      (id) => this.scene.find(id) ?? [],
+    );
     const focused = marked.length > 0 && (this.scene.hasPositions || this.scene.dots.length > mostNamedNodes);
     const subjects = focused ? marked : this.scene.dots;
     if (this.camera.steered || (this.fitted && subjects.every((dot) => this.camera.sees(this.camera.project(dot)))))
@@ -111,29 +160,72 @@ export class MapView {
     }
     const painter = new MapPainter(pen, camera);
     const labels = Array.from(scene.links, ([label, links]) => ({ style: this.styleOf(label), links }));
-    const allDrawn = painter.links(labels, this.roles.size > 0);
+    const layerPainter = new LayerPainter(pen, camera);
+    if (scene.hasPositions) layerPainter.zones(this.zones);
+    const allDrawn = painter.links(labels, this.roles.size > 0 || this.layers.some(({ arrows }) => arrows.length > 0));
+    for (const layer of this.layers) layerPainter.layer(layer, scene);
     if (scene.hasPositions) painter.scale();
     painter.nodes(
       scene.dots.filter(({ spot }) => spot.seen),
       this.roles,
+      this.notable,
     );
     if (this.frame?.present === 0) painter.notice("No node is present at this time.");
     this.describe(allDrawn);
+    this.listLayers();
+    this.listUnplaced();
+  }
+
+  private listLayers(): void {
+    const keys = this.layers.slice(0, mostListedLayers).map(({ kind, text }) => element("span", `layer ${kind}`, text));
+    const zones = this.scene.hasPositions ? this.zones.map(({ name }) => name).join(", ") : "";
+    updateChildren(this.layerKeys, [
+      ...keys,
+      ...(zones === "" ? [] : [element("span", "layer zone", `zones: ${zones}`)]),
+    ]);
+  }
+
+  private listUnplaced(): void {
+    const { unplaced } = this.scene;
+    const byNeed = [...unplaced].sort((one, other) => Number(this.roles.has(other)) - Number(this.roles.has(one)));
+    const links = byNeed
+      .slice(0, mostListedNodes)
+      .map((id) =>
+        button("link", () => this.probe.open(id), this.roles.has(id) ? `${this.roles.get(id)} = ${id}` : id),
+      );
+    const rest =
+      unplaced.length > links.length
+        ? [element("span", "muted", `and ${count(unplaced.length - links.length)} more`)]
+        : [];
+    updateChildren(
+      this.unplaced,
+      links.length > 0 ? [element("span", "muted", "Without a position:"), ...links, ...rest] : [],
+    );
   }
 
   private describe(allDrawn: boolean): void {
     const { frame, scene } = this;
-    const links = Array.from(scene.links.values()).reduce((sum, { length }) => sum + length, 0);
+    const shown = scene.dots.length + scene.unplaced.length;
+    // Nodes may well hear each other in a run that says nothing of links.
+    const links =
+      scene.linkCount === 0 && this.ranges.length === 0
+        ? "no links reported"
+        : (scene.allLinks ? "" : "over ") +
+          counted(scene.linkCount, "link") +
+          (allDrawn ? "" : " (zoom in to see all)");
     const notes = frame
       ? [
           `t = ${frame.t}`,
-          (frame.present > scene.dots.length ? `${count(scene.dots.length)} of ` : "") + counted(frame.present, "node"),
-          (scene.allLinks ? "" : "over ") + counted(links, "link") + (allDrawn ? "" : " (zoom in to see all)"),
+          (frame.present > shown ? `${count(shown)} of ` : "") + counted(frame.present, "node"),
+          links,
           ...(scene.dots.length > 0 && !scene.hasPositions ? ["no positions: a graph layout"] : []),
         ]
       : [this.trouble];
     setText(this.caption, notes.join(" · "));
-    const marked = Array.from(this.roles, ([id, role]) => `${role} is ${id}${scene.find(id) ? "" : ", absent"}`);
+    const marked = Array.from(
+      this.roles,
+      ([id, role]) => `${role} is ${id}${scene.find(id) || scene.unplaced.includes(id) ? "" : ", absent"}`,
+    );
     this.canvas.setAttribute(
       "aria-label",
       ["Map", ...notes, ...marked, "Arrow keys pan; plus and minus zoom."].join(". "),

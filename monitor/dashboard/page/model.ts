@@ -27,7 +27,17 @@ export interface Scenario {
   ranges: LinkRange[];
 }
 
+export interface Zone {
+  name: string;
+  corners: { x: number; y: number }[];
+}
+
 export interface Setup {
+  /** Every answer of the server names its run. */
+  run: string;
+  /** Where the command that cuts out a verdict works. If it is relative, it starts from the report's folder. */
+  cutFolder: string;
+  files: { path: string; params: Named[]; zones: Zone[] }[];
   title: string;
   traces: string[];
   scenarios: Scenario[];
@@ -35,6 +45,10 @@ export interface Setup {
 
 export interface Entry {
   id: number;
+  /** Tells it from the other verdicts of its scenario and time. */
+  fingerprint: string;
+  /** The reason of the waiver that accepts it. */
+  waived: string | null;
   /** Shared by the fails or errors that are one incident; otherwise 0. */
   incident: number;
   scenario: number;
@@ -51,7 +65,29 @@ export interface Shares {
   leftOut: number;
 }
 
+/** The time that passing runs had left until a deadline, and the run that had the least. */
+export interface Slack {
+  least: Seconds;
+  start: Seconds;
+  t: Seconds;
+  nodes: string[];
+  histogram: { from: Seconds; to: Seconds; count: number }[];
+}
+
+/** How long passing runs stayed in the assert. */
+export interface Timing {
+  passes: number;
+  median: Seconds;
+  p99: Seconds;
+  max: Seconds;
+  slack: Slack | null;
+}
+
 export interface Tally extends Record<Outcome, number> {
+  /** Among the fails. */
+  waived: number;
+  waivers: { reason: string; file: string; line: number; waived: number }[];
+  timing: Timing | null;
   violated: boolean;
   shares: Shares | null;
   exact: boolean;
@@ -119,9 +155,47 @@ export interface TraceEvent {
   fields: Named[];
 }
 
-export interface Row {
+export interface Timed {
   t: Seconds;
   event: TraceEvent;
+}
+
+/** As PageFilter in event_search.h describes. */
+export interface Filter {
+  nodes?: string[];
+  kinds?: string[];
+  words?: string[];
+  unwanted?: string[];
+  values?: [name: string, value: string][];
+}
+
+/** Of too many events, it asks for the last `before` up to `around` and the first `after` that follow. */
+export interface EventQuery extends Filter {
+  from: Seconds;
+  to: Seconds;
+  around: Seconds;
+  before: number;
+  after: number;
+}
+
+export interface Found {
+  events: Timed[];
+  /** How many more fit, at each end. */
+  earlier: number;
+  later: number;
+  /** Why a part of the time could not be searched. */
+  lack: string;
+}
+
+/** The state at one time, as the events that would build it. */
+export interface Facts {
+  facts: TraceEvent[];
+  leftOut: number;
+}
+
+export interface Row extends Timed {
+  /** The events that were left out just before it. */
+  gap: number;
   taken: number | null;
   culprit: boolean;
 }
@@ -135,12 +209,24 @@ export interface Hop {
   label: string;
   line: number;
   hasEvent: boolean;
+  isTimer: boolean;
   taken: number | null;
 }
 
 export interface Quote {
   line: number;
   text: string;
+}
+
+/** With the words around it, as in "a and (b or c)". */
+export interface AwaitedStep extends Quote {
+  word: string;
+  opens: string;
+  closes: string;
+}
+
+export interface Path extends Named {
+  nodes: string[];
 }
 
 export interface Analysis {
@@ -153,10 +239,14 @@ export interface Analysis {
   windows: { config: string; from: Seconds; to: Seconds | null }[];
   values: Named[];
   parts: Named[];
+  /** The fields that the checks and guards on the run's way read. */
+  compared: Named[];
   /** What the configuration read, and the way that each closure went, when the run ended. */
   state: Named[];
-  paths: Named[];
-  awaited: Quote[];
+  paths: Path[];
+  awaited: AwaitedStep[];
+  /** It ended because a node left, and there is no configuration to blame. */
+  nodeLeft: boolean;
   cause: Quote | null;
   detail: string;
   from: Seconds;
@@ -166,11 +256,21 @@ export interface Analysis {
   frame: Frame | null;
   roleStates: TraceEvent[];
   cut: string;
+  /** The text of a waiver that would accept it, if it is a fail that none does. */
+  waiver: string;
+}
+
+/** The events that a report holds after one time and up to another, packed as stretches.h describes. */
+export interface Stretch {
+  after: Seconds | null;
+  to: Seconds;
+  packed: string;
 }
 
 export interface Snapshot {
   state: State;
   analyses: Analysis[];
+  stretches: Stretch[];
   frames: Frame[];
 }
 

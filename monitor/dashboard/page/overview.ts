@@ -1,35 +1,29 @@
 import { button, type Child, element, part, setText, tableRow, updateChildren } from "./dom";
-import { type Outcome, outcomes, type Setup, type Source, type State, type Tally } from "./model";
+import { outcomes, type Setup, type Source, type State, type Tally } from "./model";
+import { place } from "./place";
+import { type OpenRun, showTiming, showWaivers } from "./scenario_figures";
 import { showShares } from "./shares";
-import { count, counted } from "./words";
+import { paramsOf, withValues } from "./story";
+import { count } from "./words";
 
-const phases = ["✓ No violation", "✕ Violations", "! Broken off", "! Not to be trusted"];
-const phaseClasses = ["pass", "fail", "error", "error"];
-
-export function showPhase(text: string, className: string): void {
-  setText(part("phase"), text);
-  part("phase").className = `badge ${className}`;
-}
-
-function showHeader(state: State): void {
-  if (state.exit === null) showPhase(state.time === null ? "○ Waiting" : "● Running", "pending");
-  else showPhase(phases[state.exit] ?? "", phaseClasses[state.exit] ?? "");
-  const figures = [counted(state.events, "event"), counted(state.nodes, "node"), state.waiting];
-  setText(part("figures"), state.ended ? state.conclusion : figures.filter((text) => text !== "").join(" · "));
-}
-
-function sourceCells(source: Source): Child[] {
+/** `over` is the word for a source that was still open when the monitor last spoke, if that is in the past. */
+function sourceCells(source: Source, over: string): Child[] {
   const silent = source.holdsTimeBack && source.silentMs >= 2000;
-  const state = silent ? `silent for ${Math.round(source.silentMs / 1000)} s` : source.state;
-  const troubled = silent || source.state === "lost" || source.state === "disconnected";
+  const open = source.state !== "ended" && source.state !== "lost";
+  const state =
+    open && over !== "" ? over : silent ? `silent for ${Math.round(source.silentMs / 1000)} s` : source.state;
+  const troubled = state !== source.state || state === "lost" || state === "disconnected";
   const lag = source.promise === null ? "–" : `${Number(Number(source.lag).toFixed(3))} s`;
   return [source.name, element("span", troubled ? "badge error" : "", state), count(source.events), lag];
 }
 
-function showSources(setup: Setup, state: State): void {
+function showSources(setup: Setup, state: State, answers: boolean): void {
+  const over = state.ended ? "no longer read" : answers ? "" : "unknown";
   const classes = ["name", "", "number", "number"];
-  const traces = setup.traces.map((name) => tableRow("td", [name, state.ended ? "ended" : "being read"], classes));
-  const sources = state.sources.map((source) => tableRow("td", sourceCells(source), classes));
+  const traces = setup.traces.map((name) =>
+    tableRow("td", [name, state.ended ? "ended" : over || "being read"], classes),
+  );
+  const sources = state.sources.map((source) => tableRow("td", sourceCells(source, over), classes));
   const live = sources.length > 0 ? [tableRow("th", ["source", "state", "events", "lag"], classes), ...sources] : [];
   const rows = [...traces, ...live];
   updateChildren(part("sources"), rows.length > 0 ? rows : [tableRow("td", ["None has joined."], ["muted"])]);
@@ -53,24 +47,27 @@ export class Overview {
 
   constructor(
     private readonly setup: Setup,
-    private readonly filter: (scenario: number, outcome: Outcome) => void,
+    private readonly openRun: OpenRun,
   ) {
     const classes = ["", "", ...Array<string>(7).fill("number")];
     part("tallies").append(tableRow("th", ["scenario", "kind", "matches", "runs", ...outcomes], classes));
-    this.rows = setup.scenarios.map((scenario, place) => {
+    this.rows = setup.scenarios.map((scenario) => {
+      const description = withValues(scenario.description, paramsOf(setup, scenario));
       const [kind, matches, runs] = [element("span", "muted"), element("span", ""), element("span", "")];
       const buttons = outcomes.map((outcome) => ({
         outcome,
-        cell: button(`count ${outcome}`, () => this.filter(place, outcome)),
+        cell: button(`count ${outcome}`, () =>
+          place.go({ scenario: scenario.name, outcome, node: "", from: "", to: "" }),
+        ),
       }));
       const name = element(
         "div",
         "",
         element("span", "name", scenario.name),
         " ",
-        element("span", "muted", scenario.description),
+        element("span", "muted", description),
       );
-      name.title = scenario.description;
+      name.title = description;
       part("tallies").append(tableRow("td", [name, kind, matches, runs, ...buttons.map(({ cell }) => cell)], classes));
       return (tally) => {
         const atLeast = tally.exact ? "" : "+";
@@ -87,11 +84,12 @@ export class Overview {
     });
   }
 
-  update(state: State): void {
-    showHeader(state);
-    state.tallies.forEach((tally, place) => this.rows[place]?.(tally));
+  update(state: State, answers: boolean): void {
+    state.tallies.forEach((tally, index) => this.rows[index]?.(tally));
     showShares(this.setup.scenarios, state);
-    showSources(this.setup, state);
+    showWaivers(this.setup.scenarios, state);
+    showTiming(this.setup.scenarios, state, this.openRun);
+    showSources(this.setup, state, answers);
     showWarnings(state);
   }
 }

@@ -4,7 +4,7 @@ import type { Analysis, Scenario, TraceEvent } from "./model";
 const mostDistances = 6;
 
 /** Five decimals or more become three, for a glance. The tooltip has them all. */
-function brief(value: string): string {
+export function brief(value: string): string {
   const number = Number(value);
   if (!/^-?\d+\.\d{5,}$/.test(value)) return value;
   return String(Number(Math.abs(number) < 1 ? number.toPrecision(3) : number.toFixed(3)));
@@ -16,6 +16,8 @@ function stateOf({ position, fields }: TraceEvent, shown: (value: string) => str
     ...fields.map(({ name, value }) => `${name}\u00a0=\u00a0${shown(value)}`),
   ].join(", ");
 }
+
+export const briefState = (state: TraceEvent): string => stateOf(state, brief);
 
 /** How far apart the roles were when the run ended, and their attributes. */
 export function roleStates({ entry, roleStates }: Analysis, scenario: Scenario): HTMLElement[] {
@@ -34,7 +36,7 @@ export function roleStates({ entry, roleStates }: Analysis, scenario: Scenario):
   return [
     ...definitions(distances.length <= mostDistances ? distances : []),
     ...states.map(({ role, state }) => {
-      const text = Object.assign(element("dd", "", stateOf(state, brief)), { title: stateOf(state, String) });
+      const text = Object.assign(element("dd", "", briefState(state)), { title: stateOf(state, String) });
       return element("div", "", element("dt", "", role), text);
     }),
   ];

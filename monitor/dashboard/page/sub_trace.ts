@@ -1,7 +1,11 @@
-import { type Child, definitions, element, tableRow } from "./dom";
-import type { Analysis, Hop, Row, Scenario, Seconds } from "./model";
-import { describe, ending, outcomeBadge } from "./words";
+import type { Backend } from "./backend";
+import { button, type Child, element, tableRow } from "./dom";
+import { eventDetails } from "./event_details";
+import type { Analysis, Hop, Row, Scenario, Seconds, Timed } from "./model";
+import { isBefore, nanoseconds } from "./seconds";
+import { counted, describe, ending, entryBadge, fieldsOf } from "./words";
 
+const mostOpenedAtOnce = 1000;
 const changes = ["position", "node", "link", "unlink", "leave", "put", "erase"];
 
 /** A line of the sub-trace: an event, a transition, or an event with the transition that it caused. */
@@ -19,9 +23,9 @@ export function linesOf({ rows, path }: Analysis): Line[] {
     for (let row = rows[next]; row?.taken === null && goOn(row); row = rows[++next]) lines.push({ t: row.t, row });
   };
   for (const hop of path) {
-    // Links, rows and attributes change first in an instant, and may be what the transition answers.
+    // In an instant, links, rows and attributes change first, and timers fire last.
     const comesFirst = (row: Row): boolean =>
-      Number(row.t) < Number(hop.t) || (row.t === hop.t && changes.includes(row.event.kind));
+      isBefore(row.t, hop.t) || (row.t === hop.t && !row.culprit && (hop.isTimer || changes.includes(row.event.kind)));
     passWhile((row) => hop.hasEvent || comesFirst(row));
     lines.push({ t: hop.t, hop, row: hop.hasEvent ? rows[next++] : undefined });
   }
@@ -29,12 +33,15 @@ export function linesOf({ rows, path }: Analysis): Line[] {
   return lines;
 }
 
-export function lineElement({ t, row, hop }: Line, { entry }: Analysis): HTMLTableRowElement {
+export function lineElement(
+  { t, row, hop }: Line,
+  { entry }: Analysis,
+  names: Map<string, string>,
+): HTMLTableRowElement {
   const culprit = element("span", "badge fail", entry.reason === "forbidden" ? "✕ forbidden" : "! error");
   const mark: Child = hop ? element("span", "badge step", `${hop.from} → ${hop.to}`) : row?.culprit ? culprit : "";
-  const fields = row?.event.fields.map(({ name, value }) => `${name} = ${value}`).join(", ") ?? "";
   const what = row
-    ? element("div", "clip", describe(row.event), " ", element("span", "muted values", fields))
+    ? element("div", "clip", describe(row.event, names), " ", element("span", "muted values", fieldsOf(row.event)))
     : element("code", "", hop?.label ?? "");
   const made = tableRow("td", [t, mark, what], ["", "", "rest"]);
   made.className = `line ${hop ? "taken" : row?.culprit ? "culprit" : "passed"}`;
@@ -44,22 +51,52 @@ export function lineElement({ t, row, hop }: Line, { entry }: Analysis): HTMLTab
 export function endElement(analysis: Analysis, scenario: Scenario): HTMLTableRowElement {
   const { entry } = analysis;
   const why = element("div", "clip", ...ending(analysis, scenario));
-  const made = tableRow("td", [entry.t, outcomeBadge(entry.outcome), why], ["", "", "rest"]);
+  const made = tableRow("td", [entry.t, entryBadge(entry), why], ["", "", "rest"]);
   made.className = "end";
   return made;
 }
 
+export function gapElement(size: number, open: () => void): HTMLTableRowElement {
+  const made = tableRow("td", ["…", "", button("link", open, `Show ${counted(size, "more event")}`)]);
+  made.className = "gap";
+  return made;
+}
+
+/** With the events that were left out before the row, or the last of them if they are very many. */
+export async function withGapOpened(analysis: Analysis, row: Row, backend: Backend): Promise<Analysis> {
+  const { rows, entry } = analysis;
+  const index = rows.indexOf(row);
+  const nodes = entry.nodes.flatMap((node) => node ?? []);
+  const kinds = ["send", "receive", "action", "put", "erase", "link", "unlink", "leave"];
+  const span = { from: rows[index - 1]?.t ?? analysis.from, to: row.t, around: row.t };
+  const { events, earlier, lack } = await backend.events({ nodes, kinds, ...span, before: mostOpenedAtOnce, after: 0 });
+  // The instants at both ends are partly listed already.
+  const textOf = ({ t, event }: Timed): string => JSON.stringify([t, event]);
+  const listed = rows.filter(({ t }) => t === span.from || t === span.to).map(textOf);
+  const isNew = (timed: Timed): boolean => {
+    const known = listed.indexOf(textOf(timed));
+    if (known >= 0) listed.splice(known, 1);
+    return known < 0;
+  };
+  const isAmongRoles = ({ event: { kind, node, peer = node } }: Timed): boolean =>
+    !kind.endsWith("link") || (nodes.includes(node) && nodes.includes(peer));
+  const phaseOf = ({ event }: Timed): number => (changes.includes(event.kind) ? 0 : 1);
+  const added = events
+    .filter((timed) => isAmongRoles(timed) && isNew(timed))
+    .sort((one, other) => Number(nanoseconds(one.t) - nanoseconds(other.t)) || phaseOf(one) - phaseOf(other))
+    .slice(-row.gap);
+  if (added.length === 0 && lack !== "") throw new Error(lack);
+  const rest = earlier > 0 || lack !== "" ? row.gap - added.length : 0;
+  const opened = [...added.map((timed) => ({ ...timed, taken: null, culprit: false })), row].map((each, place) => ({
+    ...each,
+    gap: place === 0 ? rest : 0,
+  }));
+  return { ...analysis, rows: [...rows.slice(0, index), ...opened, ...rows.slice(index + 1)] };
+}
+
 /** The content of the chosen line's message. */
 export function detailsOf({ t, row, hop }: Line): HTMLElement[] {
-  const heading = element(
-    "p",
-    "",
-    element("strong", "", row ? describe(row.event) : (hop?.label ?? "")),
-    ` at t = ${t}`,
-  );
-  if (!row) return [heading, element("p", "muted", "This transition takes no message.")];
-  const { id, fields } = row.event;
-  const pairs = fields.map(({ name, value }): [string, string] => [name, value]);
-  if (id !== undefined) heading.append(`, id ${id}`);
-  return [heading, pairs.length > 0 ? element("dl", "", ...definitions(pairs)) : element("p", "muted", "No fields.")];
+  if (row) return eventDetails(row);
+  const heading = element("p", "", element("strong", "", hop?.label ?? ""), ` at t = ${t}`);
+  return [heading, element("p", "muted", "This transition takes no message.")];
 }

@@ -1,14 +1,32 @@
-import { arrowKeys, button, byId, element, part, setChildren, setText } from "./dom";
-import type { Entry, Outcome, Scenario, State } from "./model";
-import { count, counted, outcomeBadge, rolesOf } from "./words";
+import { arrowKeys, button, byId, element, part, setChildren, setText, updateChildren } from "./dom";
+import type { Entry, Scenario, Seconds, State } from "./model";
+import { bind, place } from "./place";
+import { isBefore, parseSeconds, timeAdvice } from "./seconds";
+import { shortNames } from "./short_names";
+import { count, counted, entryBadge, rolesOf } from "./words";
 
+const filterKeys = ["scenario", "outcome", "node", "from", "to"] as const;
+const mostSuggestedNodes = 50;
 const pageLength = 100;
 
 const total = (numbers: number[]): number => numbers.reduce((sum, number) => sum + number, 0);
 
+const isAlarming = ({ outcome }: Entry): boolean => outcome === "fail" || outcome === "error";
+
+/** Null if the field is empty, and undefined if it holds no time. */
+function boundOf(key: "from" | "to"): Seconds | null | undefined {
+  return place.get(key).trim() === "" ? null : (parseSeconds(place.get(key)) ?? undefined);
+}
+
+function hasOutcome(entry: Entry, wanted: string): boolean {
+  if (wanted === "") return isAlarming(entry) && entry.waived === null;
+  return wanted === "all" || wanted === entry.outcome || (wanted === "waived" && entry.waived !== null);
+}
+
 interface Item {
   row: HTMLElement;
   opener: HTMLElement;
+  roles: HTMLElement;
   repeats: HTMLElement;
 }
 
@@ -22,16 +40,25 @@ export class VerdictList {
   private failsAndErrors = 0;
   /** By scenario: its fails, if they are all within its share. */
   private tolerated: number[] = [];
-  private readonly scenario = byId("filter-scenario", HTMLSelectElement);
-  private readonly outcome = byId("filter-outcome", HTMLSelectElement);
+  private waived = 0;
+  private filters = "";
 
   constructor(
     private readonly scenarios: Scenario[],
     private readonly hasAnalysis: (id: number) => boolean,
-    private readonly open: (id: number) => void,
+    private readonly open: (entry: Entry) => void,
   ) {
-    this.scenario.append(...scenarios.map((scenario, place) => new Option(scenario.name, String(place))));
-    part("filters").addEventListener("input", () => this.render());
+    part("filter-scenario").append(...scenarios.map(({ name }) => new Option(name, name)));
+    for (const key of filterKeys) {
+      const isMenu = key === "scenario" || key === "outcome";
+      if (isMenu) bind(byId(`filter-${key}`, HTMLSelectElement), key, "change");
+      else bind(byId(`filter-${key}`, HTMLInputElement), key, "input");
+    }
+    place.follow(() => {
+      const filters = JSON.stringify(filterKeys.map((key) => place.get(key)));
+      if (filters !== this.filters) this.render();
+      this.filters = filters;
+    });
     part("filters").addEventListener("submit", (event) => event.preventDefault());
     part("more").addEventListener("click", () => {
       this.shown += pageLength;
@@ -39,7 +66,6 @@ export class VerdictList {
     });
     arrowKeys(part("list"), ".entry");
     part("list").addEventListener("focusin", () => this.placeTabStop());
-    this.render();
   }
 
   /** The id after which to ask for verdicts. It is 0, to start again, once many listed here are no longer kept. */
@@ -49,13 +75,14 @@ export class VerdictList {
 
   update(state: State, after: number): void {
     const failsAndErrors = total(state.tallies.map((tally) => tally.fail + tally.error));
-    const tolerated = state.tallies.map((tally) => (tally.violated ? 0 : tally.fail));
+    const tolerated = state.tallies.map((tally) => (tally.violated ? 0 : tally.fail - tally.waived));
     const same = failsAndErrors === this.failsAndErrors && String(tolerated) === String(this.tolerated);
     if (state.verdicts.length === 0 && same) return;
-    const alerts = total(state.tallies.map((tally) => (tally.shares ? 0 : tally.fail) + tally.error));
+    const alerts = total(state.tallies.map((tally) => (tally.shares ? 0 : tally.fail - tally.waived) + tally.error));
     if (alerts > 0) setText(part("announcer"), counted(alerts, "alert"));
     this.failsAndErrors = failsAndErrors;
     this.tolerated = tolerated;
+    this.waived = total(state.tallies.map((tally) => tally.waived));
     this.entries = after === 0 ? state.verdicts : this.entries.concat(state.verdicts);
     this.render();
   }
@@ -65,63 +92,82 @@ export class VerdictList {
     this.render();
   }
 
-  filter(scenario: number, outcome: Outcome): void {
-    this.scenario.value = String(scenario);
-    this.outcome.value = outcome;
-    this.render();
+  find(fits: (entry: Entry) => boolean): Entry | undefined {
+    return this.entries.find(fits);
   }
 
-  failAt(time: string): Entry | undefined {
-    return this.entries.find((entry) => entry.outcome === "fail" && entry.t === time);
+  failAt(time: Seconds): Entry | undefined {
+    return this.find(({ outcome, waived, t }) => outcome === "fail" && waived === null && t === time);
+  }
+
+  verdictOf(run: Pick<Entry, "scenario" | "start" | "t" | "nodes">): Entry | undefined {
+    const textOf = ({ scenario, start, t, nodes }: typeof run): string => JSON.stringify([scenario, start, t, nodes]);
+    return this.find((entry) => entry.outcome === "pass" && textOf(entry) === textOf(run));
   }
 
   /** Tolerated fails would bury the violations, so they are listed only when asked for. */
   private hidesTolerated(): boolean {
-    return this.scenario.value === "" && this.outcome.selectedIndex === 0;
+    return place.get("scenario") === "" && place.get("outcome") === "";
   }
 
   private matching(): Entry[] {
-    const typed = (id: string): string => byId(id, HTMLInputElement).value.trim();
-    const bound = (id: string): number => parseFloat(typed(id).replace(",", "."));
-    const [node, from, to] = [typed("filter-node"), bound("filter-from"), bound("filter-to")];
-    const wanted = this.outcome.value.split(" ");
-    // A whole id means that node alone: "7" is not also "17".
-    const exact = this.entries.some((entry) => entry.nodes.includes(node));
+    const [scenario, outcome, node] = [place.get("scenario"), place.get("outcome"), place.get("node").trim()];
+    const [from, to] = [boundOf("from"), boundOf("to")];
+    if (from === undefined || to === undefined) return [];
     const tolerated = this.hidesTolerated() ? this.tolerated : [];
     return this.entries.filter(
       (entry) =>
         !(entry.outcome === "fail" && (tolerated[entry.scenario] ?? 0) > 0) &&
-        wanted.includes(entry.outcome) &&
-        (this.scenario.value === "" || entry.scenario === Number(this.scenario.value)) &&
-        (node === "" || entry.nodes.some((id) => (exact ? id === node : id?.includes(node)))) &&
-        !(Number(entry.t) < from || Number(entry.t) > to),
+        hasOutcome(entry, outcome) &&
+        (scenario === "" || this.scenarios[entry.scenario]?.name === scenario) &&
+        (node === "" || entry.nodes.includes(node)) &&
+        (from === null || !isBefore(entry.t, from)) &&
+        (to === null || !isBefore(to, entry.t)),
+    );
+  }
+
+  /** The filter takes only a whole id, so the browser offers those that have what is typed. */
+  private suggestNodes(): void {
+    const typed = place.get("node").trim();
+    const ids = typed === "" ? [] : this.entries.flatMap(({ nodes }) => nodes.filter((id) => id?.includes(typed)));
+    const offered = Array.from(new Set(ids)).slice(0, mostSuggestedNodes);
+    updateChildren(
+      part("node-ids"),
+      offered.map((id) => new Option("", id ?? "")),
     );
   }
 
   private makeItem(entry: Entry): Item {
     const scenario = this.scenarios[entry.scenario];
+    const roles = element("span", "roles");
+    roles.title = scenario ? rolesOf(entry, scenario) : "";
     const opener = button(
       "entry",
-      () => this.open(entry.id),
+      () => this.open(entry),
       element("span", "name", scenario?.name ?? ""),
-      outcomeBadge(entry.outcome),
-      element("span", "roles", scenario ? rolesOf(entry, scenario) : ""),
+      entryBadge(entry),
+      roles,
       element(
         "span",
         "when muted",
         `t = ${entry.t} · ${entry.reason}${this.hasAnalysis(entry.id) ? "" : " · not analysed"}`,
       ),
     );
-    opener.title = scenario ? rolesOf(entry, scenario) : "";
     const repeats = button("repeats", () => {
       if (!this.unfolded.delete(entry.incident)) this.unfolded.add(entry.incident);
       this.render();
     });
-    return { row: element("li", "", opener, repeats), opener, repeats };
+    return { row: element("li", "", opener, repeats), opener, roles, repeats };
   }
 
-  private itemOf(entry: Entry, group: Entry[]): Item {
+  private itemOf(entry: Entry, group: Entry[], names: Map<string, string>): Item {
     const item = this.items.get(entry.id) ?? this.makeItem(entry);
+    // A role that does not fit moves to a line of its own.
+    const roles = (this.scenarios[entry.scenario]?.roles ?? []).map((role, index, all) => {
+      const node = entry.nodes[index] ?? "?";
+      return element("span", "", `${role} = ${names.get(node) ?? node}${index + 1 < all.length ? ", " : ""}`);
+    });
+    updateChildren(item.roles, roles);
     const leads = entry === group[0];
     item.row.classList.toggle("repeat", !leads);
     item.opener.setAttribute("aria-current", String(entry.id === this.chosen));
@@ -147,10 +193,12 @@ export class VerdictList {
       .sort((one, other) => rank(one) - rank(other))
       .flatMap(([key, group]) =>
         group
-          .filter((entry, place) => place === 0 || this.unfolded.has(key) || entry.id === this.chosen)
+          .filter((entry, index) => index === 0 || this.unfolded.has(key) || entry.id === this.chosen)
           .map((entry) => ({ entry, group })),
       );
-    this.items = new Map(visible.slice(0, this.shown).map(({ entry, group }) => [entry.id, this.itemOf(entry, group)]));
+    const listed = visible.slice(0, this.shown);
+    const names = shortNames(listed.flatMap(({ entry }) => entry.nodes.flatMap((node) => node ?? [])));
+    this.items = new Map(listed.map(({ entry, group }) => [entry.id, this.itemOf(entry, group, names)]));
     setChildren(
       part("list"),
       Array.from(this.items.values(), (item) => item.row),
@@ -162,6 +210,8 @@ export class VerdictList {
       count(matching.length) + (groups.size < matching.length ? ` in ${counted(groups.size, "group")}` : ""),
     );
     setText(part("list-note"), this.note(matching.length));
+    for (const key of ["from", "to"] as const) part(`filter-${key}`).ariaInvalid = String(boundOf(key) === undefined);
+    this.suggestNodes();
   }
 
   /** The Tab key stops at one verdict, so that the view beyond the list is within reach. */
@@ -173,19 +223,24 @@ export class VerdictList {
   }
 
   private note(matching: number): string {
-    const kept = this.entries.filter((entry) => entry.incident !== 0).length;
+    const mistyped = (["from", "to"] as const).find((key) => boundOf(key) === undefined);
+    if (mistyped) return `“${place.get(mistyped)}” is no time. ${timeAdvice}`;
+    const kept = this.entries.filter(isAlarming).length;
     const tolerated = this.hidesTolerated() ? total(this.tolerated) : 0;
     const all = count(this.failsAndErrors);
     const notes = [
       ...(tolerated > 0
         ? [`Not listed: ${counted(tolerated, "tolerated fail")}. Choose “Fails” to see those too.`]
         : []),
+      ...(this.waived > 0 && place.get("outcome") === ""
+        ? [`Not listed: ${counted(this.waived, "waived fail")}. Choose “Waived fails” to see those.`]
+        : []),
       ...(kept < this.failsAndErrors
         ? [`Of ${all} fails and errors, the first and the latest are kept. --ui-memory keeps more.`]
         : []),
     ];
     if (notes.length > 0 || matching > 0) return notes.join(" ");
-    return this.failsAndErrors === 0 && this.outcome.selectedIndex === 0
+    return this.failsAndErrors === 0 && place.get("outcome") === ""
       ? "No fails or errors."
       : "No verdict fits the filters.";
   }

@@ -1,131 +1,154 @@
-import { arrowKeys, definitions, element, onActivate, part, picture, reveal, setText, tableRow } from "./dom";
+import { type Backend, messageOf } from "./backend";
+import { arrowKeys, button, element, onActivate, part, reveal, setText, tableRow } from "./dom";
+import { nodeLink } from "./event_details";
+import { nodesText, packetTerms, unquoted } from "./event_filter";
+import { type Layer, orReason, pathLayers, routeLayers } from "./layers";
 import { MapView } from "./map_view";
-import type { Analysis, Named, Scenario } from "./model";
+import type { Analysis, Row, Scenario, Setup } from "./model";
+import { PictureFrame } from "./picture_frame";
+import { place } from "./place";
 import { roleStates } from "./role_states";
-import { detailsOf, endElement, type Line, lineElement, linesOf } from "./sub_trace";
-import { counted, ending, outcomeBadge, rolesByNode, rolesOf } from "./words";
+import { shortNames } from "./short_names";
+import { paramsOf, showSource, showStory, showTexts } from "./story";
+import { detailsOf, endElement, gapElement, type Line, lineElement, linesOf, withGapOpened } from "./sub_trace";
+import { counted, rolesByNode } from "./words";
 
-function evidence(className: string, items: Named[]): HTMLElement {
-  return element("dl", className, ...definitions(items.map(({ name, value }) => [name, value])));
-}
+/** A sequence diagram that is wider gets a row of the page to itself. */
+const widestHalfPicture = 440;
 
-function showStory(analysis: Analysis, scenario: Scenario): void {
-  const { entry, windows, values, parts, state, paths, endedSource } = analysis;
-  const facts: [string, string][] = [
-    ["run", entry.start === entry.t ? `at ${entry.t} s` : `${entry.start} to ${entry.t} s`],
-    ...windows
-      .filter(({ config }) => config !== "")
-      .map(({ config, from, to }): [string, string] => [config, to === null ? `from ${from} s` : `${from} to ${to} s`]),
-    ...values.map(({ name, value }): [string, string] => [`$${name}`, value]),
+/** The destination that a verdict is about, going by the names of its variables and roles. */
+export function destinationOf({ values, entry }: Analysis, scenario: Scenario): string {
+  const named = [
+    ...values.map(({ name, value }) => ({ name, node: unquoted(value) })),
+    ...scenario.roles.map((name, role) => ({ name, node: entry.nodes[role] })),
   ];
-  const notes = [
-    ...(entry.outcome === "inconclusive" ? ["Nothing was required of it."] : []),
-    ...(entry.outcome === "fail" && scenario.tolerates ? ["It counts towards the tolerated share."] : []),
-    ...(endedSource === "" ? [] : [`Source ${endedSource} had already ended.`]),
-  ];
-  part("story").replaceChildren(
-    element(
-      "h2",
-      "headline",
-      outcomeBadge(entry.outcome),
-      element("span", "name", scenario.name),
-      element("span", "roles", rolesOf(entry, scenario)),
-    ),
-    element("p", "muted", scenario.description),
-    element("p", "why", ...ending(analysis, scenario), " ", notes.join(" ")),
-    evidence("parts", parts),
-    evidence("parts state", state),
-    evidence("parts paths", paths),
-    element("dl", "facts", ...definitions(facts)),
-  );
-}
-
-function showSource({ cause, awaited, path, entry }: Analysis, scenario: Scenario): void {
-  setText(part("source-file"), `${scenario.file}:${cause?.line ?? awaited[0]?.line ?? scenario.firstLine}`);
-  const rows = scenario.text.split(/\r\n|\r|\n/).map((text, place) => {
-    const line = scenario.firstLine + place;
-    const marks = [
-      {
-        mark: "culprit",
-        word: `${entry.outcome === "inconclusive" ? "–" : "✕"} ${entry.reason}`,
-        applies: cause?.line === line,
-      },
-      { mark: "awaited", word: "awaited", applies: awaited.some((step) => step.line === line) },
-      { mark: "taken", word: "✓ taken", applies: path.some((hop) => hop.line === line) },
-    ];
-    const { mark, word } = marks.find(({ applies }) => applies) ?? { mark: "", word: "" };
-    const row = tableRow("td", [String(line), word, text], ["number muted", "word", "rest"]);
-    row.className = mark;
-    row.dataset.line = String(line);
-    return row;
-  });
-  part("source").replaceChildren(...rows);
-}
-
-function showTexts({ line, cut, from, leftOut, trouble }: Analysis): void {
-  setText(part("json"), line);
-  setText(part("cut"), cut);
-  part("cut").hidden = part("cut-heading").hidden = cut === "";
-  const omitted = leftOut > 0 ? ` · ${counted(leftOut, "other event")} not shown` : "";
-  setText(
-    part("trace-note"),
-    trouble === "" ? `events from t = ${from}${omitted}` : `only the run’s own events: ${trouble}`,
-  );
+  return named.find(({ name }) => /^(d|dst|dest|destination|prefix)$/.test(name))?.node ?? "";
 }
 
 /** The papers' second and third areas, which are linked, and what else explains one verdict. */
 export class VerdictView {
-  readonly map = new MapView(part("topology"));
+  readonly map: MapView;
+  private readonly automaton = new PictureFrame("automaton");
+  private readonly sequence = new PictureFrame("sequence");
+  private analysis: Analysis | null = null;
+  /** Sizes and scrolling can be set only while it is in sight. */
+  private arranged = false;
   private lines: (Line & { element: HTMLElement })[] = [];
   private chosen = -1;
 
-  constructor() {
+  constructor(
+    private readonly backend: Backend,
+    private readonly setup: Setup,
+  ) {
+    this.map = new MapView(part("topology"), backend);
     arrowKeys(part("trace"), ".line");
+    part("widen").addEventListener("click", () => this.widen());
   }
 
   showMessage(text: string): void {
+    this.analysis = null;
     part("verdict").className = "empty";
     part("story").replaceChildren(element("p", "muted", text));
   }
 
   show(analysis: Analysis, scenario: Scenario): void {
-    part("verdict").className = analysis.entry.outcome;
-    showStory(analysis, scenario);
-    showSource(analysis, scenario);
-    showTexts(analysis);
+    const { entry } = analysis;
+    const params = paramsOf(this.setup, scenario);
+    [this.analysis, this.arranged] = [analysis, false];
+    part("verdict").className = entry.waived === null ? entry.outcome : "waived";
+    showStory(analysis, scenario, params, this.leadsFrom(analysis));
+    showSource(analysis, scenario, params);
+    showTexts(analysis, this.setup);
     this.showTrace(analysis, scenario);
     this.showPictures(analysis);
-    this.showTopology(analysis, scenario);
+    void this.showTopology(analysis, scenario);
+    this.arrange();
+  }
+
+  arrange(): void {
+    if (this.arranged || !this.analysis || part("verdict").hidden) return;
+    this.arranged = true;
+    part("verdict").classList.toggle("wide-sequence", this.sequence.width > widestHalfPicture);
+    this.automaton.fitReadably();
+    this.sequence.fitReadably();
     part("trace-scroll").scrollTop = part("trace-scroll").scrollHeight;
     const telling = this.lines.filter(({ row, hop }) => row && (row.culprit || hop)).pop();
     this.choose(
       telling ? this.lines.indexOf(telling) : this.lines.map(({ hop }) => hop !== undefined).lastIndexOf(true),
     );
-    // A forbidden event has no transition to bring the end of the path into view.
-    const last = part("automaton").querySelector(".last");
-    if (last) reveal(part("automaton"), last);
+    // What went wrong has no transition to bring it into view.
+    this.automaton.turnTo(".last");
+    this.sequence.turnTo(".row", ".culprit", ".missing > :not(text)");
+    // On a narrow screen the view is below the list.
+    part("story").scrollIntoView({ block: "nearest" });
+  }
+
+  /** The first steps from a verdict towards its cause. */
+  private leadsFrom({ entry: { t, nodes }, rows }: Analysis): HTMLElement[] {
+    const last = rows.filter(({ taken, culprit }) => taken !== null || culprit).pop();
+    const match = last && packetTerms(last.event);
+    const follow = (): void => place.go({ view: "explore", match: match ?? "", nodes: "", since: "", until: "", t });
+    const names = shortNames(nodes.flatMap((node) => node ?? []));
+    return [
+      element("span", "muted", "Find the cause:"),
+      ...(match ? [button("link", follow, "follow its packet")] : []),
+      button("link", () => this.widen(), "explore the events around it"),
+      ...Array.from(names, ([node, name]) => Object.assign(nodeLink(node, t), { textContent: `node ${name}` })),
+    ];
+  }
+
+  private widen(): void {
+    if (!this.analysis) return;
+    const { entry, from } = this.analysis;
+    const nodes = nodesText(entry.nodes.flatMap((node) => node ?? []));
+    place.go({ view: "explore", nodes, since: from, until: entry.t, match: "", t: entry.t });
   }
 
   private showTrace(analysis: Analysis, scenario: Scenario): void {
-    this.lines = linesOf(analysis).map((line, place) => {
-      const made = lineElement(line, analysis);
-      made.addEventListener("focus", () => this.choose(place));
+    const { from, rows, trouble } = analysis;
+    const leftOut = rows.reduce((sum, { gap }) => sum + gap, 0);
+    const omitted = leftOut > 0 ? ` · ${counted(leftOut, "other event")} not shown` : "";
+    setText(
+      part("trace-note"),
+      trouble === "" ? `events from t = ${from}${omitted}` : `only the run’s own events: ${trouble}`,
+    );
+    const names = shortNames(rows.flatMap(({ event: { node, peer = node } }) => [node, peer]));
+    this.lines = linesOf(analysis).map((line, index) => {
+      const made = lineElement(line, analysis, names);
+      made.addEventListener("focus", () => this.choose(index));
       made.tabIndex = -1;
       return { ...line, element: made };
     });
     part("trace").replaceChildren(tableRow("th", ["t", "transition", "event"]));
-    for (const line of this.lines) part("trace").append(line.element);
+    for (const { row, element: line } of this.lines) {
+      if (row && row.gap > 0)
+        part("trace").append(gapElement(row.gap, () => void this.openGap(analysis, scenario, row)));
+      part("trace").append(line);
+    }
     part("trace").append(endElement(analysis, scenario));
   }
 
+  private async openGap(analysis: Analysis, scenario: Scenario, row: Row): Promise<void> {
+    try {
+      const opened = await withGapOpened(analysis, row, this.backend);
+      if (this.analysis !== analysis) return;
+      this.analysis = opened;
+      this.showTrace(opened, scenario);
+      const first = opened.rows[analysis.rows.indexOf(row)];
+      this.lines.find((line) => line.row === first)?.element.focus();
+    } catch (error) {
+      setText(part("trace-note"), `The gap cannot be opened: ${messageOf(error)}.`);
+    }
+  }
+
   private showPictures({ automaton, sequence }: Analysis): void {
-    part("automaton").replaceChildren(picture(automaton));
-    part("sequence").replaceChildren(picture(sequence));
+    this.automaton.show(automaton);
+    this.sequence.show(sequence);
     const link = (shape: SVGElement, belongs: (line: Line) => boolean): void => {
       shape.setAttribute("role", "button");
       // In a loop, each click goes on to the next time round.
       onActivate(shape, () => {
-        const later = this.lines.findIndex((line, place) => place > this.chosen && belongs(line));
+        const later = this.lines.findIndex((line, index) => index > this.chosen && belongs(line));
         this.choose(later >= 0 ? later : this.lines.findIndex(belongs));
       });
     };
@@ -137,22 +160,28 @@ export class VerdictView {
     }
   }
 
-  private showTopology(analysis: Analysis, scenario: Scenario): void {
-    const { entry, frame, trouble } = analysis;
-    setText(part("topology-time"), "when the run ended");
+  private async showTopology(analysis: Analysis, scenario: Scenario): Promise<void> {
+    const { entry, frame, trouble, paths } = analysis;
     this.map.showNothing(trouble);
+    this.map.zones = this.setup.files.find(({ path }) => path === scenario.file)?.zones ?? [];
     this.map.useRanges(scenario.ranges);
     this.map.mark(rolesByNode(entry, scenario));
-    if (frame) this.map.show(frame, false);
     part("role-states").replaceChildren(...roleStates(analysis, scenario));
+    if (!frame) return;
+    this.map.show(frame, false);
+    this.map.overlay(pathLayers(paths), entry.t);
+    const destination = destinationOf(analysis, scenario);
+    if (destination === "") return;
+    const routes: Layer[] = await orReason("route", "next hops", routeLayers(this.backend, entry.t, destination));
+    if (this.analysis?.entry === entry) this.map.overlay([...routes, ...pathLayers(paths)], entry.t);
   }
 
-  private choose(place: number): void {
-    this.chosen = place;
-    const line = this.lines[place];
+  private choose(index: number): void {
+    this.chosen = index;
+    const line = this.lines[index];
     for (const earlier of part("verdict").querySelectorAll("[aria-current]")) earlier.removeAttribute("aria-current");
     // The table is one stop for the Tab key.
-    this.lines.forEach((other, otherPlace) => (other.element.tabIndex = otherPlace === Math.max(place, 0) ? 0 : -1));
+    this.lines.forEach((other, otherIndex) => (other.element.tabIndex = otherIndex === Math.max(index, 0) ? 0 : -1));
     part("fields").replaceChildren(...(line ? detailsOf(line) : []));
     const inside = (id: string, selector: string): Element | null => part(id).querySelector(selector);
     const counterparts: [string, Element | null | undefined][] = [

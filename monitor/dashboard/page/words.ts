@@ -6,11 +6,15 @@ const signs: Record<Outcome, string> = { pass: "✓", fail: "✕", inconclusive:
 export const count = (number: number): string => number.toLocaleString("en");
 export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-export function outcomeBadge(outcome: Outcome): HTMLElement {
+function outcomeBadge(outcome: Outcome): HTMLElement {
   return element("span", `badge ${outcome}`, `${signs[outcome]} ${outcome}`);
 }
 
-export function rolesOf(entry: Entry, scenario: Scenario): string {
+export function entryBadge({ outcome, waived }: Entry): HTMLElement {
+  return waived === null ? outcomeBadge(outcome) : element("span", "badge", "waived fail");
+}
+
+export function rolesOf(entry: Pick<Entry, "nodes">, scenario: Scenario): string {
   return scenario.roles.map((role, place) => `${role} = ${entry.nodes[place] ?? "?"}`).join(", ");
 }
 
@@ -19,9 +23,17 @@ export function rolesByNode(entry: Entry, scenario: Scenario): Map<string, strin
   return new Map(entry.nodes.flatMap((node, place) => (node === null ? [] : [[node, scenario.roles[place] ?? ""]])));
 }
 
-export function describe({ kind, node, name = "", peer, key, position = "" }: TraceEvent): string {
+export function fieldsOf({ fields }: TraceEvent): string {
+  return fields.map(({ name, value }) => `${name} = ${value}`).join(", ");
+}
+
+/** `names` has the nodes' short names, if they are wanted. */
+export function describe(
+  { kind, node, name = "", peer, key, position = "" }: TraceEvent,
+  names?: Map<string, string>,
+): string {
   const place = key === undefined ? name : `${name}[${key}]`;
-  const withPeer = (word: string): string => (peer === undefined ? "" : ` ${word} ${peer}`);
+  const withPeer = (word: string): string => (peer === undefined ? "" : ` ${word} ${names?.get(peer) ?? peer}`);
   const phrases: Record<string, string> = {
     send: `sends ${name}${withPeer("to")}`,
     receive: `receives ${name}${withPeer("from")}`,
@@ -35,15 +47,20 @@ export function describe({ kind, node, name = "", peer, key, position = "" }: Tr
     node: "has",
     position: `is at (${position})`,
   };
-  return `${node} ${phrases[kind] ?? kind}`;
+  return `${names?.get(node) ?? node} ${phrases[kind] ?? kind}`;
 }
 
 /** Why the run ended. */
-export function ending({ entry, cause, detail, awaited, rows, path }: Analysis, scenario: Scenario): Child[] {
+export function ending(analysis: Analysis, scenario: Scenario): Child[] {
+  const { entry, cause, detail, awaited, rows, path, windows, nodeLeft } = analysis;
   const code = (text: string): Child => element("code", "", text);
   const why = code(cause?.text ?? "");
   const awaiting = [
-    ...awaited.flatMap((step, place) => [place === 0 ? " while waiting for " : ", ", code(step.text)]),
+    ...awaited.flatMap(({ word, opens, text, closes }) => [
+      ` ${word || "while waiting for"} ${opens}`,
+      code(text),
+      closes,
+    ]),
     ".",
   ];
   switch (entry.reason) {
@@ -57,13 +74,14 @@ export function ending({ entry, cause, detail, awaited, rows, path }: Analysis, 
       return ["This must never happen: the run reached ", code("assert false"), ...lastStep, "."];
     }
     case "deadline":
-      return [why, " ran out", ...awaiting];
+      return ["The time of ", why, " ran out", ...awaiting];
     case "forbidden": {
       const culprit = rows.find((row) => row.culprit);
       return [culprit ? describe(culprit.event) : "An event came", ", which is forbidden by ", why, "."];
     }
     case "change":
-      return [why, " stopped holding", ...awaiting];
+      if (nodeLeft) return ["A node of this run left the network", ...awaiting];
+      return [`The nodes were no longer as ${windows[windows.length - 1]?.config} requires (`, why, ")", ...awaiting];
     case "end":
       return ["The input ended", ...awaiting];
     case "expression":

@@ -1,7 +1,11 @@
 #include <doctest/doctest.h>
 
+#include <nlohmann/json.hpp>
+
+#include "dashboard/event_search.h"
 #include "dashboard/excerpt.h"
 #include "dashboard/shelf.h"
+#include "dashboard/stretches.h"
 #include "history/past.h"
 #include "support/files.h"
 
@@ -44,7 +48,46 @@ TEST_CASE("a long sub-trace keeps its end and counts the rest") {
   const Excerpt excerpt = gatherExcerpts(std::array{&verdict}, std::array{Scenario()}, past, symbols).front();
   CHECK(excerpt.rows.size() == 300);
   CHECK(excerpt.leftOut == 700);
+  CHECK(excerpt.rows.front().gap == 700);
   CHECK(excerpt.rows.back().time == 999 * kSecond);
+}
+
+TEST_CASE("a search gives the events around its time, counts the rest, and says what is forgotten") {
+  Symbols symbols;
+  Past past(64'000, {});
+  addSeconds(past, symbols, 0, 9999);
+  EventQuery query{{.words = {"beep"}}, 9900 * kSecond, 9990 * kSecond, 9950 * kSecond, 2, 1};
+  const auto found = nlohmann::json::parse(eventsJson(query, past, symbols));
+  std::vector<std::string> times;
+  for (const auto& event : found["events"]) times.push_back(event["t"]);
+  CHECK(times == std::vector<std::string>{"9949", "9950", "9951"});
+  CHECK(found["earlier"] == 49);
+  CHECK(found["later"] == 39);
+  CHECK(found["lack"] == "");
+
+  query.from = 0;
+  CHECK_CONTAINS(eventsJson(query, past, symbols), "are no longer kept");
+  query.to = kSecond;
+  CHECK_THROWS(eventsJson(query, past, symbols));
+}
+
+TEST_CASE("a report's stretches lead up to its verdicts, the first with the most room") {
+  Symbols symbols;
+  Past past(1 << 24, {});
+  addSeconds(past, symbols, 0, 999);
+  const auto around = [&](const std::vector<Time>& times, std::size_t mostEvents) {
+    std::vector<std::pair<Time, Time>> seconds;
+    for (const Stretch stretch : stretchesAround(times, 999 * kSecond, mostEvents, past)) {
+      seconds.emplace_back(stretch.after / kSecond, stretch.to / kSecond);
+    }
+    return seconds;
+  };
+  using Seconds = std::vector<std::pair<Time, Time>>;
+  CHECK(around({500 * kSecond, 499 * kSecond, 100 * kSecond}, 1000) == Seconds{{70, 101}, {470, 501}});
+  CHECK(around({500 * kSecond, 510 * kSecond}, 1000) == Seconds{{470, 511}});
+  // Each second has two events, and the opening state one.
+  CHECK(around({500 * kSecond, 100 * kSecond, 999 * kSecond}, 80) == Seconds{{91, 101}, {483, 501}, {990, 999}});
+  CHECK(around({500 * kSecond}, 2).empty());
 }
 
 TEST_CASE("a flood of fails keeps the first and the latest, and takes no other scenario's room") {

@@ -91,7 +91,7 @@ TEST_CASE("a witness leads through the automaton to the state in which its run e
   CHECK(checked > 500);
 }
 
-TEST_CASE("a run's diagram has its assert across all its lifelines and nothing beyond them") {
+TEST_CASE("a run's diagram closes each frame, has them across all its lifelines, and has nothing beyond those") {
   using Row = SequenceChart::Row;
   std::size_t spans = 0;
   for (const std::uint64_t seed : seeds(kSeeds / 3)) {
@@ -100,12 +100,21 @@ TEST_CASE("a run's diagram has its assert across all its lifelines and nothing b
     for (const Verdict& verdict : sample.verdicts) {
       AutomatonGraph graph(sample.scenarios[verdict.scenario], 8);
       const SequenceChart chart = chartOf(verdict, sample.symbols, graph, graph.follow(verdict));
+      std::vector<std::string> open;
       for (const Row& row : chart.rows) {
+        if (row.kind == Row::Kind::Open) open.push_back(row.tag);
+        if (row.kind == Row::Kind::Divide || row.kind == Row::Kind::Close) REQUIRE(!open.empty());
+        if (row.kind == Row::Kind::Divide) CHECK(row.tag == open.back());
+        if (row.kind == Row::Kind::Close) open.pop_back();
+        if (verdict.outcome == Outcome::Pending) CHECK((row.mark == Row::Mark::None || row.mark == Row::Mark::Awaited));
+        if (verdict.outcome == Outcome::Fail && row.mark == Row::Mark::Culprit)
+          CHECK(std::ranges::count(open, "assert") == 1);
         CHECK(std::bit_width(row.roles) <= chart.lifelines.size());
         if (row.kind != Row::Kind::Open) continue;
         CHECK(std::popcount(row.roles) == chart.lifelines.size());
         ++spans;
       }
+      CHECK(open.empty());
     }
   }
   CHECK(spans > 50);
