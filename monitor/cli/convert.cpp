@@ -32,14 +32,13 @@ Command convertCommand() {
 Examples:
   termos convert positions.jsonl.gz packets.jsonl -o run.mcap
   termos convert fcd.xml -o positions.jsonl)",
-                  .options = {traceArgument(options->traces),
-                              {"-o,--output", &options->output,
+                  .options = {{"-o,--output", &options->output,
                                "A .mcap or .jsonl file; - is JSON Lines on standard output", "OUT", true},
                               {"--overwrite", &options->overwrite, "Replace an existing recording"},
                               untilFirstEndOption(options->untilFirstEnd),
                               quietOption(options->quiet)},
                   .run = [options] { return convertTraces(*options); }};
-  command.add(traceOptions(options->traces));
+  addTraceArguments(command, options->traces);
   return command;
 }
 

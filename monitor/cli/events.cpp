@@ -78,8 +78,7 @@ Examples:
   termos events run.mcap --field uid=12149                 # follow a packet across nodes
   termos events run.mcap --name drop --count-by reason
   termos events run.mcap --name route --row 3 --state-at 20.634)",
-                  .options = {traceArgument(options->request.traces),
-                              {"--state-at", &options->stateAt,
+                  .options = {{"--state-at", &options->stateAt,
                                "List the positions, attributes, links and rows as they are at this time", "SECONDS"},
                               {"--count-by", &options->request.countBy,
                                "Count the events by node, peer, kind, name, row or a field; may be repeated", "KEY"},
@@ -89,7 +88,7 @@ Examples:
                   .run = [options] { return showEvents(*options); }};
   command.add(grouped("Which events (an event must pass each filter; repeats of one filter mean \"or\")",
                       filterOptions(*options)));
-  command.add(traceOptions(options->request.traces));
+  addTraceArguments(command, options->request.traces);
   return command;
 }
 

@@ -39,13 +39,12 @@ however the recorded run ended.
 Examples:
   termos info run.mcap
   termos info fcd.xml packets.jsonl --json)",
-      .options = {traceArgument(options->traces),
-                  {"--scenarios", &options->withScenarios, "Also print the text of a recording's scenarios"},
+      .options = {{"--scenarios", &options->withScenarios, "Also print the text of a recording's scenarios"},
                   {"--json", &options->json, "Print one JSON object"},
                   untilFirstEndOption(options->untilFirstEnd),
                   quietOption(options->quiet)},
       .run = [options] { return info(*options); }};
-  command.add(traceOptions(options->traces));
+  addTraceArguments(command, options->traces);
   return command;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "cli/session_options.h"
 #include "cli/signals.h"
 #include "cli/trace_input.h"
 #include "report/terminal.h"
@@ -13,6 +14,7 @@ struct PublishOptions {
   TraceInput trace{.paths = {""}};
   client::Options client;  ///< What is empty here comes from the environment.
   std::optional<double> timeout;
+  bool quiet = false;
 };
 
 client::Options clientOptionsFor(const PublishOptions& options) {
@@ -31,6 +33,7 @@ client::Options clientOptionsFor(const PublishOptions& options) {
 }
 
 ExitStatus sendTrace(const PublishOptions& options) {
+  if (options.quiet) quietenLog();
   Symbols symbols;
   const std::unique_ptr<EventSource> trace = openTraces(options.trace, symbols);
   catchInterrupts();
@@ -57,6 +60,7 @@ Examples:
               {"--name", &client.name, "This source's name; else the file's", "SOURCE"},
               {"--sibling", &client.siblings, "A source that the monitor must also wait for", "SOURCE"},
               speedOption(options->trace),
+              quietOption(options->quiet),
               {"--timeout", &options->timeout, "Wait this long for a monitor to appear (30) or come back (10)",
                "SECONDS"},
               {"--key", &client.keyFile, "This source's secret key; else TERMOS_KEY", "FILE"},

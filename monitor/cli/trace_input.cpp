@@ -52,10 +52,14 @@ Option traceOption(TraceInput& input) {
           "A recording, a trace, or a folder of captures; - is standard input. Several merge by time", "FILE", true};
 }
 
-Option traceArgument(TraceInput& input) {
-  Option argument = traceOption(input);
-  argument.names = "FILE";
-  return argument;
+void addTraceArguments(Command& command, TraceInput& input) {
+  command.options.insert(command.options.begin(), {{"FILE", &input.paths, traceOption(input).help},
+                                                   {"--trace", &input.paths, "The same as a FILE", "FILE"}});
+  command.add(traceOptions(input));
+  command.run = [&input, run = command.run] {
+    if (input.paths.empty()) throw Error("FILE is required: name a recording or a trace, or - for standard input");
+    return run();
+  };
 }
 
 std::optional<TypedTime> timeOption(std::string_view flag, const std::string& text) {

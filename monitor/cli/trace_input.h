@@ -11,8 +11,8 @@ namespace termos {
 /// --format, the options of the formats, and the limits of reading.
 std::vector<Option> traceOptions(TraceInput& input);
 Option traceOption(TraceInput& input);
-/// The same as FILE…, for the commands that read traces and no scenarios.
-Option traceArgument(TraceInput& input);
+/// For the commands that read traces and no scenarios: FILE…, or --trace as the others have it, and traceOptions.
+void addTraceArguments(Command& command, TraceInput& input);
 Option speedOption(TraceInput& input);
 
 /// The time that follows a flag, or none if the text is empty. Throws Error.

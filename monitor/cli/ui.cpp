@@ -18,15 +18,20 @@ std::vector<std::string> wordsToCut(const TraceInput& traces, const CheckOptions
   words.insert(words.end(), session.scenarios.places.begin(), session.scenarios.places.end());
   for (const std::string& setting : session.scenarios.settings) words.insert(words.end(), {"--set", setting});
   for (const std::string& path : traces.paths) words.insert(words.end(), {"--trace", path});
-  TraceInput given = traces;
-  TraceInput defaults;
-  const std::vector<Option> unchanged = traceOptions(defaults);
-  for (const Option& option : traceOptions(given)) {
+  const auto tableOf = [](TraceInput& input, CheckOptions& check) {
+    Command table{.options = traceOptions(input)};
+    table.add(verdictOptions(check));
+    table.add(scenarioLimitOptions(check.scenarios.limits));
+    table.add({rangeOption(check.scenarios), untilFirstEndOption(check.untilFirstEnd)});
+    return table.options;
+  };
+  std::pair<TraceInput, CheckOptions> given(traces, session);
+  std::pair<TraceInput, CheckOptions> defaults;
+  const std::vector<Option> unchanged = tableOf(defaults.first, defaults.second);
+  for (const Option& option : tableOf(given.first, given.second)) {
     if (option.values() == std::ranges::find(unchanged, option.names, &Option::names)->values()) continue;
     for (const std::string& value : option.values()) words.push_back(option.names + (value.empty() ? "" : '=' + value));
   }
-  if (session.strictEnd) words.emplace_back("--strict-end");
-  if (session.untilFirstEnd) words.emplace_back("--until-first-end");
   return words;
 }
 

@@ -1,7 +1,9 @@
 #include "inspect/cut_file.h"
 
 #include <filesystem>
+#include <utility>
 
+#include "core/error.h"
 #include "io/draft.h"
 #include "io/input.h"
 #include "io/json_object.h"
@@ -12,17 +14,15 @@
 namespace termos {
 namespace {
 
-constexpr std::string_view kNoteName = "termos cut";
+constexpr std::string_view kNoteKey = ",\"cut_with\":";
 constexpr std::string_view kParameterPrefix = "set ";
 
-std::string lineOfNote(const CutNote& note, Time time) {
+std::string jsonOfNote(const CutNote& note) {
   JsonObject fields;
   fields.text("scenario", note.scenario);
   for (const auto& [name, text] : note.parameters) fields.text(std::string(kParameterPrefix) + name, text);
   for (const auto& [name, text] : note.options) fields.text(name, text);
-  JsonObject line;
-  line.json("t", formatSeconds(time)).text("event", "tick").text("name", kNoteName).json("fields", fields.done());
-  return line.done() + '\n';
+  return fields.done();
 }
 
 }  // namespace
@@ -38,9 +38,15 @@ std::uint64_t writeCut(Cut cut, const CutNote& note, const std::string& path) {
   Draft draft(path);
   JsonLinesWriter writer(draft.file(), cut.symbols());
   std::uint64_t events = 0;
-  for (Batch batch; cut.next(batch); events += batch.events.size()) {
-    const bool opens = events == 0 && !batch.events.empty();
-    if (opens && !note.flags().empty()) draft.file().buffer() += lineOfNote(note, batch.events.front().time);
+  bool noteIsDue = !note.flags().empty();
+  for (Batch batch; cut.next(batch);) {
+    events += batch.events.size();
+    if (!batch.events.empty() && std::exchange(noteIsDue, false)) {
+      std::string& out = draft.file().buffer();
+      appendJsonEvent(out, batch.events.front(), cut.symbols());
+      out.insert(out.size() - 1, std::string(kNoteKey) + jsonOfNote(note)) += '\n';
+      batch.events.erase(batch.events.begin());
+    }
     writer.write(batch);
   }
   writer.finish();
@@ -55,13 +61,20 @@ std::optional<CutNote> readCutNote(const std::string& path) {
   while (input.bytes().empty() && input.read(Input::kPatience) != Input::Arrival::End) {
   }
   const std::string_view line = trimmed(input.bytes().substr(0, input.bytes().find(lineEndOf(input.bytes()))));
-  if (!line.starts_with('{') || !line.ends_with('}') || line.find(jsonString(kNoteName)) == line.npos)
-    return std::nullopt;
+  const std::size_t key = line.rfind(kNoteKey);
+  if (!line.starts_with('{') || key == line.npos) return std::nullopt;
+  // Under the key "fields", the parser of trace lines reads the note's members.
+  const std::string object = "{\"fields\":" + std::string(line.substr(key + kNoteKey.size()));
+  const std::string padded = object + std::string(Input::kPadding, ' ');
   JsonLineParser parser;
-  const JsonLine& parsed = parser.parse(line);
-  if (parsed.entries.event.value != Value::text("tick")) return std::nullopt;
+  std::vector<JsonLine::Member> members;
+  try {
+    members = parser.parse(std::string_view(padded).substr(0, object.size())).fields.members;
+  } catch (const Error&) {
+    return std::nullopt;  // It is another program's key, or the trace's reader will name the flaw.
+  }
   CutNote note;
-  for (const auto& [name, value] : parsed.fields.members) {
+  for (const auto& [name, value] : members) {
     std::string text = formatNodeId(value);
     if (name == "scenario") {
       note.scenario = std::move(text);

@@ -1,8 +1,8 @@
 #pragma once
 
 // A cut as a JSON Lines file. Its verdict may depend on flags such as --set, so its first line then notes them:
-//   {"t":1,"event":"tick","name":"termos cut","fields":{"scenario":"reply","set T":"500ms","strict-end":""}}
-// To every reader of traces that is a tick like any other.
+//   {"t":1,"event":"node","node":"a","cut_with":{"scenario":"reply","set T":"500ms","strict-end":""}}
+// Readers of traces pass over a key that they don't know.
 
 #include <cstdint>
 #include <optional>

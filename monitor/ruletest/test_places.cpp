@@ -18,8 +18,10 @@ std::vector<std::string> findTestFiles(const std::vector<std::string>& places) {
   std::vector<std::string> files;
   std::set<fs::path> seen;
   for (const std::string& place : places) {
-    for (fs::path path : filesAt(place, kTestExtension)) {
-      std::error_code error;
+    std::error_code error;
+    const fs::path shipped = dataFolder() / "scenarios" / place;
+    const bool isShippedFile = !fs::exists(place, error) && fs::is_regular_file(shipped, error);
+    for (fs::path path : filesAt(isShippedFile ? shipped.string() : place, kTestExtension)) {
       if (path.extension() == ".termos" && !fs::exists(path.replace_extension(kTestExtension), error)) {
         throw Error(fmt::format("{}: there is no {} beside it", place, path.filename().string()));
       }

@@ -35,6 +35,10 @@ TEST_CASE_FIXTURE(Cutting, "a cut keeps --range and --strict-end too") {
   CHECK(termos({"replay", "reply.termos", "--trace", "case.jsonl"}).status == 1);
   CHECK(termos({"test", "case.test"}).status == 0);
   CHECK_CONTAINS(read("case.test"), "reason end");
+
+  const std::string page =
+      termos({"report", "reply.termos", "--trace", "trace.jsonl", "--range", "60", "--strict-end", "-o", "-"}).out;
+  CHECK_CONTAINS(page, "--strict-end --range=60 --only reply");
 }
 
 TEST_CASE_FIXTURE(Cutting, "a cut as a test has its params, runs from any folder, and follows the rule") {

@@ -178,6 +178,8 @@ Message req: 1 send and 1 receive at 2 nodes, from 1.5 s to 2.5 s
   const std::string recorded = termos({"info", "run.mcap"}).out;
   CHECK(recorded.starts_with("written by  termos"));
   CHECK(recorded.ends_with(done.out.substr(done.out.find("\n\n"))));
+  CHECK(termos({"info", "--trace", "t.jsonl"}).out == done.out);
+  CHECK_CONTAINS(termos({"info"}).err, "FILE is required");
   CHECK(termos({"info", "-"}, "").status == 3);
   CHECK(termos({"info", "reply.termos"}).status == 2);
 }

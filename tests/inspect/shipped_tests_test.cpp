@@ -12,6 +12,7 @@ namespace {
 TEST_CASE("the stored tests of the packs pass, and leave no scenario out") {
   const Finished done = runTermos({"test", sourcePath("scenarios"), "--require-coverage"});
   CHECK_MESSAGE(done.status == 0, done.out, done.err);
+  CHECK(runTermos({"test", "tutorial/reply.test"}).out == runTermos({"test", "tutorial"}).out);
 }
 
 TEST_CASE("each rule in the cookbook and in the guide to tests passes the test below it") {
