@@ -82,6 +82,9 @@ async function keepsLargeOnesReadable(t: TestContext, browser: Browser): Promise
     heads.map((head) => head.slice(-4)),
     [".101", ".102", ".103", ".104"],
   );
+  // Its role `d` is no destination.
+  await shows(page, "#topology .caption", /nodes/);
+  await shows(page, "#topology .layer", []);
   const textHeight = async (): Promise<number> => (await boxOf(page, "#sequence text")).height;
   assert.ok((await textHeight()) >= 11);
   const [frame, cross] = [await boxOf(page, "#sequence"), await boxOf(page, "#sequence .missing polyline")];

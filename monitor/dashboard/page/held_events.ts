@@ -92,7 +92,7 @@ export class HeldEvents {
     const spans = this.stretches.map(
       ({ after, to }) => `${after === null ? "the start" : `t = ${rounded(after)}`} to ${rounded(to)}`,
     );
-    return `only the events from ${spans.join(" and from ")}`;
+    return `only the events from ${spans.join(", from ")}`;
   }
 
   async events({ from, to, around, before, after, ...filter }: EventQuery): Promise<Found> {

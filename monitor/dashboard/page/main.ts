@@ -10,7 +10,7 @@ import { place } from "./place";
 import { Player } from "./player";
 import { RunMap } from "./run_map";
 import { VerdictList } from "./verdict_list";
-import { destinationOf, VerdictView } from "./verdict_view";
+import { VerdictView } from "./verdict_view";
 import { rolesByNode } from "./words";
 
 const pollMs = 250;
@@ -68,13 +68,16 @@ async function analyse(entry: Entry): Promise<void> {
     explorer.markRun(analysis);
     map.view.mark(rolesByNode(entry, scenario));
     map.paths = { t: entry.t, layers: pathLayers(analysis.paths) };
-    if (place.get("view") !== "verdict") return;
-    place.amend({
-      verdict: linkOf(entry),
-      t: place.get("t") || entry.t,
-      towards: place.get("towards") || destinationOf(analysis, scenario),
-      at: place.get("at") || (entry.nodes[0] ?? ""),
-    });
+    // A place in another view was chosen after these defaults, and may have emptied them.
+    const isNew = place.get("view") === "verdict";
+    if (isNew)
+      place.amend({
+        verdict: linkOf(entry),
+        t: place.get("t") || entry.t,
+        at: place.get("at") || (entry.nodes[0] ?? ""),
+      });
+    const destination = await verdictView.showRoutes(analysis, scenario);
+    if (isNew && entry === opened) place.amend({ towards: place.get("towards") || destination });
   } catch (error) {
     if (entry === opened) verdictView.showMessage(`This verdict cannot be shown: ${messageOf(error)}.`);
   }

@@ -8,7 +8,7 @@ export class PictureFrame {
   private readonly holder: HTMLElement;
   private scale = 1;
   /** Its natural width in pixels. */
-  width = 0;
+  private width = 0;
 
   constructor(id: string) {
     this.holder = part(id);
@@ -30,6 +30,10 @@ export class PictureFrame {
     this.width = Number(drawn.getAttribute("width"));
     this.holder.replaceChildren(drawn);
     this.holder.scrollTo(0, 0);
+  }
+
+  get fitsReadably(): boolean {
+    return this.fittingScale >= leastReadableScale;
   }
 
   /** Once the page around it has its layout. */

@@ -2,7 +2,7 @@ import { type Backend, messageOf } from "./backend";
 import { arrowKeys, button, element, onActivate, part, reveal, setText, tableRow } from "./dom";
 import { nodeLink } from "./event_details";
 import { nodesText, packetTerms, unquoted } from "./event_filter";
-import { type Layer, orReason, pathLayers, routeLayers } from "./layers";
+import { orReason, pathLayers, routeLayers } from "./layers";
 import { MapView } from "./map_view";
 import type { Analysis, Row, Scenario, Setup } from "./model";
 import { PictureFrame } from "./picture_frame";
@@ -13,11 +13,8 @@ import { paramsOf, showSource, showStory, showTexts } from "./story";
 import { detailsOf, endElement, gapElement, type Line, lineElement, linesOf, withGapOpened } from "./sub_trace";
 import { counted, rolesByNode } from "./words";
 
-/** A sequence diagram that is wider gets a row of the page to itself. */
-const widestHalfPicture = 440;
-
 /** The destination that a verdict is about, going by the names of its variables and roles. */
-export function destinationOf({ values, entry }: Analysis, scenario: Scenario): string {
+function destinationOf({ values, entry }: Analysis, scenario: Scenario): string {
   const named = [
     ...values.map(({ name, value }) => ({ name, node: unquoted(value) })),
     ...scenario.roles.map((name, role) => ({ name, node: entry.nodes[role] })),
@@ -61,14 +58,28 @@ export class VerdictView {
     showTexts(analysis, this.setup);
     this.showTrace(analysis, scenario);
     this.showPictures(analysis);
-    void this.showTopology(analysis, scenario);
+    this.showTopology(analysis, scenario);
     this.arrange();
+  }
+
+  /** After `show`: draws the next hops towards the verdict's destination. Gives that, unless no table knows it. */
+  async showRoutes(analysis: Analysis, scenario: Scenario): Promise<string> {
+    const { entry, frame, paths } = analysis;
+    const destination = destinationOf(analysis, scenario);
+    if (destination === "" || !frame) return "";
+    const found = routeLayers(this.backend, entry.t, destination).then((layers) =>
+      layers[0]?.arrows.length ? layers : [],
+    );
+    const routes = await orReason("route", "next hops", found);
+    if (this.analysis?.entry === entry) this.map.overlay([...routes, ...pathLayers(paths)], entry.t);
+    return routes.length > 0 ? destination : "";
   }
 
   arrange(): void {
     if (this.arranged || !this.analysis || part("verdict").hidden) return;
     this.arranged = true;
-    part("verdict").classList.toggle("wide-sequence", this.sequence.width > widestHalfPicture);
+    // A sequence diagram that its column cannot hold gets a row of the page to itself.
+    part("verdict").classList.toggle("wide-sequence", !this.sequence.fitsReadably);
     this.automaton.fitReadably();
     this.sequence.fitReadably();
     part("trace-scroll").scrollTop = part("trace-scroll").scrollHeight;
@@ -160,7 +171,7 @@ export class VerdictView {
     }
   }
 
-  private async showTopology(analysis: Analysis, scenario: Scenario): Promise<void> {
+  private showTopology(analysis: Analysis, scenario: Scenario): void {
     const { entry, frame, trouble, paths } = analysis;
     this.map.showNothing(trouble);
     this.map.zones = this.setup.files.find(({ path }) => path === scenario.file)?.zones ?? [];
@@ -170,10 +181,6 @@ export class VerdictView {
     if (!frame) return;
     this.map.show(frame, false);
     this.map.overlay(pathLayers(paths), entry.t);
-    const destination = destinationOf(analysis, scenario);
-    if (destination === "") return;
-    const routes: Layer[] = await orReason("route", "next hops", routeLayers(this.backend, entry.t, destination));
-    if (this.analysis?.entry === entry) this.map.overlay([...routes, ...pathLayers(paths)], entry.t);
   }
 
   private choose(index: number): void {

@@ -52,7 +52,7 @@ export function describe(
 
 /** Why the run ended. */
 export function ending(analysis: Analysis, scenario: Scenario): Child[] {
-  const { entry, cause, detail, awaited, rows, path, windows, nodeLeft } = analysis;
+  const { entry, cause, detail, awaited, rows, path, nodeLeft } = analysis;
   const code = (text: string): Child => element("code", "", text);
   const why = code(cause?.text ?? "");
   const awaiting = [
@@ -81,7 +81,7 @@ export function ending(analysis: Analysis, scenario: Scenario): Child[] {
     }
     case "change":
       if (nodeLeft) return ["A node of this run left the network", ...awaiting];
-      return [`The nodes were no longer as ${windows[windows.length - 1]?.config} requires (`, why, ")", ...awaiting];
+      return ["The nodes stopped fitting ", why, ...awaiting];
     case "end":
       return ["The input ended", ...awaiting];
     case "expression":
