@@ -1,7 +1,5 @@
 #include "lab/lab.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 
 #include "lab/news.h"
@@ -52,7 +50,8 @@ void Lab::endAt(Time time) {
   });
 }
 
-/// Hands events to the monitor. Being due so often, it is also what notices a stall.
+/// Hands events to the monitor. Being due so often, it is also what notices a stall. The hub has no higher priority
+/// than the daemons, so that a machine which keeps them waiting keeps it waiting too.
 void Lab::beat(Time time) {
   if (stopping_) throw Untrusted("the run was interrupted");
   if (liveLinks_) takeLiveLinks();
@@ -65,7 +64,6 @@ void Lab::beat(Time time) {
 }
 
 void Lab::run() {
-  setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), -10);  // Only root may, and it is only a help.
   std::optional<std::string> doubt;
   const auto attempt = [&](const auto& work) {
     try {

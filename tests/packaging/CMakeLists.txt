@@ -1,6 +1,6 @@
 termos_test(packaging)
 target_compile_definitions(test_packaging PRIVATE TERMOS_BUILD_DIR="${PROJECT_BINARY_DIR}")
-add_dependencies(test_packaging termos)
+add_dependencies(test_packaging termos termos-lab)
 
 # Only for the linter's sake.
 add_library(outside_sources OBJECT EXCLUDE_FROM_ALL outside/plain.cpp outside/attached.cpp)

@@ -51,6 +51,8 @@ TEST_CASE_FIXTURE(Installation, "the Debian package names its libraries and runs
   const std::string olsr =
       elsewhere("termos watch olsr --summary - -- termos-manet --protocol=olsr --nodes=4 --flows=0");
   CHECK(query(olsr, ".scenarios.hello_interval.pass > 0") == "true");
+  const std::string lab = elsewhere("termos-lab babel/lost-request.toml --set duration=0.2 --set max_lag=60 -o -");
+  CHECK_CONTAINS(lab, R"("program":"babeld")");
   elsewhere("termos lint aodv dsdv gmp road-safety routing traffic v2x");
 }
 

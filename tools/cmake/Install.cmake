@@ -39,7 +39,7 @@ set(CPACK_PACKAGE_DESCRIPTION "Checks simulations of ad-hoc networks, V2X and sw
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libzmq3-dev, libns3-dev, pkg-config, slurm-client, tshark")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "babeld, bird2, faketime, frr, libzmq3-dev, libns3-dev, pkg-config, slurm-client, tshark")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libpcap0.8)  # It is loaded only when a capture is read.
 if(TARGET termos_sumo)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", sumo")  # Its libraries declare no package.

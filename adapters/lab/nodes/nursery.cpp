@@ -56,7 +56,7 @@ void keepOnly(int descriptor) {
 }
 
 void prepareNursery(uid_t user, gid_t group) {
-  setsid();  // Ctrl-C is for the lab alone.
+  setpgid(0, 0);  // Ctrl-C is for the lab alone.
   writeOwn("setgroups", "deny");
   writeOwn("uid_map", fmt::format("0 {} 1", user));
   writeOwn("gid_map", fmt::format("0 {} 1", group));

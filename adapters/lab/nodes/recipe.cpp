@@ -23,6 +23,7 @@ Variables describeNode(const std::string& prefix, const std::string& id, Number 
   return {{prefix + "id", id},
           {prefix + "number", std::to_string(number)},
           {prefix + "address", addressOf(number, ip).text()},
+          {prefix + "prefix", IpPrefix{addressOf(number, ip), addressOf(number, ip).bits()}.text()},
           {prefix + "link_local", linkLocalOf(number).text()},
           {prefix + "mac", macText(macOf(number))},
           {prefix + "router_id", addressOf(number, IpAddress::Version::V4).text()}};
