@@ -60,6 +60,7 @@ Ending writeEvents(Lab& lab, OutputFile& file) {
   JsonLinesWriter writer(file, lab.symbols());
   const Ending ending = pump(lab.events(), wasInterrupted, [&](const Batch& batch) {
     writer.write(batch);
+    file.checkReader();  // A quiet network would otherwise keep `| head` waiting.
     file.flush();
   });
   writer.finish();

@@ -16,7 +16,7 @@ int main(int count, char** words) {
   app.set_version_flag("--version", "termos-lab " TERMOS_VERSION);
   app.add_option("FILE", arguments.file, "The lab's TOML file, or a shipped one such as babel/churn.toml")->required();
   app.add_option("--seed", arguments.seed, "Fixes the random changes, faults and losses")
-      ->check(CLI::NonNegativeNumber)
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{INT64_MAX}).description(""))
       ->type_name("N")
       ->capture_default_str();
   app.add_option("--set", arguments.assignments, "Set a variable, or a setting such as churn.changes; may be repeated")

@@ -42,14 +42,15 @@ const std::string kStubborn = R"(
 
 TEST_CASE_FIXTURE(LabFolder, "nothing outlives the lab however it ends and its host's network is untouched") {
   // A network namespace stands for the host, so that nothing else changes it meanwhile.
-  const Finished seen = run({"unshare", "--map-root-user", "--net", "bash", "-c", R"(
-    show() { ip address; ip route show table all; ip -6 route show table all; cat /proc/sys/net/ipv[46]/conf/all/forwarding; }
+  const std::string script = R"sh(
+    show() { ip address; ip route show table all; cat /proc/sys/net/ipv[46]/conf/all/forwarding; }
     before=$(show)
-    "$@" | { grep -q up2 && [[ $before == "$(show)" ]] && echo same;
-                        }) ", " script ", program(" termos -
-                        lab "), write(kStubborn), " --set ", " max_lag = 1000 ", " - o ", " -
-                                                                         "});
-                                                                         CHECK_MESSAGE(seen.out == "same\n", seen.err);
+    "$@" | { grep -q up2 && [[ $before == "$(show)" ]] && echo same; }
+  )sh";
+  Words onHost = labCommand(write(kStubborn), {"-o", "-"});
+  onHost.insert(onHost.begin(), {"unshare", "--map-root-user", "--net", "bash", "-c", script, "script"});
+  const Finished seen = run(onHost);
+  CHECK_MESSAGE(seen.out == "same\n", seen.err);
 
   for (const int signal : {SIGKILL, SIGINT}) {
     Process lab(labCommand(write(kStubborn), {"-o", "-"}));

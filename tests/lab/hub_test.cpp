@@ -135,7 +135,7 @@ TEST_CASE_FIXTURE(LabFolder,
   CHECK(like(events, R"({"event":"node","node":"restarted"})").back()["t"] >
         like(events, R"({"event":"leave"})").back()["t"]);
   CHECK(column(like(events, R"({"event":"link"})"), "/t") == "[0,2.5]");
-  CHECK(column(like(events, R"({"event":"node","node":"paused"})"), "/attrs/paused") == "[null,true,false]");
+  CHECK(column(like(events, R"({"event":"node","node":"paused"})"), "/attrs/paused") == "[false,true,false]");
 }
 
 TEST_CASE_FIXTURE(LabFolder, "the table route shows what the kernel would use") {

@@ -123,6 +123,7 @@ TEST_CASE_FIXTURE(LabFolder, "a wrong file is refused with its line and the caus
       {entry + "fault = 'oneway'\nnode = 1", "needs a peer"},
       {entry + "fault = 'kill'\nnode = 1\nloss = 0.5", "the fault kill has no loss"},
       {entry + "fault = 'drop'\nnode = 1\nnth = 0", "nth must be a whole number, 1 or more"},
+      {entry + "fault = 'drop'\nnode = 1\nmessage = ''", "message is empty"},
       {kIdle, "say how many nodes"},
       {"nodes = 2", "say what node 1 runs"},
       {"nodes = 2\nprogram = 'babled'", "did you mean babeld?"},

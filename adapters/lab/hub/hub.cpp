@@ -43,7 +43,9 @@ void Hub::carry(Number from, std::span<const std::uint8_t> bytes) {
   if (deprived.contains(0)) return;
 
   for (const Number to : sender.links) {
-    const std::optional<Duration> delay = deprived.contains(to) ? std::nullopt : delayTo(to, from, faults);
+    if (deprived.contains(to)) continue;
+    // The kernel's own frames come at random times, so they would shift the seeded losses of all that follow.
+    const std::optional<Duration> delay = frame->messages.empty() ? 0 : delayTo(to, from, faults);
     const Node& receiver = network_.node(to);
     if (!delay || !network_.carries(sender, receiver)) continue;
     if (*delay == 0) {

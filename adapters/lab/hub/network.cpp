@@ -31,6 +31,7 @@ void Network::cast(Node& node, const NamedValues& attributes) {
   ++castNodes_;
   node.attributes = node.recipe.emplace(settings, program, node.id, numbering_).program().attributes;
   node.attributes[kProgramAttribute] = OwnedValue(Value::text(program));
+  node.attributes["paused"] = OwnedValue(Value::boolean(false));
   node.attributes["address"] = OwnedValue(Value::text(addressOf(node.number, settings.ip).text()));
 }
 

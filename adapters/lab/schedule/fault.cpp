@@ -78,6 +78,7 @@ Fault faultIn(const Change& change) {
     if (isCondition) fault.where.emplace(name.substr(kWherePrefix.size()), value);
     if (name == "for") fault.lasts = secondsIn(name, *value);
     if (name == "message") fault.message = formatNodeId(*value);
+    if (name == "message" && fault.message.empty()) throw Error("message is empty; leave it out to drop any message");
     if (name == "nth") fault.nth = wholeFrom(1, name, *value);
     if (name == "count") fault.count = wholeFrom(1, name, *value);
     if (name == "loss") fault.loss = numberUpTo(1, name, *value, "a share from 0 to 1");
