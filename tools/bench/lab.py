@@ -22,6 +22,13 @@ variables.window = 1
 links.up = "1-2"
 programs.echo.tasks = [["/usr/bin/python3", {json.dumps(str(HERE / "lab_echo.py"))}, "{{number}}", "{{window}}", "3"]]
 """
+TICKER_LAB = f"""
+nodes = 1
+program = "ticker"
+duration = 40
+max_lag = 100
+programs.ticker.daemons = [["/usr/bin/python3", {json.dumps(str(HERE / "lab_ticker.py"))}]]
+"""
 
 
 def echo(window: int) -> Any:
@@ -57,22 +64,15 @@ def fifty_nodes() -> str:
             f"and the monitor {monitor / seconds:.1%}; {told[-1]}")
 
 
-def hello_jitter(speed: int) -> str:
-    """BIRD's hellos are strictly periodic, so how far their gaps are from the interval is the lab's doing."""
-    command = [LAB, "babel/churn.toml", "--speed", str(speed), "-o", "-"]
-    for setting in ("daemon=bird", "changes=0", "duration=40", "max_lag=100"):
-        command += ["--set", setting]
-    last: dict[int, float] = {}
-    errors = []
-    for line in subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines():
-        event = json.loads(line)
-        if event["event"] != "send" or event["name"] != "hello" or event["t"] < 5:
-            continue
-        if event["node"] in last:
-            errors.append(1000 * abs(event["t"] - last[event["node"]] - 0.5))
-        last[event["node"]] = event["t"]
-    errors.sort()
-    return f"median {errors[len(errors) // 2]:.1f} ms, 99% {errors[len(errors) * 99 // 100]:.1f} ms"
+def jitter(speed: int) -> str:
+    """How far the gaps between a strictly periodic program's frames are from its period, on the lab's clock."""
+    with tempfile.NamedTemporaryFile("w", suffix=".toml") as file:
+        print(TICKER_LAB, file=file, flush=True)
+        command = [LAB, file.name, "--speed", str(speed), "-o", "-"]
+        trace = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    times = [event["t"] for event in map(json.loads, trace.splitlines()) if event["event"] == "send"]
+    errors = sorted(1000 * abs(later - earlier - 0.1) for earlier, later in zip(times, times[1:]))
+    return f"median {errors[len(errors) // 2]:.2f} ms, 99% {errors[len(errors) * 99 // 100]:.1f} ms"
 
 
 def main() -> None:
@@ -81,7 +81,7 @@ def main() -> None:
     print(f"delay, as half a round trip: median {trips['median'] * 5e5:.0f} µs, 99% {trips['p99'] * 5e5:.0f} µs")
     print("50 babeld nodes:", fifty_nodes())
     for speed in (1, 5, 20):
-        print(f"jitter at speed {speed}:", hello_jitter(speed))
+        print(f"jitter at speed {speed}:", jitter(speed))
 
 
 if __name__ == "__main__":
