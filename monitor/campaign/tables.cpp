@@ -100,6 +100,11 @@ ResultTable closestRuns(const Results& results, std::size_t mostOfEach) {
                             {fmt::format("{}", counts.slack->time)},
                             {rolesText(counts.slack->roles)}});
     }
+    // Such as those that an earlier version made. One of them may have come closer still.
+    const auto unranked = std::ranges::count_if(
+        results.runs, [&](const RunRow& row) { return row.counts(scenario).pass > 0 && !row.counts(scenario).slack; });
+    if (unranked > 0)
+      table.rows.push_back({{scenario.name}, {"not known"}, {counted(unranked, "other run")}, {}, {}, {}});
   }
   return table;
 }

@@ -139,10 +139,10 @@ void offerDeclared(const Context& context, std::size_t place, Offers& offers) {
 }
 
 void offerInputNames(const Context& context, std::size_t place, Offers& offers) {
-  const std::vector<const TraceNames*> traces = context.traces.chosenBy(*context.document);
+  const KnownInput input(context);
   const Skim& skim = context.document->skim();
   const bool quoted = skim[place].kind == Lexeme::Kind::Text;
-  for (const InputName& each : inputNamesFitting(context.workspace, context.document, place, traces)) {
+  for (const InputName& each : inputNamesFitting(context, input, place)) {
     const Icon icon = skim[place].expected < Use::Updated ? Icon::Event : Icon::Field;
     offers.add(quoted ? formatValue(Value::text(each.name)) : writtenWord(each.name), icon,
                each.summary.empty() ? each.noun : each.noun + ": " + each.summary);

@@ -59,13 +59,13 @@ void addUnreadableTraces(const Context& context, std::vector<Finding>& findings)
 
 /// A trace need not have every name that a rule reads, so only those are pointed out that look like slips.
 void addSlips(const Context& context, std::vector<Finding>& findings) {
-  const std::vector<const TraceNames*> traces = context.traces.chosenBy(*context.document);
+  const KnownInput input(context);
   const std::vector<Token>& tokens = context.document->skim().tokens;
-  for (std::size_t place = 0; place < tokens.size() && !traces.empty(); ++place) {
+  for (std::size_t place = 0; place < tokens.size() && !input.traces.empty(); ++place) {
     const Token& token = tokens[place];
     if (token.use < Use::Message) continue;
     std::vector<std::string> known;
-    for (const InputName& each : inputNamesFitting(context.workspace, context.document, place, traces)) {
+    for (const InputName& each : inputNamesFitting(context, input, place)) {
       known.push_back(each.name);
     }
     const std::string name = token.name();

@@ -67,16 +67,16 @@ Explanation explainDeclared(const Context& context, const Declared& declared) {
 
 std::optional<Explanation> explainInputName(const Context& context, std::size_t place) {
   const Token& token = context.document->skim()[place];
-  const std::vector<const TraceNames*> traces = context.traces.chosenBy(*context.document);
+  const KnownInput input(context);
   std::string lines;
   bool known = false;
-  for (const InputName& each : inputNamesFitting(context.workspace, context.document, place, traces)) {
+  for (const InputName& each : inputNamesFitting(context, input, place)) {
     if (each.name != token.name()) continue;
     known = true;
     if (!each.summary.empty()) lines += printable(fmt::format("# {}: {}", each.noun, each.summary)) + "\n";
   }
   if (!lines.empty()) return Explanation{lines + std::string(token.text), "From the chosen trace."};
-  if (known || traces.empty()) return std::nullopt;
+  if (known || input.traces.empty()) return std::nullopt;
   return Explanation{std::string(token.text), "The chosen trace has no such name here."};
 }
 

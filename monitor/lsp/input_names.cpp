@@ -28,12 +28,12 @@ Holder holderEndingAt(const Skim& skim, std::size_t last) {
 
 class InputNameFinder {
  public:
-  InputNameFinder(Workspace& workspace, const DocumentPointer& document, const std::vector<const TraceNames*>& traces)
-      : workspace_(workspace), document_(document), skim_(document->skim()), traces_(traces) {}
+  InputNameFinder(const Context& context, const KnownInput& known)
+      : context_(context), skim_(context.document->skim()), known_(known) {}
 
   std::vector<InputName> find(std::size_t place) && {
     const Use expected = skim_[place].expected;
-    for (const TraceNames* trace : traces_) {
+    for (const TraceNames* trace : known_.traces) {
       if (expected == Use::Message || expected == Use::Considered) add(trace->messages.names, "message");
       if (expected == Use::Action || expected == Use::Considered) add(trace->actions.names, "action");
       if (expected == Use::LinkLabel) add(trace->linkLabels, "link label");
@@ -58,7 +58,7 @@ class InputNameFinder {
 
   void addAfterDot(std::size_t place) {
     const std::size_t owner = place - 2;
-    const std::optional<Declared> declared = declarationOf(workspace_, document_, owner);
+    const std::optional<Declared> declared = declarationOf(context_.workspace, context_.document, owner);
     if (declared && declared->as == Use::NewLabel) return addFieldsOf(eventLabelled(declared->place));
     const Holder holder = holderEndingAt(skim_, owner);
     const bool inKeys = skim_[owner - 1].text == "(" && skim_[owner - 2].text == "keys";
@@ -79,7 +79,7 @@ class InputNameFinder {
     if (holder.kind == Unknown) return;
     if (holder.kind == Node) return addAttributes();
     const std::string noun = "field of " + holder.name;
-    for (const TraceNames* trace : traces_) {
+    for (const TraceNames* trace : known_.traces) {
       const NamesWithFields& shelf = holder.kind == Row      ? trace->tables
                                      : holder.kind == Action ? trace->actions
                                                              : trace->messages;
@@ -87,57 +87,52 @@ class InputNameFinder {
     }
     if (holder.kind != Row) return;
     if (holder.name == kLinkTable) add("label", noun);
-    forEachWritten([&](const std::string& table, const std::string& field) {
-      if (table == holder.name && !field.empty()) add(field, noun);
-    });
+    addWritten(holder.name, noun);
   }
 
   void addAttributes() {
-    forEachWritten([&](const std::string& table, const std::string& field) {
-      if (table.empty()) add(field, "attribute");
-    });
-    for (const TraceNames* trace : traces_) add(trace->attributes, "attribute");
+    addWritten("", "attribute");
+    for (const TraceNames* trace : known_.traces) add(trace->attributes, "attribute");
     for (const char* coordinate : {"x", "y", "z"}) add(coordinate, "attribute");
   }
 
   void addTables() {
-    forEachWritten([&](const std::string& table, const std::string& field) {
-      if (field.empty()) add(table, "table");
-    });
-    for (const TraceNames* trace : traces_) add(trace->tables.names, "table");
+    for (const auto& [table, fields] : known_.written) {
+      if (!table.empty()) add(table, "table");
+    }
+    for (const TraceNames* trace : known_.traces) add(trace->tables.names, "table");
     add(std::string(kLinkTable), "table");
   }
 
-  /// Visits what the `on` rules write: a table with no field, a table with each field, and attributes with no table.
-  template <typename Visitor>
-  void forEachWritten(const Visitor& visit) {
-    if (files_.empty()) files_ = workspace_.withUsed(document_);
-    for (const DocumentPointer& file : files_) {
-      const Skim& skim = file->skim();
-      for (std::size_t verb = 0; verb < skim.tokens.size(); ++verb) {
-        if (!skim[verb].isKeyword("put") && !skim[verb].isKeyword("add")) continue;
-        const std::string table = skim[verb + 3].use == Use::Dotted ? skim[verb + 3].name() : "";
-        if (!table.empty() && skim[verb + 4].text == "[") visit(table, "");
-        for (std::size_t i = verb, end = skim.endOfDeclaration(verb); i < end; ++i) {
-          if (skim[i].use == Use::Pattern && skim[i + 1].text == "=") visit(table, skim[i].name());
-        }
-      }
-    }
+  void addWritten(const std::string& table, const std::string& noun) {
+    if (!known_.written.contains(table)) return;
+    for (const std::string& field : known_.written.at(table)) add(field, noun);
   }
 
-  Workspace& workspace_;
-  const DocumentPointer& document_;
+  const Context& context_;
   const Skim& skim_;
-  const std::vector<const TraceNames*>& traces_;
-  std::vector<DocumentPointer> files_;
+  const KnownInput& known_;
   std::vector<InputName> found_;
 };
 
 }  // namespace
 
-std::vector<InputName> inputNamesFitting(Workspace& workspace, const DocumentPointer& document, std::size_t place,
-                                         const std::vector<const TraceNames*>& traces) {
-  return InputNameFinder(workspace, document, traces).find(place);
+KnownInput::KnownInput(const Context& context) : traces(context.traces.chosenBy(*context.document)) {
+  for (const DocumentPointer& file : context.workspace.withUsed(context.document)) {
+    const Skim& skim = file->skim();
+    for (std::size_t verb = 0; verb < skim.tokens.size(); ++verb) {
+      if (!skim[verb].isKeyword("put") && !skim[verb].isKeyword("add")) continue;
+      const bool ofRow = skim[verb + 3].use == Use::Dotted && skim[verb + 4].text == "[";
+      std::set<std::string>& fields = written[ofRow ? skim[verb + 3].name() : ""];
+      for (std::size_t i = verb, end = skim.endOfDeclaration(verb); i < end; ++i) {
+        if (skim[i].use == Use::Pattern && skim[i + 1].text == "=") fields.insert(skim[i].name());
+      }
+    }
+  }
+}
+
+std::vector<InputName> inputNamesFitting(const Context& context, const KnownInput& known, std::size_t place) {
+  return InputNameFinder(context, known).find(place);
 }
 
 }  // namespace termos::lsp

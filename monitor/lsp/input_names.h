@@ -2,12 +2,12 @@
 
 // Which of a trace's names may stand at a token.
 
+#include <map>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "lsp/trace_names.h"
-#include "lsp/workspace.h"
+#include "lsp/features.h"
 
 namespace termos::lsp {
 
@@ -17,8 +17,16 @@ struct InputName {
   std::string summary;  ///< Of what the trace has. Empty for a name that comes from elsewhere.
 };
 
-/// From the traces, from the `on` rules in sight, and those that every input has, such as a node's x.
-std::vector<InputName> inputNamesFitting(Workspace& workspace, const DocumentPointer& document, std::size_t place,
-                                         const std::vector<const TraceNames*>& traces);
+/// What a document can know of its input.
+struct KnownInput {
+  explicit KnownInput(const Context& context);
+
+  std::vector<const TraceNames*> traces;
+  /// What the `on` rules in sight write: the fields of each table, and under no name the attributes.
+  std::map<std::string, std::set<std::string>> written;
+};
+
+/// Those that are known, and those that every input has, such as a node's x.
+std::vector<InputName> inputNamesFitting(const Context& context, const KnownInput& known, std::size_t place);
 
 }  // namespace termos::lsp

@@ -55,6 +55,7 @@ class Sight {
     addOwn(Use::NewParameter);
     addRoles();
     addLabels();
+    if (skim_[place_ + 1].text == ".") return;  // Nothing else has fields or attributes.
     addFromFiles(workspace_.withUsed(document_), {Use::NewParam, Use::NewDefine, Use::NewZone});
     addVariables();
   }
@@ -170,8 +171,7 @@ bool mayMean(const Skim& skim, std::size_t place, Use kind) {
   if (skim[place + 1].text == "(") return kind == Use::NewDefine;
   const bool ofEvent =
       skim[place - 1].text == "(" && (skim[place - 2].text == "time" || skim[place - 2].text == "peer");
-  if (skim[place + 1].text == ".") return kind >= Use::NewRole;
-  return kind != Use::NewLabel || ofEvent;
+  return kind != Use::NewLabel || ofEvent || skim[place + 1].text == ".";
 }
 
 }  // namespace

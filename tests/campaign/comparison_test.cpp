@@ -75,6 +75,15 @@ reply     1s           version=old,seed=3  pass    2     a=car b=7
   CHECK_CONTAINS(study.read("study.campaign/index.html"),
                  R"(<td>seed=3</td><td class="good"><a href="runs/version=old,seed=3/report.html">pass</a>)");
 
+  // A result without timing, as earlier versions stored it, still counts, and the ranking owns up to it.
+  const std::string closest = "study.campaign/runs/version=new,seed=1/result.json";
+  json earlier = json::parse(study.read(closest));
+  earlier["scenarios"]["reply"].erase("timing");
+  study.folder.write(closest, earlier.dump());
+  const Finished resumed = study.campaign();
+  CHECK_CONTAINS(resumed.err, "0 runs to make");
+  CHECK_CONTAINS(resumed.out, "reply     not known    1 other run\n");
+
   // A run that is still to be made is no difference.
   fs::remove(study.folder / "study.campaign/runs/version=new,seed=3/result.json");
   CHECK(json::parse(study.campaign({"study.campaign", "--json", "-"}).out)["by"]["version"]["differences"].size() == 2);
