@@ -85,6 +85,7 @@ class Worker {
   std::optional<int> writeReport(const Words& more, std::optional<double> timeout = {}) const {
     const RunFiles files(".", run_);
     Words words = {"report", "--trace", recordingOf(plan_, run_, ".").lexically_normal(), "-o", files.report};
+    words.push_back(fmt::format("--title={}: {}", plan_.name, run_.name));
     words += checkingArguments(plan_, run_, "");
     const std::optional<int> status = runTermos(words += more, folder_, timeout);
     if (!status) fs::remove(files_.report);  // It would show fewer violations than the run had.

@@ -35,6 +35,7 @@ TEST_CASE("every seed and parameter gets a run whose violations can be reproduce
   for (const json& run : results["runs"]) {
     const std::string report = run["report"];
     CHECK_CONTAINS(study.read("study.campaign/index.html"), "<a href=\"" + report + "\">");
+    CHECK(contains(study.read("study.campaign/" + report), "<title>study: " + run["name"].get<std::string>()));
     // Beside the report's, and not after all the scenarios' columns.
     CHECK_CONTAINS(study.read("study.campaign/index.html"),
                    "</a></td><td><a href=\"runs/" + run["name"].get<std::string>() + "/output.log");
