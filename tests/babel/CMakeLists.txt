@@ -1,0 +1,2 @@
+termos_test(babel)
+add_dependencies(test_babel termos termos-lab)
