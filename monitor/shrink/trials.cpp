@@ -29,7 +29,7 @@ std::map<std::string, Time> firstFails(const fs::path& verdicts) {
   std::ifstream file(verdicts);
   for (std::string line; std::getline(file, line);) {
     const simdjson::dom::element verdict = parser.parse(line);
-    if (std::string_view(verdict["verdict"]) != "fail") continue;
+    if (std::string_view(verdict["verdict"]) != "fail" || verdict["waived"].is_string()) continue;
     times.emplace(std::string_view(verdict["scenario"]), std::llround(double(verdict["t"]) * kSecond));
   }
   return times;

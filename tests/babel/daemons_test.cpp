@@ -75,6 +75,8 @@ TEST_CASE("each documented defect shows in the daemons that have it and not in o
       {"defects/stale-feasibility", "bird", "selected_route_feasible", fails},
       {"defects/stale-feasibility", "babeld", "selected_route_feasible", passes},
       {"defects/seqno-wrap", "babeld", "connected_pairs_routed", ".fail == 0"},
+      {"defects/newer-request", "babeld", "request_forwarded", fails},
+      {"defects/newer-request", "bird", "request_forwarded", passes},
       {"defects/retraction-after-own-id", "bird", "retraction_honoured", fails},
       {"defects/retraction-after-own-id", "babeld", "retraction_honoured", fails},
       {"defects/retraction-without-id", "frr", "retraction_honoured", fails},

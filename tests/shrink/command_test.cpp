@@ -82,6 +82,13 @@ TEST_CASE("the scenario that failed first is the one that must still fail, unles
   CHECK(bench.result() == R"({"t":0,"event":"action","node":9,"name":"late"})" + std::string("\n"));
 }
 
+TEST_CASE("--skip goes with the scenario that is chosen") {
+  const Bench bench(kTriangle + R"({"t":2,"event":"action","node":9,"name":"late"})");
+  const Finished shrunk = bench.shrink({"--trials", "1", "--final-trials", "1", "--grain", "1", "--skip", "broken_*"});
+  REQUIRE_MESSAGE(shrunk.status == 0, shrunk.err);
+  CHECK(bench.outcome("[.scenario, .result.events]") == R"(["late",1])");
+}
+
 TEST_CASE("a failure that comes only now and then is shrunk, and counted in fresh trials") {
   const Bench bench(kTriangleAndMore, "[ $(($2 % 3)) = 0 ] || input=calm.jsonl");
   const Finished refused = bench.shrink({});
