@@ -52,8 +52,8 @@ local function diagnostics(buffer)
   end
 end
 
-local function ask(method, params)
-  local _, answer = next(vim.lsp.buf_request_sync(0, method, params or vim.lsp.util.make_position_params(), patience_ms))
+local function ask(method)
+  local _, answer = next(vim.lsp.buf_request_sync(0, method, vim.lsp.util.make_position_params(), patience_ms))
   return answer.result
 end
 
@@ -103,7 +103,7 @@ test("diagnostics follow the typing, and their fixes apply", function()
 end)
 
 test("a warning is acknowledged in a file with CRLF, and `termos lint` agrees", function()
-  write("warned.termos", { "scenario w {\r", "  roles a\r", "  m = a does x where m.k = 1\r", "  assert true\r", "}\r" })
+  write("warned.termos", { "scenario w {\r", "  roles a\r", "  m = a does x where m.k = 1\r", "  assert true }\r" })
   local buffer = edit("warned.termos")
   eventually(diagnostics(buffer), { "m.k = 1: this equality could be a pattern" })
   move_to(3, "where")
@@ -111,7 +111,8 @@ test("a warning is acknowledged in a file with CRLF, and `termos lint` agrees", 
   expect(line(3), "  # lint: allow slow-equality")
   eventually(diagnostics(buffer), {})
   vim.cmd("silent write")
-  expect(vim.fn.system({ vim.env.TERMOS, "lint", vim.fn.expand("%:p") }), "1 scenario in 1 file: no errors, no warnings.\n")
+  local said = vim.fn.system({ vim.env.TERMOS, "lint", vim.fn.expand("%:p") })
+  expect(said, "1 scenario in 1 file: no errors, no warnings.\n")
 end)
 
 test("a used file counts as its buffer has it, saved or not", function()
@@ -160,7 +161,7 @@ end)
 
 test("the outline survives a scenario that is never closed", function()
   edit("outline.termos")
-  retype({ "param T =", "scenario one {", "  roles a", "  config Near { a( }", "scenario two {", "  roles b", "  m = b does" })
+  retype(vim.split("param T =|scenario one {|roles a|config Near { a( }|scenario two {|roles b|m = b does", "|"))
   vim.cmd("normal gO")
   eventually(function()
     return vim.tbl_map(function(item)
