@@ -52,9 +52,18 @@ SumoPublisher::Step SumoPublisher::step() {
     client_.action(time - kMoment, nodeOf({Traveller::Kind::Vehicle, action.vehicle}), action.name, action.fields);
   }
 
+  // Travellers mostly come in the order of `known_`, which saves a search for each.
+  auto expected = known_.begin();
   for (std::size_t i = 0; i < step.present.size(); ++i) {
     Traveller& traveller = step.present[i];
-    Known& known = identify(traveller);
+    const auto isExpected = [&] {
+      return expected->first.first == traveller.kind && expected->first.second == traveller.id;
+    };
+    if (expected == known_.end() || !isExpected()) {
+      identify(traveller);
+      expected = known_.find({traveller.kind, traveller.id});
+    }
+    Known& known = (expected++)->second;
     follow(known, traveller, time);
     traveller.id = known.node;
     if (client_) publishPosition(traveller, i, time);
