@@ -2,7 +2,6 @@
 
 import json
 import os
-from pathlib import Path
 from typing import Iterator
 
 from measure import BIN, TERMOS, Bench, Command, Row, replay, scenario
@@ -31,25 +30,6 @@ def latency(bench: Bench) -> Iterator[Row]:
     yield Row("promise to alert, at 100,000 events/s",
               f"p50 {alert['p50']:.0f} µs, p99 {alert['p99']:.0f} µs; a bare round trip's p99 {bare['p99']:.0f} µs",
               "10× the round trip, or 2 ms", alert["p99"] <= max(10 * bare["p99"], 2000))
-
-
-def city(bench: Bench) -> Iterator[Row]:
-    folder = Path(os.environ.get("SUMO_HOME", "/usr/share/sumo")) / "tools/sumolib/scenario/scenarios/RealWorld/joined"
-    extras = ",".join(str(folder / f"joined_{name}.add.xml") for name in ("vtypes", "bus_stops", "tls"))
-    options = ["-n", folder / "joined_buslanes.net.xml", "-r", folder / "joined.rou.xml", "-a", extras,
-               "--xml-validation", "never", "--no-step-log", "--no-warnings"]
-    recording = bench.folder / "bologna.mcap"
-    if not recording.exists():
-        bench.run([TERMOS, "watch", scenario("city"), "--record", recording, "--", BIN / "termos-sumo", "--", *options])
-    [ours] = bench.compare(replay(scenario("city"), recording))
-    outputs: dict[str, Command] = {"writing its positions": ["--fcd-output", bench.folder / "fcd.xml"],
-                                   "writing nothing": []}
-    for way, output in outputs.items():
-        [sumo] = bench.compare(["sumo", *options, *output], rounds=1)
-        (bench.folder / "fcd.xml").unlink(missing_ok=True)
-        ratio = sumo.seconds / ours.seconds
-        yield Row(f"`city` on Bologna, beside SUMO {way}",
-                  f"{ours.seconds:.2f} s; SUMO {sumo.seconds:.1f} s: {ratio:.1f}×", "20×", ratio >= 20)
 
 
 def ns3(bench: Bench) -> Iterator[Row]:

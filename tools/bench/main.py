@@ -4,8 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Callable, Iterator
 
+import city
 import cliffs
 import live
+import packs
 import peers
 import scaling
 from measure import BIN, Bench, Row
@@ -14,7 +16,10 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "peer": peers.beside_peer,
     "live": live.throughput,
     "latency": live.latency,
-    "city": live.city,
+    "city": city.beside_sumo,
+    "threads": city.threads,
+    "packs": packs.every_pack,
+    "routing": packs.routing_beside_ns3,
     "ns3": live.ns3,
     "ns3-tables": live.ns3_tables,
     "events": scaling.events,

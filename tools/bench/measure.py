@@ -95,11 +95,20 @@ class Bench:
             partial.rename(path)
         return path
 
-    def made(self, make: TraceMaker, *sizes: int) -> Path:
-        """A recording of the events that a function gives."""
-        path = self.folder / ("-".join(words([make.__name__, *sizes])) + ".mcap")
+    def recorded(self, name: str, source: Command) -> Path:
+        """A recording of what a simulator publishes."""
+        path = self.folder / f"{name}.mcap"
         if not path.exists():
             partial = self.folder / "partial.mcap"
+            self.run([TERMOS, "watch", scenario("alarm"), "--record", partial, "--overwrite", "--", *source])
+            partial.rename(path)
+        return path
+
+    def made(self, make: TraceMaker, *sizes: int, suffix: str = ".mcap") -> Path:
+        """A trace of the events that a function gives."""
+        path = self.folder / ("-".join(words([make.__name__, *sizes])) + suffix)
+        if not path.exists():
+            partial = self.folder / f"partial{suffix}"
             partial.unlink(missing_ok=True)
             lines = "".join(json.dumps(event) + "\n" for event in make(*sizes))
             subprocess.run(words([TERMOS, "convert", "-", "-o", partial]), input=lines, text=True, check=True,
@@ -108,5 +117,5 @@ class Bench:
         return path
 
 
-def replay(rules: Path, trace: Path, *flags: object) -> Command:
+def replay(rules: Path | str, trace: Path, *flags: object) -> Command:
     return [TERMOS, "replay", rules, "--trace", trace, *flags]

@@ -17,9 +17,9 @@ class Workload:
 
 
 WORKLOADS = [
-    Workload("reply", "fail", 601, 5, 1.3),
-    Workload("forward", "fail", 501, 10, 5.0),
-    Workload("closing", "pass", 3_804_518, 10, 19.8),
+    Workload("reply", "fail", 601, 8, 1.3),
+    Workload("forward", "fail", 501, 20, 5.0),
+    Workload("closing", "pass", 3_804_518, 30, 19.8),
 ]
 SIZE = (200, 1_000_000)
 

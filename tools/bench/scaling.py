@@ -42,8 +42,8 @@ def nodes(bench: Bench) -> Iterator[Row]:
     for name in ("reply", "forward"):
         traces = [bench.recording(name, count, 10 * MILLION) for count in (200, 2_000, 100_000)]
         figures = per_event(bench, scenario(name), traces)
-        met = all(time <= 3 * figures[0][0] or time < 1000 for time, _ in figures)
-        target = "within 3×, or under 1 µs"
+        met = all(time <= 3 * figures[0][0] for time, _ in figures)
+        target = "within 3×"
         if name == "reply":
             met = met and figures[0][1] < 64 and figures[-1][1] < 1024
             target += "; 64 MB → 1 GB"
@@ -76,10 +76,10 @@ def shapes(bench: Bench) -> Iterator[Row]:
 
 def tables(bench: Bench) -> Iterator[Row]:
     changes = MILLION
-    command = replay(scenario("routes"), bench.made(routes, 32, 100, changes))
+    command = replay(scenario("routes"), bench.made(routes, 32, 100, changes, suffix=".jsonl"))
     if (fails := bench.summary(command)["scenarios"]["loop_free"]["fail"]) != changes // 500:
         raise SystemExit(f"`routes` finds {fails} violations, not {changes // 500}")
     cost, = bench.compare(command, rounds=min(bench.rounds, 3))
     micros = cost.seconds * 1e6 / changes
-    yield Row("`routes`, 1,024 nodes and 100 destinations", f"{micros:.1f} µs a change; {cost.megabytes:.0f} MB",
-              "10 µs", micros <= 10)
+    yield Row("`routes`, 1,024 nodes and 100 destinations, from JSON Lines",
+              f"{micros:.1f} µs a change; {cost.megabytes:.0f} MB", "10 µs", micros <= 10)
