@@ -48,7 +48,7 @@ struct Subject {
   /// gauge says to stop.
   void attend() const {
     evaluator.world().checkAbandoned();
-    evaluator.world().gauge.busyWith.store(static_cast<std::uint32_t>(number), std::memory_order_relaxed);
+    evaluator.world().gauge.show(number);
   }
 };
 

@@ -11,10 +11,12 @@ namespace {
 /// that it is the same whichever others are loaded.
 KeptEvent keep(const Event* event, const Subject& subject) {
   if (event == nullptr) return {};
-  std::vector<Field> fields(event->fields.begin(), event->fields.end());
+  if (isStepEvent(event->kind)) return KeptEvent(*event);
+  std::vector<Field> fields;
   if (event->kind == EventKind::Update) {
-    fields.clear();
     for (const NameId name : subject.updateFields) fields.push_back({name, event->field(name)});
+  } else {
+    fields.assign(event->fields.begin(), event->fields.end());
   }
   std::erase_if(fields, [](const Field& field) { return field.value.isMissing() || overflows(field.value); });
   Event shown = *event;

@@ -49,7 +49,8 @@ std::vector<Option> sessionOptions(CheckOptions& options) {
   table.add(checkingOptions(options));
   table.add({
       untilFirstEndOption(options.untilFirstEnd),
-      {"--threads", &options.threads, "1 reads and checks on one thread; the results are the same", "N"},
+      {"--threads", &options.threads,
+       "Threads that check (default: 2); with 1, that one reads too. The results are the same", "N"},
   });
   return table.options;
 }

@@ -91,7 +91,7 @@ std::vector<Option> keyOptions(LiveOptions& live) {
 
 ExitStatus watch(const WatchOptions& options, const std::function<ExitStatus(const Summary&)>& conclude) {
   Session session(options.session, loadScenarioSet(options.session.scenarios, diagnosticPrinter(options.session.quiet)),
-                  options.ui.sampling({.inputs = inputsOf(options), .otherOutputs = {options.record}}));
+                  options.ui.sampling({.inputs = inputsOf(options), .otherOutputs = {options.record}, .live = true}));
   TerminalView terminal(session, options.session);
   catchInterrupts();
   TraceInput recording;

@@ -1,1 +1,1 @@
-termos_library(core PUBLIC fmt::fmt absl::flat_hash_map absl::inlined_vector)
+termos_library(core PUBLIC fmt::fmt absl::flat_hash_map absl::function_ref absl::inlined_vector Threads::Threads)

@@ -34,6 +34,7 @@ class Arena {
 
   /// Ends the life of all that was handed out, and keeps the largest block for reuse.
   void reset() {
+    if (free_.size() == blockSize_) return;
     if (blocks_.size() > 1) blocks_.erase(blocks_.begin(), blocks_.end() - 1);
     if (!blocks_.empty()) free_ = {blocks_.back().get(), blockSize_};
   }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
 
+#include "core/seat.h"
 #include "core/verdict.h"
 
 namespace termos {
@@ -21,13 +23,23 @@ struct EngineLimits {
 struct EngineGauge {
   static constexpr std::uint32_t kNobody = UINT32_MAX;
 
-  /// The scenario that the engine is working for. Work on a configuration sequence that several scenarios share is
-  /// shown as that of the first, plus the number of scenarios.
-  std::atomic<std::uint32_t> busyWith = kNobody;
+  /// Each has a cache line to itself, since its thread writes it all the time.
+  struct alignas(64) Seat {
+    /// The scenario that the thread is working for. Work on a configuration sequence that several scenarios share is
+    /// shown as that of the first, plus the number of scenarios.
+    std::atomic<std::uint32_t> busyWith = kNobody;
+  };
+
+  void show(std::size_t busyWith) {
+    seats[ownSeat].busyWith.store(static_cast<std::uint32_t>(busyWith), std::memory_order_relaxed);
+  }
+
+  std::array<Seat, kMostSeats> seats;
   /// Makes the engine drop its work at once, even within an instant. It raises nothing more.
   std::atomic<bool> abandon = false;
 };
 
+class Crew;
 class EngineProbe;  // In automata/probe.h.
 
 struct EngineOptions {
@@ -48,6 +60,10 @@ struct EngineOptions {
   bool passDetails = false;
   /// Is shown the engine's inner work. Only for an engine with one scenario.
   EngineProbe* probe = nullptr;
+  /// Shares out the shards' work on an instant that changes at least `sharedFrom` nodes, links and rows. The results
+  /// and their order stay the same.
+  Crew* crew = nullptr;
+  std::size_t sharedFrom = 256;
 };
 
 }  // namespace termos

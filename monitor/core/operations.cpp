@@ -104,7 +104,7 @@ Value Calculator::makeSet(std::span<Value> members) {
   return Value::set(members);
 }
 
-Value Calculator::apply(Operation operation, Value left, Value right) {
+Value Calculator::applyToAny(Operation operation, Value left, Value right) {
   if (operation <= Operation::Cos) return applyToOne(operation, left);
   switch (operation) {
     case Operation::Xor:

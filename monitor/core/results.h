@@ -82,7 +82,7 @@ struct Timing {
   std::optional<Slack> slack;  ///< Empty if none of them had a deadline.
 };
 
-/// A row of the papers' Table I.
+/// A scenario's row in the summary.
 struct Tally {
   /// False when no configuration connects all roles: `matches`, `runs` and inconclusive runs are then lower bounds.
   bool exact = true;

@@ -29,6 +29,9 @@ std::weak_ordering compareExactly(std::int64_t integer, double real) {
 
 std::size_t padded(std::size_t size) { return (size + 7) / 8 * 8; }
 
+/// What is allocated for so many bytes. No allocator gives much less.
+std::size_t blockFor(std::size_t size) { return std::max<std::size_t>(padded(size), 24); }
+
 std::string quoted(std::string_view text) {
   std::string out = "\"";
   for (const char c : text) {
@@ -61,23 +64,23 @@ Value Value::set(std::span<Value> members) {
 }
 
 std::size_t Value::measure() const {
-  if (kind_ == Kind::Text) return padded(size_);
-  std::size_t size = size_ * sizeof(Value);
-  for (const Value& member : asSet()) size += member.borrowedSize();
-  return size;
+  if (kind() == Kind::Text) return padded(size());
+  std::size_t bytes = size() * sizeof(Value);
+  for (const Value& member : asSet()) bytes += member.borrowedSize();
+  return bytes;
 }
 
 Value Value::copyBorrowed(std::byte*& room) const {
   std::byte* first = room;
-  if (kind_ == Kind::Text) {
-    if (size_ > 0) std::memcpy(first, asText().data(), size_);
-    room += padded(size_);
+  if (kind() == Kind::Text) {
+    if (size() > 0) std::memcpy(first, asText().data(), size());
+    room += padded(size());
   } else {
-    room += size_ * sizeof(Value);
+    room += size() * sizeof(Value);
     auto* member = reinterpret_cast<Value*>(first);
     for (const Value& original : asSet()) std::construct_at(member++, original.copyTo(room));
   }
-  return {kind_, first, size_};
+  return {kind(), first, size()};
 }
 
 Value Value::copyTo(Arena& arena) const {
@@ -87,13 +90,13 @@ Value Value::copyTo(Arena& arena) const {
 }
 
 std::uint64_t Value::hashOther() const {
-  auto hash = static_cast<std::uint64_t>(kind_);
-  if (kind_ == Kind::Text) return std::hash<std::string_view>()(asText());
-  if (kind_ == Kind::Set) {
+  auto hash = static_cast<std::uint64_t>(kind());
+  if (kind() == Kind::Text) return hashOf(asText());
+  if (kind() == Kind::Set) {
     for (const Value& member : asSet()) hash = mixHash(hash, member.hash());
     return hash;
   }
-  if (kind_ == Kind::Real) {
+  if (kind() == Kind::Real) {
     const double real = asReal();
     if (real >= -kTwoTo63 && real < kTwoTo63 && real == std::trunc(real)) {
       return static_cast<std::uint64_t>(static_cast<std::int64_t>(real));
@@ -104,12 +107,12 @@ std::uint64_t Value::hashOther() const {
 
 std::weak_ordering operator<=>(const Value& left, const Value& right) {
   using Kind = Value::Kind;
-  if (left.kind_ != right.kind_) {
-    if (!left.isNumber() || !right.isNumber()) return left.kind_ <=> right.kind_;
-    return left.kind_ == Kind::Integer ? compareExactly(left.bits_, right.asReal())
-                                       : 0 <=> compareExactly(right.bits_, left.asReal());
+  if (left.kind() != right.kind()) {
+    if (!left.isNumber() || !right.isNumber()) return left.kind() <=> right.kind();
+    return left.kind() == Kind::Integer ? compareExactly(left.bits_, right.asReal())
+                                        : 0 <=> compareExactly(right.bits_, left.asReal());
   }
-  switch (left.kind_) {
+  switch (left.kind()) {
     case Kind::Real:
       return compareReals(left.asReal(), right.asReal());
     case Kind::Text:
@@ -123,8 +126,18 @@ std::weak_ordering operator<=>(const Value& left, const Value& right) {
 }
 
 Value OwnedValue::clone(Value value) {
-  auto* room = static_cast<std::byte*>(::operator new(value.borrowedSize()));
+  auto* room = static_cast<std::byte*>(::operator new(blockFor(value.borrowedSize())));
   return value.copyTo(room);
+}
+
+void OwnedValue::replace(Value value) {
+  const bool texts = value.kind() == Value::Kind::Text && value_.kind() == Value::Kind::Text;
+  if (!texts || value.size() > blockFor(value_.size())) {
+    *this = OwnedValue(value);
+    return;
+  }
+  if (value.size() > 0) std::memmove(const_cast<char*>(value_.asText().data()), value.asText().data(), value.size());
+  value_ = {Value::Kind::Text, value_.asText().data(), value.size()};
 }
 
 void OwnedValue::release() {

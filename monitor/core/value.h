@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/short_text.h"
 #include "core/time.h"
 
 namespace termos {
@@ -30,18 +31,18 @@ class Value {
   /// Sorts `members` in place and drops repeats. No member is itself a set, or missing.
   static Value set(std::span<Value> members);
 
-  Kind kind() const { return kind_; }
-  bool isMissing() const { return kind_ == Kind::Missing; }
-  bool isNumber() const { return kind_ == Kind::Integer || kind_ == Kind::Real; }
-  bool borrows() const { return kind_ >= Kind::Text; }
+  Kind kind() const { return static_cast<Kind>(head_); }
+  bool isMissing() const { return kind() == Kind::Missing; }
+  bool isNumber() const { return kind() == Kind::Integer || kind() == Kind::Real; }
+  bool borrows() const { return kind() >= Kind::Text; }
 
   bool asBoolean() const { return bits_ != 0; }
   std::int64_t asInteger() const { return bits_; }
   Duration asDuration() const { return bits_; }
   /// Of either kind of number.
-  double asReal() const { return kind_ == Kind::Real ? std::bit_cast<double>(bits_) : static_cast<double>(bits_); }
-  std::string_view asText() const { return {std::bit_cast<const char*>(bits_), size_}; }
-  std::span<const Value> asSet() const { return {std::bit_cast<const Value*>(bits_), size_}; }
+  double asReal() const { return kind() == Kind::Real ? std::bit_cast<double>(bits_) : static_cast<double>(bits_); }
+  std::string_view asText() const { return {std::bit_cast<const char*>(bits_), size()}; }
+  std::span<const Value> asSet() const { return {std::bit_cast<const Value*>(bits_), size()}; }
 
   /// The bytes that copyTo needs: a multiple of 8.
   std::size_t borrowedSize() const { return borrows() ? measure() : 0; }
@@ -50,13 +51,16 @@ class Value {
   Value copyTo(Arena& arena) const;
 
   /// The same for equal values, and on every run.
-  std::uint64_t hash() const { return kind_ == Kind::Integer ? static_cast<std::uint64_t>(bits_) : hashOther(); }
+  std::uint64_t hash() const { return kind() == Kind::Integer ? static_cast<std::uint64_t>(bits_) : hashOther(); }
 
   /// Numbers compare exactly, whatever their kinds. Other kinds are ordered only so that sets can be sorted.
   friend std::weak_ordering operator<=>(const Value& left, const Value& right);
   friend bool operator==(const Value& left, const Value& right) {
-    if (left.kind_ == Kind::Integer && right.kind_ == Kind::Integer) return left.bits_ == right.bits_;
-    return (left <=> right) == 0;
+    if (left.head_ != right.head_) return left.isNumber() && right.isNumber() && (left <=> right) == 0;
+    if (left.bits_ == right.bits_) return true;
+    if (left.kind() == Kind::Text) return haveSameBytes(left.asText(), right.asText());
+    if (left.kind() == Kind::Real) return left.asReal() == right.asReal();
+    return left.kind() == Kind::Set && (left <=> right) == 0;
   }
 
   template <typename Hasher>
@@ -65,15 +69,20 @@ class Value {
   }
 
  private:
-  constexpr Value(Kind kind, std::int64_t bits) : kind_(kind), bits_(bits) {}
+  friend class OwnedValue;
+
+  constexpr Value(Kind kind, std::int64_t bits) : head_(static_cast<std::uint64_t>(kind)), bits_(bits) {}
   Value(Kind kind, const void* first, std::size_t size)
-      : kind_(kind), size_(static_cast<std::uint32_t>(size)), bits_(std::bit_cast<std::int64_t>(first)) {}
+      : head_(std::uint64_t{size} << 32 | static_cast<std::uint64_t>(kind)),
+        bits_(std::bit_cast<std::int64_t>(first)) {}
+  std::size_t size() const { return head_ >> 32; }
   std::size_t measure() const;
   Value copyBorrowed(std::byte*& room) const;
   std::uint64_t hashOther() const;
 
-  Kind kind_ = Kind::Missing;
-  std::uint32_t size_ = 0;
+  /// The kind, and above it the size of a text or set. As two members they would be written apart and read together,
+  /// which stalls the processor whenever a function returns a value.
+  std::uint64_t head_ = 0;
   std::int64_t bits_ = 0;
 };
 
@@ -84,7 +93,11 @@ class OwnedValue {
   explicit OwnedValue(Value value) : value_(value.borrows() ? clone(value) : value) {}
   OwnedValue(const OwnedValue& other) : OwnedValue(other.value_) {}
   OwnedValue(OwnedValue&& other) noexcept : value_(std::exchange(other.value_, Value())) {}
-  OwnedValue& operator=(OwnedValue other) noexcept {
+  OwnedValue& operator=(const OwnedValue& other) {  // NOLINT(bugprone-unhandled-self-assignment): assign allows it
+    assign(*other);
+    return *this;
+  }
+  OwnedValue& operator=(OwnedValue&& other) noexcept {
     std::swap(value_, other.value_);
     return *this;
   }
@@ -92,6 +105,11 @@ class OwnedValue {
     if (value_.borrows()) release();
   }
 
+  /// One text mostly takes the place of another without allocating.
+  void assign(Value value) {
+    if (value.borrows() || value_.borrows()) return replace(value);
+    value_ = value;
+  }
   void clear() {
     if (value_.borrows()) release();
     value_ = {};
@@ -103,16 +121,11 @@ class OwnedValue {
 
  private:
   static Value clone(Value value);
+  void replace(Value value);
   void release();
 
   Value value_;
 };
-
-/// Folds `part` into a running hash.
-inline std::uint64_t mixHash(std::uint64_t hash, std::uint64_t part) {
-  const __uint128_t product = static_cast<__uint128_t>(hash ^ 0xa0761d6478bd642fULL) * (part ^ 0x9e3779b97f4a7c15ULL);
-  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
-}
 
 /// As a scenario would write it: 7, 2.5, "a", [1, "b"], 2s.
 std::string formatValue(Value value);

@@ -10,7 +10,7 @@
 
 #include "engine/file_rules.h"
 #include "engine/name_log.h"
-#include "engine/shard.h"
+#include "engine/teamwork.h"
 
 namespace termos {
 
@@ -126,7 +126,7 @@ class Engine::Implementation {
     showIdle();
   }
 
-  void showIdle() { options_.gauge->busyWith.store(EngineGauge::kNobody, std::memory_order_relaxed); }
+  void showIdle() { options_.gauge->show(EngineGauge::kNobody); }
 
   void noteTimersOf(const Shard& shard) {
     if (const std::optional<Time> due = shard.nextDue(); due && (!nextDue_ || *due < *nextDue_)) nextDue_ = due;
@@ -167,10 +167,8 @@ class Engine::Implementation {
     for (const auto& shard : shards_) shard->tidy(time);
     showIdle();
     for (FileRules& rules : rules_) rules.written().applyDue(time);
-    const auto expectLinks = [&](const Event& event) {
-      if (event.peer != NodeId::None) expectFrom(event);
-    };
-    if (!state_.apply(events, expectLinks).empty()) followChange(time);
+    const Delta delta = state_.apply(events, [&](const Event& link) { expectFrom(link); });
+    if (!delta.empty()) followChange(time, delta.size());
     for (const Event& event : events) {
       names_.note(event);
       if (!isStepEvent(event.kind)) continue;
@@ -190,16 +188,16 @@ class Engine::Implementation {
     }
   }
 
-  void followChange(Time time) {
+  void followChange(Time time, std::size_t changes) {
     for (FileRules& rules : rules_) rules.written().followPresence();
     for (FileRules& rules : rules_) rules.update(time);
-    for (const auto& shard : shards_) shard->update(time);
+    teamwork_.run(shards_, changes, [&](Shard& shard) { shard.update(time); });
     showIdle();
     state_.commit(time);
-    for (const auto& shard : shards_) {
-      shard->routeUpdates();
-      noteTimersOf(*shard);
-    }
+    const auto hasUpdates = [](const auto& shard) { return shard->hasUpdates(); };
+    const bool several = changes >= options_.sharedFrom && std::ranges::count_if(shards_, hasUpdates) > 1;
+    teamwork_.run(shards_, several ? changes : 0, [](Shard& shard) { shard.routeUpdates(); });
+    for (const auto& shard : shards_) noteTimersOf(*shard);
     for (FileRules& rules : rules_) rules.routeUpdates();
   }
 
@@ -219,6 +217,7 @@ class Engine::Implementation {
 
   EngineOptions options_;
   EngineGauge ownGauge_;
+  Teamwork teamwork_{options_};
   std::size_t scenarioCount_;
   State state_;
   std::deque<FileRules> rules_;

@@ -75,7 +75,7 @@ void FileRules::route(const Event& event, Node node) {
   for (std::size_t number = 0; number < plans_.size(); ++number) {
     const RulePlan& plan = plans_[number];
     if (plan.listener.name != event.name || plan.listener.kind != event.kind) continue;
-    evaluator_.world().gauge.busyWith.store(static_cast<std::uint32_t>(number_), std::memory_order_relaxed);
+    evaluator_.world().gauge.show(number_);
     const Scope scope{subject_, unbound_.data(), &label, &plan.listener, &event};
     const std::optional<bool> passes = evaluator_.passesFilters(scope);
     if (passes == false) continue;

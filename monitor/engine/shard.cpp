@@ -24,10 +24,11 @@ Shard::Shard(const SequencePlan& sequence, const Scenario& first, std::uint32_t 
       symbols_(symbols),
       state_(state),
       options_(options),
+      outlet_(sink),
       updates_(symbols, state),
       graphSeq_(sequence, provideFor(sequence, Needs(first, symbols, state), state, paths_, *options.gauge),
                 options.limits.matches),
-      runs_(graphSeq_, state.nodes(), options, sink) {}
+      runs_(graphSeq_, state.nodes(), options, outlet_) {}
 
 std::vector<NameId> Shard::provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs) {
   std::vector<std::pair<Label, NameId>> fieldsRead;
@@ -114,6 +115,7 @@ void Shard::endBatch(std::span<const Event> batch) {
 
 void Shard::followChanges(Time now) {
   for (auto changes = graphSeq_.nextChanges(); !changes.empty(); changes = graphSeq_.nextChanges()) {
+    effort_ += changes.size();
     for (const MatchChange& change : changes) runs_.follow(change);
     // One instant may give a vast number of changes. Once every scenario is stopped, nobody needs the rest.
     if (std::ranges::all_of(members_, [](const Member& member) { return member.subject.isStopped(); })) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "automata/runs.h"
+#include "engine/outlet.h"
 #include "engine/updates.h"
 
 namespace termos {
@@ -32,6 +33,7 @@ class Shard {
   void update(Time now);
   /// After the commit, before the other events.
   void routeUpdates();
+  bool hasUpdates() const { return !updates_.empty(); }
   /// Each send, receive and action at a node that is present.
   void route(const Event& event, Node node) {
     runs_.setTime(event.time);
@@ -50,6 +52,9 @@ class Shard {
   void endBatch(std::span<const Event> batch);
   void finish(Time now, bool strict);
 
+  Outlet& outlet() { return outlet_; }
+  /// A rough measure of how much it has had to do.
+  std::uint64_t effort() const { return effort_; }
   bool anyFailed() const { return runs_.anyFailed(); }
   std::size_t runCount() const { return runs_.count(); }
   std::size_t timerCount() const { return runs_.timerCount(); }
@@ -65,7 +70,7 @@ class Shard {
     bool dismissed = false;
   };
 
-  void showGraphSeqBusy() { options_.gauge->busyWith.store(busyCode_, std::memory_order_relaxed); }
+  void showGraphSeqBusy() { options_.gauge->show(busyCode_); }
   /// Gives Subject::updateFields.
   std::vector<NameId> provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs);
   void followChanges(Time now);
@@ -77,6 +82,8 @@ class Shard {
   Symbols& symbols_;
   State& state_;
   const EngineOptions& options_;
+  Outlet outlet_;
+  std::uint64_t effort_ = 0;
   Paths paths_;
   Updates updates_;
   GraphSeq graphSeq_;

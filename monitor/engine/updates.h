@@ -28,6 +28,7 @@ class Updates {
   void find(Time now);
   /// Those found since the last call, in the language's order. They stay valid until `forget`.
   std::span<const Update* const> take();
+  bool empty() const { return found_.empty(); }
   void forget();
 
  private:

@@ -21,7 +21,7 @@ Value Evaluator::bodyFor(Value member, const Formula& formula, const Scope& scop
   return valueOf(formula.operands[1], scope);
 }
 
-Value Evaluator::withBody(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::withBody(const Formula& formula, const Scope& scope) {
   using Kind = Expression::Kind;
   const Value given = valueOf(formula.operands[0], scope);
   if (given.isMissing()) return given;
@@ -81,10 +81,22 @@ Value Evaluator::sum(std::span<const Value> set, const Formula& formula, const S
   return total;
 }
 
+Value Evaluator::stepFrom(Value id, Node node, const Formula& closure, const Scope& scope) {
+  lastFound_ = {id, node};
+  const Value onward = bodyFor(id, closure, scope);
+  // A node that leaves loses its rows, so one whose row was read needs no note of its own.
+  if (lastRow_ == nullptr || lastRow_->node != node) cellsRead_.push_back(cell::ofNode(node));
+  return onward;
+}
+
+Value Evaluator::onwardFrom(Node node, const Formula& closure, const Scope& scope) {
+  begin();
+  enterBody(closure);
+  const Value onward = stepFrom(world_.nodes.idValue(node), node, closure, scope);
+  return onward.kind() == Value::Kind::Duration ? wrongKind("a node", onward) : onward;
+}
+
 Value Evaluator::closure(Value from, const Formula& formula, const Scope& scope) {
-  const auto membersOf = [](const Value& value) {
-    return value.kind() == Value::Kind::Set ? value.asSet() : std::span(&value, 1);
-  };
   if (walks_.size() <= formula.index) walks_.resize(formula.index + 1);
   Walk& walk = walks_[formula.index];
   walk.marks.resize(world_.nodes.count());
@@ -100,10 +112,7 @@ Value Evaluator::closure(Value from, const Formula& formula, const Scope& scope)
   for (const Value& id : membersOf(from)) visit(id, Walk::kStart);
   for (std::size_t next = 0; next < walk.stops.size(); ++next) {
     const Walk::Stop stop = walk.stops[next];
-    lastFound_ = {stop.id, stop.node};
-    const Value onward = bodyFor(stop.id, formula, scope);
-    // A node that leaves loses its rows, so one whose row was read needs no note of its own.
-    if (lastRow_ == nullptr || lastRow_->node != stop.node) cellsRead_.push_back(cell::ofNode(stop.node));
+    const Value onward = stepFrom(stop.id, stop.node, formula, scope);
     if (onward.isMissing()) return onward;
     for (const Value& id : membersOf(onward)) {
       walk.reached.push_back({id, Node::None, next});

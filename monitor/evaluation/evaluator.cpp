@@ -1,5 +1,8 @@
 // A formula is evaluated by walking its tree. An evaluation error is a missing value, which each operator passes up.
 //
+// `compute` only jumps to the function for a node's kind. Those are kept from being inlined there, since every node
+// would then pay to save the registers that the largest needs.
+//
 // The planner marks the parts of a quantifier's body that do not depend on its member (Formula::Hoisted). Such a part
 // is computed when it is first reached, so it gives no error that plain evaluation would not. Its value is then kept
 // with a stamp. Each depth of quantifier gets a new stamp when it takes its next member, and a kept value is good for
@@ -24,9 +27,12 @@ bool combinesSets(const Formula& formula) {
          (operation == Operation::Union || operation == Operation::Intersection || operation == Operation::Difference);
 }
 
+/// Such an attribute needs neither its node's id nor a note of what was read.
+bool isOfRole(const Formula& attribute) { return attribute.operands[0].kind == Kind::RoleId && !attribute.total; }
+
 }  // namespace
 
-Value Evaluator::wrongKind(std::string_view wanted, Value found) {
+[[gnu::noinline]] Value Evaluator::wrongKind(std::string_view wanted, Value found) {
   return calculator_.fail(fmt::format("expected {}, found {}", wanted, formatValue(found)));
 }
 
@@ -57,7 +63,7 @@ std::optional<bool> Evaluator::passesFilters(const Scope& scope) {
   return scope.listener->where ? test(*scope.listener->where, scope) : true;
 }
 
-Value Evaluator::recall(const Formula& formula, Formula::Hoisted hoisted, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::recall(const Formula& formula, Formula::Hoisted hoisted, const Scope& scope) {
   if (hoisted_.size() <= hoisted.slot) hoisted_.resize(hoisted.slot + 1);
   const std::uint64_t stamp = stamps_[hoisted.depth];
   if (hoisted_[hoisted.slot].stamp != stamp) {
@@ -67,16 +73,14 @@ Value Evaluator::recall(const Formula& formula, Formula::Hoisted hoisted, const 
   return hoisted_[hoisted.slot].value;
 }
 
-Value Evaluator::compute(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::compute(const Formula& formula, const Scope& scope) {
   switch (formula.kind) {
     case Kind::Constant:
       return formula.constant;
     case Kind::RoleId:
       return world_.nodes.idValue(scope.assignment.nodes[formula.index]);
-    case Kind::Variable: {
-      const Value value = scope.variable(formula.index);
-      return value.isMissing() ? calculator_.fail("a variable is not bound") : value;
-    }
+    case Kind::Variable:
+      return variable(formula, scope);
     case Kind::Member:
       return members_[formula.index];
     case Kind::Field:
@@ -102,10 +106,8 @@ Value Evaluator::compute(const Formula& formula, const Scope& scope) {
     case Kind::Connected:
     case Kind::Hops:
       return path(formula, scope);
-    case Kind::If: {
-      const std::optional<bool> holds = truth(valueOf(formula.operands[0], scope));
-      return holds ? valueOf(formula.operands[*holds ? 1 : 2], scope) : Value();
-    }
+    case Kind::If:
+      return choose(formula, scope);
     case Kind::Neighbours:
       return neighbours(formula, scope);
     case Kind::List:
@@ -127,7 +129,17 @@ Value Evaluator::compute(const Formula& formula, const Scope& scope) {
   return apply(formula, scope);
 }
 
-Value Evaluator::readEvent(const Formula& formula, const Event& event) {
+[[gnu::noinline]] Value Evaluator::variable(const Formula& formula, const Scope& scope) {
+  const Value value = scope.variable(formula.index);
+  return value.isMissing() ? calculator_.fail("a variable is not bound") : value;
+}
+
+[[gnu::noinline]] Value Evaluator::choose(const Formula& formula, const Scope& scope) {
+  const std::optional<bool> holds = truth(valueOf(formula.operands[0], scope));
+  return holds ? valueOf(formula.operands[*holds ? 1 : 2], scope) : Value();
+}
+
+[[gnu::noinline]] Value Evaluator::readEvent(const Formula& formula, const Event& event) {
   if (formula.kind == Kind::TimeOf) return Value::duration(event.time);
   if (formula.kind == Kind::PeerOf)
     return event.peer == NodeId::None ? Value::text("") : world_.symbols.node(event.peer);
@@ -138,7 +150,7 @@ Value Evaluator::readEvent(const Formula& formula, const Event& event) {
       fmt::format("'{}' has no field '{}'", world_.symbols.name(event.name), world_.symbols.name(formula.name)));
 }
 
-Value Evaluator::connect(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::connect(const Formula& formula, const Scope& scope) {
   const std::optional<bool> left = truth(valueOf(formula.operands[0], scope));
   if (!left) return {};
   if (*left == (formula.kind == Kind::Or)) return Value::boolean(formula.kind != Kind::And);
@@ -146,7 +158,7 @@ Value Evaluator::connect(const Formula& formula, const Scope& scope) {
   return right ? Value::boolean(*right) : Value();
 }
 
-Value Evaluator::list(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::list(const Formula& formula, const Scope& scope) {
   const std::span<Value> members = calculator_.arena().allocate<Value>(formula.operands.size());
   for (std::size_t i = 0; i < members.size(); ++i) {
     members[i] = valueOf(formula.operands[i], scope);
@@ -155,24 +167,32 @@ Value Evaluator::list(const Formula& formula, const Scope& scope) {
   return calculator_.makeSet(members);
 }
 
-Value Evaluator::apply(const Formula& formula, const Scope& scope) {
+/// As valueOf. A role's attribute is the commonest operand of all, and is read without a call.
+[[gnu::always_inline]] inline Value Evaluator::operandValue(const Formula& formula, const Scope& scope) {
+  if (formula.kind == Kind::Attribute && isOfRole(formula)) {
+    const Value value = attributeOfRole(formula, scope);
+    if (!value.isMissing()) return value;
+  }
+  return valueOf(formula, scope);
+}
+
+[[gnu::noinline]] Value Evaluator::apply(const Formula& formula, const Scope& scope) {
   const Operation operation = formula.operation;
-  if (formula.operands[0].kind == Kind::Neighbours &&
-      (operation == Operation::Size || operation == Operation::Includes || operation == Operation::Excludes)) {
-    return askOfNeighbours(formula, scope);
+  if (operation == Operation::Size || operation == Operation::Includes || operation == Operation::Excludes) {
+    if (formula.operands[0].kind == Kind::Neighbours) return askOfNeighbours(formula, scope);
+    if (operation != Operation::Size && combinesSets(formula.operands[0])) return askOfCombination(formula, scope);
   }
-  if ((operation == Operation::Includes || operation == Operation::Excludes) && combinesSets(formula.operands[0])) {
-    return askOfCombination(formula, scope);
-  }
-  const Value left = valueOf(formula.operands[0], scope);
+  const Value left = operandValue(formula.operands[0], scope);
   if (left.isMissing()) return left;
-  if (formula.operands.size() == 1) return calculator_.apply(formula.operation, left);
-  const Value right = valueOf(formula.operands[1], scope);
-  return right.isMissing() ? right : calculator_.apply(formula.operation, left, right);
+  if (operation == Operation::Not && left.kind() == Value::Kind::Boolean) return Value::boolean(!left.asBoolean());
+  if (formula.operands.size() == 1) return calculator_.apply(operation, left);
+  const Value right = operandValue(formula.operands[1], scope);
+  if (right.isMissing()) return right;
+  return operation == Operation::Equal ? Value::boolean(left == right) : calculator_.apply(operation, left, right);
 }
 
 /// `union(s, t) includes x` and its like, without making the set.
-Value Evaluator::askOfCombination(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::askOfCombination(const Formula& formula, const Scope& scope) {
   const Formula& combination = formula.operands[0];
   std::array<Value, 2> sets;
   for (std::size_t i = 0; i < sets.size(); ++i) {
@@ -202,7 +222,14 @@ Evaluator::NamedNode Evaluator::nodeOf(const Formula& formula, const Scope& scop
   return {id, node};
 }
 
-Value Evaluator::attribute(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::attribute(const Formula& formula, const Scope& scope) {
+  if (!isOfRole(formula)) return anyAttribute(formula, scope);
+  const Value value = attributeOfRole(formula, scope);
+  if (formula.kind == Kind::HasAttribute) return Value::boolean(!value.isMissing());
+  return value.isMissing() ? anyAttribute(formula, scope) : value;
+}
+
+[[gnu::noinline]] Value Evaluator::anyAttribute(const Formula& formula, const Scope& scope) {
   const auto [id, node] = nodeOf(formula.operands[0], scope);
   if (id.isMissing()) return id;
   const Value value = node == Node::None ? Value() : world_.nodes.attribute(node, formula.name);
@@ -213,7 +240,7 @@ Value Evaluator::attribute(const Formula& formula, const Scope& scope) {
       fmt::format("node {} has no attribute '{}'", formatNodeId(id), Names::plain(world_.symbols.name(formula.name))));
 }
 
-Value Evaluator::neighbours(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::neighbours(const Formula& formula, const Scope& scope) {
   const auto [id, node] = nodeOf(formula.operands[0], scope);
   if (id.isMissing()) return id;
   if (node == Node::None) return Value::set({});
@@ -226,7 +253,7 @@ Value Evaluator::neighbours(const Formula& formula, const Scope& scope) {
 }
 
 /// `size(neighbours(a))`, `neighbours(a) includes b` and `excludes`, without making a hub's set.
-Value Evaluator::askOfNeighbours(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::askOfNeighbours(const Formula& formula, const Scope& scope) {
   const auto [id, node] = nodeOf(formula.operands[0].operands[0], scope);
   if (id.isMissing()) return id;
   if (formula.operation == Operation::Size) {

@@ -61,6 +61,11 @@ struct Scope {
   }
 };
 
+/// A closure takes one value as it takes the set of that value. Points into `value`.
+inline std::span<const Value> membersOf(const Value& value) {
+  return value.kind() == Value::Kind::Set ? value.asSet() : std::span(&value, 1);
+}
+
 /// Evaluates formulas on the state as it is now.
 class Evaluator {
  public:
@@ -68,14 +73,11 @@ class Evaluator {
 
   /// Missing after an evaluation error, which error() explains. Valid until the next call, as are the answers below.
   Value evaluate(const Formula& formula, const Scope& scope) {
-    cellsRead_.clear();
-    lastFound_ = {};
-    lastRow_ = nullptr;
-    roleLacksAttribute_ = false;
-    if (formula.kind == Expression::Kind::Constant) return formula.constant;
-    calculator_.arena().reset();
-    return compute(formula, scope);
+    begin();
+    return formula.kind == Expression::Kind::Constant ? formula.constant : compute(formula, scope);
   }
+  /// One step of a closure that stands in no quantifier: what its body gives for a node that is present.
+  Value onwardFrom(Node node, const Formula& closure, const Scope& scope);
   /// Empty after an evaluation error, which a value that is no boolean is too.
   std::optional<bool> test(const Formula& formula, const Scope& scope) { return truth(evaluate(formula, scope)); }
   /// When a timer of the formula's length, set at `now`, is due. Empty after an evaluation error.
@@ -100,6 +102,13 @@ class Evaluator {
   const World& world() const { return world_; }
 
  private:
+  void begin() {
+    cellsRead_.clear();
+    lastFound_ = {};
+    lastRow_ = nullptr;
+    roleLacksAttribute_ = false;
+    calculator_.arena().reset();
+  }
   std::optional<bool> truth(Value value) {
     if (value.kind() == Value::Kind::Boolean) return value.asBoolean();
     if (!value.isMissing()) wrongKind("true or false", value);
@@ -107,10 +116,13 @@ class Evaluator {
   }
   Value wrongKind(std::string_view wanted, Value found);
   Value valueOf(const Formula& formula, const Scope& scope) {
+    if (formula.kind == Expression::Kind::Constant) return formula.constant;
     return formula.hoisted ? recall(formula, *formula.hoisted, scope) : compute(formula, scope);
   }
   Value recall(const Formula& formula, Formula::Hoisted hoisted, const Scope& scope);
   Value compute(const Formula& formula, const Scope& scope);
+  Value variable(const Formula& formula, const Scope& scope);
+  Value choose(const Formula& formula, const Scope& scope);
   Value readEvent(const Formula& formula, const Event& event);
   Value connect(const Formula& formula, const Scope& scope);
   Value checkedTotal(Value total) { return overflows(total) ? calculator_.fail("the total overflows") : total; }
@@ -122,9 +134,11 @@ class Evaluator {
   Value select(std::span<const Value> set, const Formula& formula, const Scope& scope);
   Value sum(std::span<const Value> set, const Formula& formula, const Scope& scope);
   Value closure(Value from, const Formula& formula, const Scope& scope);
+  Value stepFrom(Value id, Node node, const Formula& closure, const Scope& scope);
   std::optional<Value> includedIn(Value set, const Formula& quantifier, const Scope& scope);
 
   Value list(const Formula& formula, const Scope& scope);
+  Value operandValue(const Formula& formula, const Scope& scope);
   Value apply(const Formula& formula, const Scope& scope);
   Value askOfCombination(const Formula& formula, const Scope& scope);
 
@@ -135,6 +149,10 @@ class Evaluator {
   };
   NamedNode nodeOf(const Formula& formula, const Scope& scope);
   Value attribute(const Formula& formula, const Scope& scope);
+  Value attributeOfRole(const Formula& formula, const Scope& scope) const {
+    return world_.nodes.attribute(scope.assignment.nodes[formula.operands[0].index], formula.name);
+  }
+  Value anyAttribute(const Formula& formula, const Scope& scope);
   Value neighbours(const Formula& formula, const Scope& scope);
   Value askOfNeighbours(const Formula& formula, const Scope& scope);
 

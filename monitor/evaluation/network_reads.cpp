@@ -40,7 +40,7 @@ Evaluator::NamedNode Evaluator::ownerOf(const Formula& formula, const Scope& sco
   return {id, node};
 }
 
-Value Evaluator::row(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::row(const Formula& formula, const Scope& scope) {
   using Kind = Expression::Kind;
   const auto [id, node] = ownerOf(formula.operands[0], scope);
   if (id.isMissing()) return id;
@@ -69,7 +69,7 @@ Value Evaluator::row(const Formula& formula, const Scope& scope) {
       fmt::format("{} of node {} has no field '{}'", place, formatNodeId(id), world_.symbols.name(formula.name)));
 }
 
-Value Evaluator::keys(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::keys(const Formula& formula, const Scope& scope) {
   const auto [id, node] = ownerOf(formula.operands[0], scope);
   if (id.isMissing() || node == Node::None) return id.isMissing() ? id : Value::set({});
   cellsRead_.push_back(cell::ofKeys(node, formula.table));
@@ -82,7 +82,7 @@ Value Evaluator::keys(const Formula& formula, const Scope& scope) {
   return Value::set(members.first(count));
 }
 
-Value Evaluator::presentNodes() {
+[[gnu::noinline]] Value Evaluator::presentNodes() {
   cellsRead_.push_back(cell::ofAllNodes());
   const std::span<const Node> present = world_.nodes.present();
   const std::span<Value> members = calculator_.arena().allocate<Value>(present.size());
@@ -90,7 +90,7 @@ Value Evaluator::presentNodes() {
   return Value::set(members);
 }
 
-Value Evaluator::path(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::path(const Formula& formula, const Scope& scope) {
   std::array<NamedNode, 2> ends;
   bool present = true;
   for (std::size_t i = 0; i < ends.size(); ++i) {
@@ -117,7 +117,7 @@ const Position* Evaluator::positionOf(const Formula& formula, const Scope& scope
   return nullptr;
 }
 
-Value Evaluator::place(const Formula& formula, const Scope& scope) {
+[[gnu::noinline]] Value Evaluator::place(const Formula& formula, const Scope& scope) {
   const Position* from = positionOf(formula.operands[0], scope);
   if (from == nullptr) return {};
   if (formula.kind == Expression::Kind::Inside) return Value::boolean(liesIn(formula.corners, *from));

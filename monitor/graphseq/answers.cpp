@@ -1,13 +1,9 @@
 #include "graphseq/answers.h"
 
-#include <algorithm>
-
 namespace termos {
 
-Answers::Answers(const Atom& atom, const World& world)
-    : atom_(atom), variables_(atom.reads.variables), watch_(atom.reads, world) {
-  std::ranges::sort(variables_);
-  variables_.erase(std::unique(variables_.begin(), variables_.end()), variables_.end());
+Answers::Answers(const Atom& atom, const World& world) : atom_(atom), form_(atom), watch_(atom.reads, world) {
+  if (Loops::areAskedBy(atom)) loops_.emplace(atom, form_, world);
 }
 
 void Answers::drop(Answer& answer) {
@@ -18,38 +14,27 @@ void Answers::drop(Answer& answer) {
   pool_.giveBack(answer);
 }
 
-void Answers::refresh() {
+void Answers::refresh(Evaluator& evaluator) {
   outdated_.clear();
+  if (loops_) {
+    loops_->refresh(evaluator, outdated_);
+    if (loops_->gaveUp()) loops_.reset();
+  }
   watch_.refresh();
-  // A question may never come again, and yet read nothing that changes. So all are dropped whenever their number has
-  // doubled, and the searches bring back those that matter.
-  constexpr std::size_t kWorthAPurge = 16'384;
-  if (!countAfterPurge_) countAfterPurge_ = index_.size();
-  if (index_.size() > 2 * *countAfterPurge_ + kWorthAPurge) {
+  if (purges_.isDue(index_.size())) {
     for (Answer& answer : pool_.all()) {
       if (generations_[answer.number] % 2 == 1) drop(answer);
     }
-    countAfterPurge_.reset();
   }
   for (const ChangeWatch::Reader reader : watch_.readers()) {
     if (isLive(reader)) drop(pool_.all()[reader >> 32]);
   }
 }
 
-void Answers::assign(const Question& question, Assignment& assignment) const {
-  const OwnedValue* part = question.data();
-  for (const Role role : rolesIn(atom_.reads.roles)) assignment.nodes[role] = static_cast<Node>((*part++)->asInteger());
-  for (const Variable variable : variables_) assignment.values[variable] = *part++;
-}
-
 std::optional<bool> Answers::test(const Assignment& assignment, Evaluator& evaluator) {
-  asked_.clear();
-  for (const Role role : rolesIn(atom_.reads.roles)) {
-    asked_.push_back(Value::integer(static_cast<std::int64_t>(indexOf(assignment.nodes[role]))));
-  }
-  for (const Variable variable : variables_) asked_.push_back(*assignment.values[variable]);
-  std::uint64_t hash = 0;
-  for (const Value& part : asked_) hash = mixHash(hash, part.hash());
+  if (const std::optional<bool> holds = loops_ ? loops_->test(assignment, evaluator) : std::nullopt) return holds;
+  form_.write(assignment, asked_);
+  const std::uint64_t hash = ValuesHash()(asked_);
   if (const auto known = index_.find(Asked{asked_, hash}); known != index_.end()) return (*known)->holds;
 
   Answer& answer = pool_.take();
@@ -58,7 +43,7 @@ std::optional<bool> Answers::test(const Assignment& assignment, Evaluator& evalu
     generations_.push_back(0);
   }
   ++generations_[answer.number];
-  for (const Value& part : asked_) answer.question.emplace_back(part);
+  answer.question = asked_;
   answer.hash = hash;
   index_.insert(&answer);
   answer.holds = evaluator.test(atom_.formula, {assignment});

@@ -9,34 +9,26 @@
 // that atom is watched: by its answer, if it is of this kind.
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/container/inlined_vector.h>
 
 #include <optional>
 #include <vector>
 
 #include "core/pool.h"
-#include "evaluation/change_watch.h"
-#include "evaluation/evaluator.h"
-#include "plan/atoms.h"
+#include "graphseq/loops.h"
 
 namespace termos {
 
 class Answers {
  public:
-  /// The number of the node in each role that the atom names, and then the value of each variable.
-  using Question = absl::InlinedVector<OwnedValue, 2>;
-  struct Outdated {
-    Question question;
-    bool held = false;
-  };
-
   Answers(const Atom& atom, const World& world);
+  Answers(const Answers&) = delete;
+  Answers& operator=(const Answers&) = delete;
 
-  void refresh();
+  void refresh(Evaluator& evaluator);
   /// The answers that the instant dropped.
   std::span<const Outdated> outdated() const { return outdated_; }
   /// Writes the question's nodes and values to their places.
-  void assign(const Question& question, Assignment& assignment) const;
+  void assign(const Question& question, Assignment& assignment) const { form_.read(question, assignment); }
 
   /// Empty after an error that the user should hear of.
   std::optional<bool> test(const Assignment& assignment, Evaluator& evaluator);
@@ -50,7 +42,7 @@ class Answers {
     std::uint32_t number = 0;
   };
   struct Asked {
-    std::span<const Value> question;
+    const Question& question;
     std::uint64_t hash;
   };
   struct SameQuestion {
@@ -58,9 +50,7 @@ class Answers {
     std::size_t operator()(const Answer* answer) const { return answer->hash; }
     std::size_t operator()(const Asked& asked) const { return asked.hash; }
     bool operator()(const Answer* left, const Answer* right) const { return left == right; }
-    bool operator()(const Answer* answer, const Asked& asked) const {
-      return std::ranges::equal(answer->question, asked.question, {}, [](const OwnedValue& value) { return *value; });
-    }
+    bool operator()(const Answer* answer, const Asked& asked) const { return answer->question == asked.question; }
   };
 
   /// An answer's number and how many have had that number before.
@@ -71,14 +61,15 @@ class Answers {
   void drop(Answer& answer);
 
   const Atom& atom_;
-  std::vector<Variable> variables_;
+  QuestionForm form_;
+  std::optional<Loops> loops_;  ///< While it is there, it gives the answers.
   ChangeWatch watch_;
   Pool<Answer> pool_;
   std::vector<std::uint32_t> generations_;  ///< By number; odd while it is in use.
   absl::flat_hash_set<Answer*, SameQuestion, SameQuestion> index_;
-  std::vector<Value> asked_;
+  Question asked_;
   std::vector<Outdated> outdated_;
-  std::optional<std::size_t> countAfterPurge_;
+  Purges purges_;
 };
 
 }  // namespace termos

@@ -14,6 +14,7 @@ FactTable::FactTable(const FactPlan& plan, std::size_t roleCount, const World& w
 
 void FactTable::refresh(Evaluator& evaluator, std::span<const FactTable> tables) {
   if (entries_.size() < nodes_.count()) entries_.resize(nodes_.count());
+  if (plan_.kind == FactPlan::Kind::Attribute) keys_.resize(entries_.size());
   if (indexed_) places_.resize(entries_.size());
   watch_.refresh();
   due_.clear();
@@ -66,7 +67,8 @@ void FactTable::recompute(Node node, Evaluator& evaluator, std::span<const FactT
 
   Entry& entry = entries_[indexOf(node)];
   if (value == *entry.before && errs == entry.erredBefore) return;
-  entry.now = OwnedValue(value);
+  entry.now.assign(value);
+  if (plan_.kind == FactPlan::Kind::Attribute) keys_[indexOf(node)] = keyOf(value);
   entry.errsNow = errs;
   changed_.push_back(node);
   if (indexed_) places_[indexOf(node)] = {.now = list(node, value), .before = places_[indexOf(node)].now};

@@ -37,6 +37,9 @@ class FactTable {
   std::span<const Node> members() const { return members_; }
   /// Those whose value is `value` now, or was before. The first call builds an index, which is then kept up.
   std::span<const Node> membersWith(Value value);
+  /// Of an attribute, by node: keyOf its value now. Nodes whose keys differ have different values.
+  std::span<const std::uint32_t> keys() const { return keys_; }
+  static std::uint32_t keyOf(Value value) { return static_cast<std::uint32_t>(mixHash(0, value.hash())); }
   std::span<const Node> changed() const { return changed_; }
   /// The last instant that changed any entry.
   Time changedAt() const { return changedAt_; }
@@ -65,6 +68,7 @@ class FactTable {
   ChangeWatch watch_;
   Assignment subject_;
   std::vector<Entry> entries_;
+  std::vector<std::uint32_t> keys_;
   std::vector<Node> members_;
   std::vector<Node> changed_;
   Time changedAt_ = kBeforeAll;

@@ -62,11 +62,12 @@ void GraphSeq::update(Time now) {
   now_ = now;
   searcher_.refresh(now);
   findTouched();
+  chooseSweeps();
   nextTouched_ = nextSweep_ = nextSeed_ = 0;
 }
 
 std::span<const MatchChange> GraphSeq::nextChanges() {
-  const auto workIsLeft = [&] { return nextTouched_ < touched_.size() || nextSweep_ < sweeps_.size(); };
+  const auto workIsLeft = [&] { return nextTouched_ < touched_.size() || nextSweep_ < dueSweeps_.size(); };
   do {
     if (std::exchange(changesGiven_, false)) changes_.clear();
     if (changes_.empty()) settle();
@@ -84,8 +85,20 @@ void GraphSeq::commit(Time now) {
   for (const Node node : world_.nodes.departed()) store_.trim(node);
 }
 
+void GraphSeq::chooseSweeps() {
+  constexpr std::size_t kWorthACensus = 32;
+  dueSweeps_ = sweeps_;
+  if (sequence_.onDemand || world_.nodes.changed().size() < kWorthACensus) return;
+  for (const Census& census : questions_.censuses()) {
+    if (2 * searcher_.predicateOf(*census.predicate).affected().size() < world_.nodes.presentCount()) continue;
+    census_.plan = &census.plan;
+    dueSweeps_ = {&census_, 1};
+    return;
+  }
+}
+
 void GraphSeq::continueSweep() {
-  const auto [kind, plan] = sweeps_[nextSweep_];
+  const auto [kind, plan] = dueSweeps_[nextSweep_];
   Assignment assignment = root_.assignment;
   std::optional<std::size_t> pausedAt;
   if (kind == Sweep::Kind::Counts) {
@@ -101,12 +114,11 @@ void GraphSeq::continueSweep() {
 
 void GraphSeq::open(const Assignment& assignment) {
   // Without dates, a search also finds the windows that were open already. Those are all stored, under their nodes.
-  if (!sequence_.firstIsDated && store_.findNamed(assignment) != nullptr) return;
-  Match& match = store_.create(assignment);
-  match.opened = now_;
-  match.primary = true;
-  if (!sequence_.firstIsDated) store_.name(match);
-  arrive(match);
+  Match* match = sequence_.firstIsDated ? &store_.create(assignment) : store_.createNamed(assignment);
+  if (match == nullptr) return;
+  match->opened = now_;
+  match->primary = true;
+  arrive(*match);
 }
 
 const ChangeSearches& GraphSeq::searchesFor(Match& match) {

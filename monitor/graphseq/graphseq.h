@@ -2,7 +2,7 @@
 
 // Incremental GraphSeq: where does a sequence of configurations occur in a changing network?
 //
-// The papers search every snapshot anew. Here an instant costs only what it changed, by three ideas.
+// An offline checker searches every snapshot anew. Here an instant costs only what it changed, by three ideas.
 //
 // Dates. A configuration is a conjunction of atoms, and the state dates most atoms: it knows since when a link has had
 // its label, a pair has had no link, a node has passed a filter. So a window need not be stored to be known: it opened
@@ -132,6 +132,7 @@ class GraphSeq {
   /// Empty if the sequence has no key variable, or the assignment no value for it.
   std::optional<std::uint32_t> keyOf(const Assignment& assignment) const;
 
+  void chooseSweeps();
   void continueSweep();
   void open(const Assignment& assignment);
   const ChangeSearches& searchesFor(Match& match);
@@ -170,6 +171,9 @@ class GraphSeq {
   // The instant in hand.
   Time now_ = 0;
   std::vector<Match*> touched_;
+  std::vector<std::uint64_t> touchedNodes_;  ///< By node: the last visit that touched all its matches.
+  Sweep census_{Sweep::Kind::Opens, nullptr};
+  std::span<const Sweep> dueSweeps_;  ///< `sweeps_`, or `census_`.
   std::size_t nextTouched_ = 0;
   std::size_t nextSweep_ = SIZE_MAX;
   std::size_t nextSeed_ = 0;

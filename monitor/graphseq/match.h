@@ -31,7 +31,7 @@ struct Match {
   bool inUse = false;
   bool stored = false;
   bool startsRuns = false;  ///< It is stored where starting events will find it.
-  bool named = false;       ///< MatchStore::findNamed gives it for its nodes.
+  bool named = false;       ///< It stands in the way of MatchStore::createNamed.
   bool idle = false;        ///< Its last holder has let go, and it is listed to be dropped.
   bool unsettled = false;   ///< It is in the current list of changes, after which it is stored or dropped.
   bool inherits = false;    ///< It was split from a match with holders, who have yet to hear of that.

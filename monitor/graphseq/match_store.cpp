@@ -71,15 +71,16 @@ void MatchStore::unstore(Match& match) {
   }
 }
 
-void MatchStore::name(Match& match) {
-  match.named = true;
-  match.nameHash = SameName()(match.assignment);
-  named_.insert(&match);
-}
-
-Match* MatchStore::findNamed(const Assignment& assignment) const {
-  const auto entry = named_.find(assignment);
-  return entry == named_.end() ? nullptr : *entry;
+Match* MatchStore::createNamed(const Assignment& assignment) {
+  const Name name{assignment, mixHash(SameNodes()(assignment), ValuesHash()(assignment.values))};
+  Match* created = nullptr;
+  named_.lazy_emplace(name, [&](const auto& insert) {
+    created = &create(assignment);
+    created->named = true;
+    created->nameHash = name.hash;
+    insert(created);
+  });
+  return created;
 }
 
 }  // namespace termos

@@ -80,9 +80,8 @@ class MatchStore {
     for (MatchesByNode* lists : {&bound_, &withFreeRoles_, &starters_}) lists->trim(node);
   }
 
-  /// Makes it the one that findNamed gives for its nodes and values, until it is unstored or destroyed.
-  void name(Match& match);
-  Match* findNamed(const Assignment& assignment) const;
+  /// Null if it has made one with these nodes and values already, which has not been unstored or destroyed since.
+  Match* createNamed(const Assignment& assignment);
 
   const MatchesByNode& bound() const { return bound_; }
   const MatchesByNode& withFreeRoles() const { return withFreeRoles_; }
@@ -91,16 +90,19 @@ class MatchStore {
   std::span<Match* const> roaming() const { return roaming_; }
 
  private:
+  struct Name {
+    const Assignment& assignment;
+    std::uint64_t hash;
+  };
   /// By nodes and values. A match keeps its hash, since it may gain values just before it loses its name.
   struct SameName {
     using is_transparent = void;  // NOLINT(readability-identifier-naming)
     std::size_t operator()(const Match* match) const { return match->nameHash; }
-    std::size_t operator()(const Assignment& assignment) const {
-      return mixHash(SameNodes()(assignment), ValuesHash()(assignment.values));
-    }
+    std::size_t operator()(const Name& name) const { return name.hash; }
     bool operator()(const Match* left, const Match* right) const { return left == right; }
-    bool operator()(const Match* match, const Assignment& assignment) const {
-      return match->assignment.nodes == assignment.nodes && match->assignment.values == assignment.values;
+    bool operator()(const Match* match, const Name& name) const {
+      return match->nameHash == name.hash && match->assignment.nodes == name.assignment.nodes &&
+             match->assignment.values == name.assignment.values;
     }
   };
 

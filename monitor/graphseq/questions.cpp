@@ -88,6 +88,10 @@ void Questions::planBeginnings() {
       fromNode.seed = seed;
       fromNode.seedRole = role;
       beginnings_.push_back(planSearch(std::move(fromNode)));
+      if (contains(first.absent, role)) continue;
+      Level& everyNode = censuses_.emplace_back(Census{seed, beginnings_.back()}).plan.levels.front();
+      everyNode.source = Level::Source::Members;
+      everyNode.facts = {kPresence};
     }
   }
 }

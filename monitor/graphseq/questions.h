@@ -28,6 +28,14 @@ struct ChangeSearches {
   bool roamsOnLinks = false;
 };
 
+/// The search from a predicate's changed nodes, but from every node. It finds all assignments for which the first
+/// configuration holds. When most nodes have changed, as in a step of a traffic simulation, it does once what each of
+/// the searches from seeds would do again.
+struct Census {
+  const Atom* predicate;
+  SearchPlan plan;
+};
+
 class Questions {
  public:
   explicit Questions(const SequencePlan& sequence);
@@ -35,6 +43,8 @@ class Questions {
   /// The assignments for which the first configuration has just begun to hold. Unless it is dated, they may come
   /// twice, and with others that merely still hold.
   const std::vector<SearchPlan>& beginnings() const { return beginnings_; }
+  /// Any of them can stand in for all the beginnings.
+  const std::vector<Census>& censuses() const { return censuses_; }
 
   const ChangeSearches& changes(std::size_t stage, RoleSet free, bool inGap);
 
@@ -60,6 +70,7 @@ class Questions {
   const SequencePlan& sequence_;
   RoleSet all_;
   std::vector<SearchPlan> beginnings_;
+  std::vector<Census> censuses_;
   absl::flat_hash_map<std::tuple<std::size_t, RoleSet, bool>, std::unique_ptr<ChangeSearches>> changes_;
   std::vector<Completion> completions_;  ///< Seldom more than a few.
 };

@@ -27,6 +27,9 @@ bool linkMeets(const std::vector<Condition>& conditions, NameId before, NameId n
   });
 }
 
+/// In place of what stateOf gives: no LinkTable has this bit.
+constexpr unsigned kRuledOut = 4;
+
 unsigned stateOf(NameId before, NameId now) {
   return static_cast<unsigned>(before != NameId::None) | static_cast<unsigned>(now != NameId::None) << 1U;
 }
@@ -125,17 +128,23 @@ struct Searcher::Walk {
   }
 
   /// Pushes the peers whose links pass the level's tables. It has no branch on the data: half of them would be
-  /// mispredicted.
+  /// mispredicted. It sets a bit for each instead, 64 links at a time.
   template <typename ThirdState>
   void pushPeers(const Level& level, std::span<const Adjacent> links, ThirdState thirdState) {
     Node* top = reserve(links.size());
     const unsigned table = level.table;
     const unsigned thirdTable = level.thirdTable;
-    for (const Adjacent& link : links) {
-      *top = link.peer;
-      const bool labelled = level.onLink.empty() || linkMeets(level.onLink, link.before, link.now);
-      top += table >> stateOf(link.before, link.now) & thirdTable >> thirdState(link.peer) &
-             static_cast<unsigned>(labelled);
+    for (std::size_t first = 0; first < links.size(); first += 64) {
+      const std::span<const Adjacent> some = links.subspan(first, std::min<std::size_t>(64, links.size() - first));
+      std::uint64_t passed = 0;
+      for (std::size_t i = some.size(); i-- > 0;) {
+        passed =
+            2 * passed + (table >> stateOf(some[i].before, some[i].now) & thirdTable >> thirdState(some[i].peer) & 1U);
+      }
+      for (; passed != 0; passed &= passed - 1) {
+        const Adjacent& link = some[std::countr_zero(passed)];
+        if (level.onLink.empty() || linkMeets(level.onLink, link.before, link.now)) *top++ = link.peer;
+      }
     }
     searcher.candidatesTop_ = static_cast<std::size_t>(top - searcher.candidates_.data());
   }
@@ -143,17 +152,16 @@ struct Searcher::Walk {
   /// The same, where the level also asks about each peer's link to `third`. Marking the third's peers first makes that
   /// one read for each, unless the third has so many links that searching its list is quicker.
   void pushPeersBeside(const Level& level, std::span<const Adjacent> links, Node third) {
-    constexpr std::uint8_t kItself = 4;  // No table has this bit.
     const std::span<const Adjacent> thirdLinks = searcher.world_.links->of(third);
     if (thirdLinks.size() > 8 * links.size()) {
       return pushPeers(level, links, [&](Node peer) -> unsigned {
         const Adjacent* link = searcher.world_.links->find(peer, third);
-        return peer == third ? kItself : link != nullptr ? stateOf(link->before, link->now) : 0;
+        return peer == third ? kRuledOut : link != nullptr ? stateOf(link->before, link->now) : 0;
       });
     }
     std::uint8_t* marks = searcher.marks_.data();
     for (const Adjacent& link : thirdLinks) marks[indexOf(link.peer)] = stateOf(link.before, link.now);
-    marks[indexOf(third)] = kItself;
+    marks[indexOf(third)] = kRuledOut;
     pushPeers(level, links, [marks](Node peer) { return marks[indexOf(peer)]; });
     for (const Adjacent& link : thirdLinks) marks[indexOf(link.peer)] = 0;
     marks[indexOf(third)] = 0;
@@ -164,6 +172,10 @@ struct Searcher::Walk {
     const std::span<const Adjacent> links = searcher.world_.links->of(assignment.nodes[level.other]);
     if (level.third) {
       pushPeersBeside(level, links, assignment.nodes[*level.third]);
+    } else if (level.sieve != nullptr) {
+      const std::uint32_t* keys = searcher.facts_[level.sieve->fact].keys().data();
+      const std::uint32_t wanted = FactTable::keyOf(*assignment.values[level.sieve->variable.value_or(0)]);
+      pushPeers(level, links, [&](Node peer) { return keys[indexOf(peer)] == wanted ? 0U : kRuledOut; });
     } else {
       pushPeers(level, links, [](Node) { return 0U; });
     }
@@ -217,7 +229,7 @@ struct Searcher::Walk {
 
   void tryOutdated(const Level& level) {
     const Answers& answers = *searcher.answersOf_[level.atom->id];
-    forEach(level, answers.outdated(), [&](const Answers::Outdated& outdated) {
+    forEach(level, answers.outdated(), [&](const Outdated& outdated) {
       answers.assign(outdated.question, assignment);
       proceed(level);
     });
@@ -287,7 +299,7 @@ void Searcher::refresh(Time now) {
     }
   }
   for (Predicate& predicate : predicates_) predicate.refresh(evaluator_);
-  for (Answers& answers : answers_) answers.refresh();
+  for (Answers& answers : answers_) answers.refresh(evaluator_);
   rows_.refresh();
 }
 
@@ -365,10 +377,11 @@ inline std::optional<bool> Searcher::meets(const Condition& condition, Assignmen
 bool Searcher::meetsWithVariable(const Condition& condition, Assignment& assignment, Value before, Value now) {
   OwnedValue& value = assignment.values[condition.atom->variable.value_or(0)];
   if (condition.binds) {
-    value = OwnedValue(condition.when == When::Before ? before : now);
+    value.assign(condition.when == When::Before ? before : now);
     if (value->isMissing()) return false;
   }
-  return isMet(condition, before == *value, now == *value);
+  return isMet(condition, condition.when != When::Now && before == *value,
+               condition.when != When::Before && now == *value);
 }
 
 Value Searcher::labelValue(NameId label) const {
@@ -379,8 +392,8 @@ Time Searcher::since(const Atom& atom, const Assignment& assignment) const {
   const Node node = assignment.nodes[atom.role];
   if (!atom.isPair()) return facts_[atom.fact].of(node).since;
   if (atom.kind == Atom::Kind::NoLink) return world_.links->lostAt(node, assignment.nodes[atom.other]);
-  const Adjacent* link = world_.links->find(node, assignment.nodes[atom.other]);
-  return atom.labels.empty() && !atom.variable ? link->linkedSince : link->labelSince;
+  const LinkDates& dates = world_.links->datesOf(*world_.links->find(node, assignment.nodes[atom.other]));
+  return atom.labels.empty() && !atom.variable ? dates.linkedSince : dates.labelSince;
 }
 
 }  // namespace termos

@@ -32,6 +32,7 @@ class Searcher {
   void setTime(Time now) { now_ = now; }
   const std::vector<FactTable>& facts() const { return facts_; }
   const std::deque<Predicate>& predicates() const { return predicates_; }
+  const Predicate& predicateOf(const Atom& atom) const { return *predicateOf_[atom.id]; }
   const std::deque<Answers>& answers() const { return answers_; }
   std::span<const ErrorCount> errors() const { return errors_; }
 

@@ -14,10 +14,10 @@ bool asksFor(const Condition& condition, Atom::Kind kind) { return condition.ato
 
 /// Conditions that can bind a variable go first, and the dearest last.
 int rank(const Condition& condition) {
-  if (condition.atom->kind == Atom::Kind::Predicate) return 3;
-  if (condition.atom->kind == Atom::Kind::Row) return 2;
-  if (condition.atom->variable) return condition.negated ? 2 : 1;
-  return condition.atom->isPair() && !condition.negated ? 1 : 0;
+  if (condition.atom->kind == Atom::Kind::Predicate) return 4;
+  if (condition.atom->kind == Atom::Kind::Row) return 3;
+  if (condition.atom->variable) return condition.negated ? 3 : 1;
+  return condition.atom->isPair() && !condition.negated ? 2 : 0;
 }
 
 LinkTable tableOf(const Condition& condition) {
@@ -221,7 +221,18 @@ class Planner {
     return level.source == Source::Neighbours || level.source == Source::ChangedLinks;
   }
 
+  const Atom* sieveFor(Role role) const {
+    for (const Condition& condition : query_.conditions) {
+      const Atom& atom = *condition.atom;
+      const bool isKnown = atom.variable && query_.boundVariables[*atom.variable];
+      if (asksFor(condition, Atom::Kind::Fact) && atom.role == role && isKnown && condition.when != When::Before)
+        return &atom;
+    }
+    return nullptr;
+  }
+
   void add(Level level) {
+    if (level.source == Source::Neighbours) level.sieve = sieveFor(level.role);
     for (const Role role : rolesIn(bound_)) {
       if (level.source != Source::Neighbours || role != level.other) level.distinctFrom.push_back(role);
     }

@@ -74,6 +74,9 @@ struct Level {
   /// That pass also rules out its own node, so it is not in `distinctFrom`.
   std::optional<Role> third;
   LinkTable thirdTable = kAnyLink;
+  /// For Neighbours: one of `conditions`, an attribute that must now equal a bound variable. Its keys sift out most
+  /// peers.
+  const Atom* sieve = nullptr;
   std::vector<Condition> conditions;
   // For rows.
   Condition row;

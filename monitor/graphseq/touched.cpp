@@ -28,6 +28,7 @@ void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries, Node alsoHol
 void GraphSeq::touchAtLinks() {
   for (const LinkChange& change : world_.links->changes()) {
     if (change.before == change.now) continue;
+    if (touchedNodes_[indexOf(change.a)] == visit_ && touchedNodes_[indexOf(change.b)] == visit_) continue;
     touch(store_.withFreeRoles().at(change.a));
     touch(store_.withFreeRoles().at(change.b));
     const auto atA = store_.bound().at(change.a);
@@ -90,8 +91,10 @@ void GraphSeq::findTouched() {
   touched_.clear();
   ++visit_;
   if (store_.count() == 0) return;
+  touchedNodes_.resize(world_.nodes.count());
   const auto touchAtAll = [&](std::span<const Node> nodes) {
     for (const Node node : nodes) {
+      if (std::exchange(touchedNodes_[indexOf(node)], visit_) == visit_) continue;
       touch(store_.bound().at(node));
       touch(store_.withFreeRoles().at(node));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The symbolic automaton of the 2010 paper. A state is a cut of the partial order: the steps that are done, with
+// The automaton of a sequence diagram. A state is a cut of the partial order: the steps that are done, with
 // those of operands that were not picked counted as done. Variables, due times and counts live in the run.
 //
 // A `par` of n messages has 3^n cuts, so a state is built when a run first reaches it, and can be forgotten again.

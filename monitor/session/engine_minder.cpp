@@ -1,23 +1,18 @@
 #include "session/engine_minder.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <utility>
 
 namespace termos {
 
-EngineMinder::EngineMinder(EngineGauge& gauge, const Engine& engine, const Interrupted& interrupted)
-    : gauge_(gauge), engine_(engine), interrupted_(interrupted), seconds_(2 * engine.shardLeaders().size()) {
-  pthread_getcpuclockid(pthread_self(), &engineClock_);
+EngineMinder::EngineMinder(EngineGauge& gauge, const Engine& engine, const Crew& crew, const Interrupted& interrupted)
+    : gauge_(gauge),
+      engine_(engine),
+      crew_(crew),
+      interrupted_(interrupted),
+      seconds_(2 * engine.shardLeaders().size()) {
   thread_ = std::jthread([this](const std::stop_token& stop) { mind(stop); });
-}
-
-double EngineMinder::processorSeconds() const {
-  timespec time{};
-  clock_gettime(engineClock_, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
 void EngineMinder::mind(const std::stop_token& stop) {
@@ -29,12 +24,19 @@ void EngineMinder::mind(const std::stop_token& stop) {
   std::optional<Clock::time_point> interruptedAt;
   std::condition_variable_any stopped;
   std::unique_lock lock(mutex_);
-  for (double before = processorSeconds(); !stop.stop_requested();) {
+  std::vector<double> before;
+  for (std::size_t seat = 0; seat < crew_.seats(); ++seat) before.push_back(crew_.processorSeconds(seat));
+  while (!stop.stop_requested()) {
     stopped.wait_for(lock, stop, kPeriod, [] { return false; });
-    const double now = processorSeconds();
-    const double spent = now - std::exchange(before, now);
-    totalSeconds_ += spent;
-    if (const std::uint32_t busyWith = gauge_.busyWith; busyWith < seconds_.size()) seconds_[busyWith] += spent;
+    for (std::size_t seat = 0; seat < before.size(); ++seat) {
+      const std::uint32_t busyWith = gauge_.seats[seat].busyWith;
+      // A helper works only for scenarios, so its time waits for the next one that it is seen with.
+      if (seat > 0 && busyWith == EngineGauge::kNobody) continue;
+      const double now = crew_.processorSeconds(seat);
+      const double spent = now - std::exchange(before[seat], now);
+      totalSeconds_ += spent;
+      if (busyWith < seconds_.size()) seconds_[busyWith] += spent;
+    }
     if (!interruptedAt && interrupted_()) interruptedAt = Clock::now();
     if (interruptedAt && Clock::now() - *interruptedAt >= kPatience) gauge_.abandon = true;
   }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <ctime>
 #include <mutex>
 #include <optional>
 #include <thread>
 #include <vector>
 
+#include "core/crew.h"
 #include "engine/engine.h"
 #include "report/summary.h"
 #include "session/pump.h"
@@ -17,28 +17,27 @@ namespace termos {
 /// the engine drop its work if an interrupt has gone unheeded for too long.
 class EngineMinder {
  public:
-  /// On the engine's thread. Keeps its references.
-  EngineMinder(EngineGauge& gauge, const Engine& engine, const Interrupted& interrupted);
+  /// Keeps its references. The engine's thread made `crew`.
+  EngineMinder(EngineGauge& gauge, const Engine& engine, const Crew& crew, const Interrupted& interrupted);
 
   /// On the engine's thread. Empty unless the run was slow, and most of its time went to one scenario or one shard.
   std::optional<Slowness> slowness() const;
 
  private:
   void mind(const std::stop_token& stop);
-  double processorSeconds() const;
 
   EngineGauge& gauge_;
   const Engine& engine_;
+  const Crew& crew_;
   const Interrupted& interrupted_;
-  clockid_t engineClock_{};
   mutable std::mutex mutex_;
-  std::vector<double> seconds_;  ///< By EngineGauge::busyWith.
+  std::vector<double> seconds_;  ///< By EngineGauge::Seat::busyWith.
   double totalSeconds_ = 0;
   std::jthread thread_;
 };
 
 /// The scenario that took most of `total` seconds or else the scenarios of such a shard, if the run was slow. `seconds`
-/// is indexed by EngineGauge::busyWith, and `leaders` is Engine::shardLeaders.
+/// is indexed by EngineGauge::Seat::busyWith, and `leaders` is Engine::shardLeaders.
 std::optional<Slowness> findSlowness(std::span<const double> seconds, double total, std::uint64_t events,
                                      std::span<const std::size_t> leaders);
 

@@ -18,7 +18,8 @@ MatchListing::MatchListing(std::span<const Scenario> scenarios, Symbols& symbols
 
 Remarks MatchListing::run(EventSource& source, const Interrupted& interrupted) {
   out_.begin();
-  const EngineMinder minder(gauge_, engine_, interrupted);
+  const Crew alone(1);
+  const EngineMinder minder(gauge_, engine_, alone, interrupted);
   Metronome readerCheck(std::chrono::milliseconds(100));
   const Ending ending = pump(source, interrupted, [&](const Batch& batch) {
     engine_.handle(batch);

@@ -22,7 +22,7 @@ OutputOptions checkedOutputs(const OutputOptions& outputs, const ScenarioSet& sc
 }
 
 EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup& setup, const Outputs& outputs,
-                               EngineGauge& gauge) {
+                               EngineGauge& gauge, Crew& crew) {
   std::bitset<kOutcomeCount> raised = outputs.written();
   return {.raised = raised.set(indexOf(Outcome::Fail)).set(indexOf(Outcome::Error)),
           .sampledWitnesses = setup.sampledWitnesses,
@@ -31,7 +31,13 @@ EngineOptions engineOptionsFor(const SessionOptions& options, const SessionSetup
           .failFast = options.failFast,
           .limits = options.limits,
           .gauge = &gauge,
-          .passDetails = options.outputs.passDetails};
+          .passDetails = options.outputs.passDetails,
+          .crew = crew.seats() > 1 ? &crew : nullptr};
+}
+
+std::size_t seatsFor(const SessionOptions& options, const SessionSetup& setup) {
+  const std::size_t cores = std::thread::hardware_concurrency();
+  return std::min(options.threads, setup.live && cores > 1 ? cores - 1 : cores);
 }
 
 bool isBrokenOff(const Remark& doubt) {
@@ -56,7 +62,8 @@ class Session::Implementation final : public ResultSink {
       : scenarios(std::move(set)),
         options_(options),
         outputs_(checkedOutputs(options.outputs, scenarios, setup), scenarios.scenarios, symbols),
-        engineOptions_(engineOptionsFor(options, setup, outputs_, gauge_)),
+        crew_(seatsFor(options, setup)),
+        engineOptions_(engineOptionsFor(options, setup, outputs_, gauge_, crew_)),
         engine_(std::make_unique<Engine>(scenarios.scenarios, symbols, engineOptions_, *this)),
         sendsOnly_(setup.sendsOnly) {
     if ((!options.sendsOnly && !sendsOnly_) || std::ranges::none_of(scenarios.scenarios, needsReceives)) return;
@@ -67,7 +74,7 @@ class Session::Implementation final : public ResultSink {
 
   Summary run(EventSource& source, const Interrupted& interrupted) {
     interrupted_ = interrupted;
-    minder_.emplace(gauge_, *engine_, interrupted_);
+    minder_.emplace(gauge_, *engine_, crew_, interrupted_);
     const absl::Cleanup stopMinding = [this] { minder_.reset(); };
     std::optional<InputRemark> stop;
     std::optional<std::string> error;
@@ -114,7 +121,7 @@ class Session::Implementation final : public ResultSink {
     if (engineOnSends_ && (options_.sendsOnly || *sendsOnly_)) {
       minder_.reset();
       engine_ = std::move(engineOnSends_);
-      minder_.emplace(gauge_, *engine_, interrupted_);
+      minder_.emplace(gauge_, *engine_, crew_, interrupted_);
       setAside_ = true;
     }
     // Observers first: one of them may yet refuse the run.
@@ -168,6 +175,7 @@ class Session::Implementation final : public ResultSink {
   SessionOptions options_;
   Outputs outputs_;
   EngineGauge gauge_;
+  Crew crew_;
   EngineOptions engineOptions_;
   std::vector<Scenario> scenariosOnSends_;
   std::unique_ptr<Engine> engine_;

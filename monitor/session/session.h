@@ -20,7 +20,7 @@ struct SessionOptions {
   bool requireCoverage = false;
   bool sendsOnly = false;      ///< The input cannot show receives, so the scenarios that need them are not judged.
   bool untilFirstEnd = false;  ///< For whoever merges the sources.
-  std::size_t threads = 2;     ///< For whoever makes the source: above 1, it is read on a thread of its own.
+  std::size_t threads = 2;     ///< For the engine. Above 1, whoever makes the source also gives that one of its own.
   EngineLimits limits;
 };
 
@@ -51,6 +51,7 @@ struct SessionSetup {
   std::size_t sampledWitnesses = 0;       ///< How many of each other outcome observers get, besides fails and errors.
   /// If it is set when the input begins, that counts as SessionOptions::sendsOnly.
   std::shared_ptr<const std::atomic<bool>> sendsOnly;
+  bool live = false;  ///< The engine leaves a core to the source.
 };
 
 /// One check from start to end: it feeds a source to the engine, writes the result files and decides the outcome.

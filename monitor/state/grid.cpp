@@ -10,7 +10,9 @@ Grid::Grid(double squaredRange)
 
 std::int32_t Grid::cellOf(double coordinate) const {
   constexpr double kOutermost = 1e9;
-  return static_cast<std::int32_t>(std::floor(std::clamp(coordinate / width_, -kOutermost, kOutermost)));
+  const double cells = std::clamp(coordinate / width_, -kOutermost, kOutermost);
+  const auto whole = static_cast<std::int32_t>(cells);
+  return cells < whole ? whole - 1 : whole;
 }
 
 Grid::Cell& Grid::findOrAdd(std::int32_t column, std::int32_t row) {
@@ -27,18 +29,20 @@ Grid::Cell& Grid::findOrAdd(std::int32_t column, std::int32_t row) {
   return cell;
 }
 
-void Grid::place(Node node, const Position& position) {
+bool Grid::place(Node node, const Position& position) {
   if (places_.size() <= indexOf(node)) places_.resize(indexOf(node) + 1);
   Place& place = places_[indexOf(node)];
   const std::int32_t column = cellOf(position.x);
   const std::int32_t row = cellOf(position.y);
-  if (place.cell == nullptr || place.cell->column != column || place.cell->row != row) {
+  const bool isNew = place.cell == nullptr || place.cell->column != column || place.cell->row != row;
+  if (isNew) {
     remove(node);
     Cell& cell = findOrAdd(column, row);
     place = {&cell, static_cast<std::uint32_t>(cell.members.size())};
     cell.members.emplace_back().node = node;
   }
   place.cell->members[place.index].position = position;
+  return isNew;
 }
 
 void Grid::remove(Node node) {
@@ -61,17 +65,16 @@ std::span<Grid::Near> Grid::near(Node node) {
   const Position centre = home->members[index].position;
   const double squaredRange = squaredRange_;
   std::size_t count = 0;
-  for (const Cell* cell : home->around) {
-    if (cell == nullptr) continue;
-    if (found_.size() < count + cell->members.size()) found_.resize(2 * (count + cell->members.size()));
+  forEachAround(node, [&](std::span<const Member> members) {
+    if (found_.size() < count + members.size()) found_.resize(2 * (count + members.size()));
     Near* found = found_.data();
     // No branch on the distance: a third of them would be mispredicted.
-    for (const Member& member : cell->members) {
+    for (const Member& member : members) {
       const double squared = squaredDistance(centre, member.position);
       found[count] = {member.node, squared};
       count += squared <= squaredRange ? 1 : 0;
     }
-  }
+  });
   return {found_.data(), count};
 }
 

@@ -16,7 +16,8 @@ class Grid {
  public:
   explicit Grid(double squaredRange);
 
-  void place(Node node, const Position& position);
+  /// True if it is new to its cell.
+  bool place(Node node, const Position& position);
   void remove(Node node);
 
   struct Near {
@@ -26,11 +27,20 @@ class Grid {
   /// The nodes within range of `node`, which has a place, itself included. Valid until the next call.
   std::span<Near> near(Node node);
 
- private:
   struct Member {
     Position position;
     Node node;
   };
+  // For a node that has a place. Both include the node itself.
+  std::span<const Member> sharingCellWith(Node node) const { return places_[indexOf(node)].cell->members; }
+  /// Calls `visit` with the members of each of the nine cells.
+  void forEachAround(Node node, const auto& visit) const {
+    for (const Cell* cell : places_[indexOf(node)].cell->around) {
+      if (cell != nullptr) visit(cell->members);
+    }
+  }
+
+ private:
   struct Cell {
     std::int32_t column = 0;
     std::int32_t row = 0;

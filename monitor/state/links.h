@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,10 +16,14 @@ namespace termos {
 struct Adjacent {
   Node peer = Node::None;
   NameId now = NameId::None;
-  NameId before = NameId::None;       ///< Before the current instant.
-  std::uint32_t change = UINT32_MAX;  ///< Its place among the instant's changes.
-  Time linkedSince = 0;               ///< Since when the pair has had any link, as of before the current instant.
-  Time labelSince = 0;                ///< Since when it has had the label `before`.
+  NameId before = NameId::None;  ///< Before the current instant.
+  std::uint32_t pair = 0;        ///< The place of what both ends share.
+};
+
+/// As they were before the current instant.
+struct LinkDates {
+  Time linkedSince = 0;  ///< Since when the pair has had any link.
+  Time labelSince = 0;   ///< Since when it has had the label `before`.
 };
 
 /// `before` and `now` are equal if the instant undid its own change.
@@ -35,14 +40,18 @@ class Links {
   /// Keeps the time at which each pair lost its link, until `grace` after one of the two has left.
   void rememberLosses(Duration grace) { grace_ = std::max(grace, grace_.value_or(0)); }
 
-  /// Sorted by peer, unless the node is a hub, with some hundreds of links or more. Their order then follows from the
-  /// order of the changes.
+  /// In an order that follows from the order of the changes.
   std::span<const Adjacent> of(Node node) const { return lists_[indexOf(node)].ends; }
+  /// The end at `a`, or null.
   const Adjacent* find(Node a, Node b) const {
     const List& list = lists_[indexOf(a)];
-    const std::size_t place = list.hubPlaces ? placeInHub(list, b) : placeInSorted(list.ends, b);
-    return place < list.ends.size() && list.ends[place].peer == b ? &list.ends[place] : nullptr;
+    if (list.hubPlaces) return findInHub(list, b);
+    for (const Adjacent& link : list.ends) {
+      if (link.peer == b) return &link;
+    }
+    return nullptr;
   }
+  const LinkDates& datesOf(const Adjacent& link) const { return pairs_[link.pair].dates; }
   /// False only for a node that has appeared in an instant which is still being applied.
   bool lists(Node node) const { return indexOf(node) < lists_.size(); }
   /// How many links the node has now.
@@ -62,55 +71,37 @@ class Links {
   /// Ends the instant: "before" becomes what is now.
   void commit(Time time, const Nodes& nodes);
 
-  /// For a caller that goes through whole lists with the next four calls, which change one end at a time. It makes the
-  /// two ends agree, notes each change once, and sets the pair no more in this instant. No node becomes a hub.
-  void changeInBulk() { inBulk_ = true; }
-  std::span<Adjacent> endsOf(Node node) { return lists_[indexOf(node)].ends; }
-  void setEnd(Node node, Node peer, NameId label) { findOrAdd(node, peer).now = label; }
-  /// `peers` are sorted and not yet listed; `labels` is by node.
-  void addEnds(Node node, std::span<const Node> peers, std::span<const NameId> labels);
-  void noteChange(const LinkChange& change) {
-    changes_.push_back(change);
-    recount(change.a, change.b, change.before, change.now);
-  }
-
  private:
   struct List {
     std::vector<Adjacent> ends;
-    std::unique_ptr<absl::flat_hash_map<Node, std::size_t>> hubPlaces;  ///< Of a hub: where each peer is in `ends`.
+    std::unique_ptr<absl::flat_hash_map<Node, std::uint32_t>> hubPlaces;  ///< Of a hub: where each peer is in `ends`.
     std::uint32_t degree = 0;
-    bool changed = false;  ///< Only within commitWholeLists.
+  };
+  struct Pair {
+    LinkDates dates;
+    std::array<std::uint32_t, 2> places{};  ///< In the list of the lower node, and of the higher.
+    std::uint32_t change = UINT32_MAX;      ///< Its place among the instant's changes.
+
+    std::uint32_t& placeAt(Node node, Node peer) { return places[node < peer ? 0 : 1]; }
   };
 
-  /// A binary search without branches on the data, which a processor could not predict.
-  static std::size_t placeInSorted(std::span<const Adjacent> ends, Node peer) {
-    if (ends.empty()) return 0;
-    const Adjacent* first = ends.data();
-    for (std::size_t size = ends.size(); size > 1; size -= size / 2) {
-      first += first[size / 2 - 1].peer < peer ? size / 2 : 0;
-    }
-    return static_cast<std::size_t>(first - ends.data()) + (first->peer < peer ? 1 : 0);
-  }
-  /// Past the end if the peer is not listed.
-  static std::size_t placeInHub(const List& hub, Node peer);
-  static Adjacent& findOrAddInHub(List& hub, Node peer);
-  static void commitInHub(List& hub, Node peer, Time time);
+  static const Adjacent* findInHub(const List& hub, Node peer);
+  static void listInHub(List& hub);
+  static void unlistInHub(List& hub, Node gone, std::uint32_t place);
 
-  void recount(Node a, Node b, NameId from, NameId to) {
-    const std::uint32_t gain = (to != NameId::None ? 1U : 0U) - (from != NameId::None ? 1U : 0U);
-    lists_[indexOf(a)].degree += gain;
-    lists_[indexOf(b)].degree += gain;
-  }
-  Adjacent& findOrAdd(Node a, Node b);
-  void commitEnd(Node a, Node b, Time time);
-  void commitWholeLists(Time time);
+  Adjacent& endAt(Node node, Node peer, Pair& pair) { return lists_[indexOf(node)].ends[pair.placeAt(node, peer)]; }
+  std::uint32_t addPair(Node a, Node b);
+  void addEnd(Node node, Node peer, std::uint32_t number);
+  void removeEnd(Node node, std::uint32_t place);
+  void commitChange(const LinkChange& change, std::uint32_t number, Time time);
   void rememberNewLosses(Time time);
   void forgetLosses(Time time, const Nodes& nodes);
 
   std::vector<List> lists_;  ///< By node.
-  bool inBulk_ = false;
+  std::vector<Pair> pairs_;
+  std::vector<std::uint32_t> sparePairs_;
   std::vector<LinkChange> changes_;
-  std::vector<List*> changedLists_;
+  std::vector<std::uint32_t> changedPairs_;  ///< By change.
 
   std::optional<Duration> grace_;
   absl::flat_hash_map<std::uint64_t, Time> losses_;

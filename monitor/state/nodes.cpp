@@ -1,11 +1,8 @@
 #include "state/nodes.h"
 
-#include <limits>
-
 namespace termos {
 namespace {
 
-constexpr Position kNowhere{.x = std::numeric_limits<double>::quiet_NaN()};
 constexpr Nodes::AttributeMask kEveryAttribute = UINT64_MAX;
 
 }  // namespace
@@ -91,7 +88,7 @@ void Nodes::setAttributes(Node node, std::span<const Field> attributes) {
     }
     OwnedValue& kept = columns_[column][indexOf(node)];
     if (kept->kind() == attribute.value.kind() && *kept == attribute.value) continue;
-    kept = OwnedValue(attribute.value);
+    kept.assign(attribute.value);
     note(node, kAttributes, bitOfColumn(column));
   }
 }
@@ -101,8 +98,8 @@ void Nodes::setOther(Node node, const Field& attribute) {
   const auto known = std::ranges::find(others, attribute.name, &Attribute::name);
   if (known == others.end()) {
     others.push_back({attribute.name, OwnedValue(attribute.value)});
-  } else if (attribute.value.kind() != Value::Kind::Text || *known->value != attribute.value) {
-    known->value = OwnedValue(attribute.value);
+  } else {
+    known->value.assign(attribute.value);
   }
 }
 
@@ -120,14 +117,10 @@ Node Nodes::findByHash(Value id) const {
   return entry == byValue_.end() ? Node::None : entry->second;
 }
 
-Value Nodes::attribute(Node node, NameId name) const {
-  if (isAxis(name)) {
-    if (!hasPosition(node)) return {};
-    const Position& at = position(node);
-    return Value::real(name == axes_[0] ? at.x : name == axes_[1] ? at.y : at.z);
-  }
-  const std::uint32_t column = columnOf(name);
-  return column == kNoColumn ? Value() : *columns_[column][indexOf(node)];
+Value Nodes::coordinate(Node node, NameId name) const {
+  if (!isAxis(name) || !hasPosition(node)) return {};
+  const Position& at = position(node);
+  return Value::real(name == axes_[0] ? at.x : name == axes_[1] ? at.y : at.z);
 }
 
 }  // namespace termos

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,9 @@ namespace termos {
 /// A node that is or was present, numbered in order of appearance. Unlike a NodeId, the number depends only on the
 /// merged stream, so whatever is ordered by it comes out the same live and in a replay.
 enum class Node : std::uint32_t { None = UINT32_MAX };
+
+/// Within no range of anything.
+inline constexpr Position kNowhere{.x = std::numeric_limits<double>::quiet_NaN()};
 
 /// Presence, positions and attributes, and which nodes the current instant has changed.
 class Nodes {
@@ -58,10 +62,13 @@ class Nodes {
   Value idValue(Node node) const { return symbols_->node(id(node)); }
   bool isPresent(Node node) const { return records_[indexOf(node)].present; }
   bool hasPosition(Node node) const { return !std::isnan(position(node).x); }
-  /// Its x is NaN if the node has none, so that it is within no range of anything.
+  /// kNowhere if the node has none.
   const Position& position(Node node) const { return positions_[indexOf(node)]; }
   /// Missing if the node has none. x, y and z are its position.
-  Value attribute(Node node, NameId name) const;
+  Value attribute(Node node, NameId name) const {
+    const std::uint32_t column = columnOf(name);
+    return column != kNoColumn ? *columns_[column][indexOf(node)] : coordinate(node, name);
+  }
   /// In the order in which they first came. Needs keepOtherAttributes.
   std::span<const Attribute> otherAttributes(Node node) const { return others_[indexOf(node)]; }
   /// What keepAttribute gave, or 0.
@@ -90,6 +97,7 @@ class Nodes {
 
   Node add(NodeId id);
   Node findByHash(Value id) const;
+  Value coordinate(Node node, NameId name) const;
   void note(Node node, unsigned change, AttributeMask attributes = 0);
   void setOther(Node node, const Field& attribute);
   bool isAxis(NameId name) const { return name == axes_[0] || name == axes_[1] || name == axes_[2]; }

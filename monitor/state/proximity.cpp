@@ -1,66 +1,68 @@
-// A node that has moved asks the grid once for all nodes within the longest range. Clients whose ranges are of about
-// one length form a tier, which shares its Rings. Each tier reaches at most half as far as the one before, and takes
-// what that one's near nodes leave to it. So however many tiers there are, they add little to the cost of the first,
-// and a short range does not make the long one's pairs be kept twice.
+// A pair's links change only if its distance crosses the end of a range. That can be told from four positions, the two
+// nodes' old and new ones, without looking at any list of links.
+//
+// Such a pair lay in neighbouring cells of the grid before the instant, or does so after it. So first each node that
+// moved is measured against those around its old cell. Then the nodes take their new places, and the few that have
+// changed cells are measured against those around the new one. A change that is found twice is made once.
+//
+// The nodes of one cell have the same nodes around them, so those are gathered once for them all.
 
 #include "state/proximity.h"
 
-#include <algorithm>
-
 namespace termos {
-namespace {
-
-double longestSquare(const RangedLinks& client) { return client.reaches.back().square; }
-
-std::deque<Rings> tiersOf(std::vector<RangedLinks> clients) {
-  std::ranges::stable_sort(clients, std::greater(), longestSquare);
-  std::deque<Rings> tiers;
-  for (auto first = clients.begin(); first != clients.end();) {
-    const auto last = std::find_if(first, clients.end(), [&](const RangedLinks& client) {
-      return 4 * longestSquare(client) < longestSquare(*first);
-    });
-    tiers.emplace_back(std::vector(first, last));
-    first = last;
-  }
-  return tiers;
-}
-
-}  // namespace
-
-Proximity::Proximity(std::vector<RangedLinks> clients)
-    : tiers_(tiersOf(std::move(clients))), grid_(tiers_.front().outermostSquare()) {}
 
 void Proximity::update(const Nodes& nodes) {
-  for (Rings& tier : tiers_) tier.grow(nodes.count());
+  before_.resize(nodes.count(), kNowhere);
+  turns_.resize(nodes.count());
+  movers_.clear();
+  for (const Node node : nodes.changed()) {
+    if (nodes.moved(node) && !std::isnan(before_[indexOf(node)].x)) movers_.push_back(node);
+  }
+  measureMovers(nodes);
+
+  movers_.clear();
   for (const Node node : nodes.changed()) {
     if (!nodes.moved(node)) continue;
-    if (nodes.hasPosition(node)) {
-      grid_.place(node, nodes.position(node));
-    } else {
+    if (!nodes.hasPosition(node)) {
       grid_.remove(node);
-      for (Rings& tier : tiers_) tier.drop(node);
+    } else if (grid_.place(node, nodes.position(node))) {
+      movers_.push_back(node);
     }
   }
-  for (const Node node : nodes.changed()) {
-    if (nodes.moved(node) && nodes.hasPosition(node)) relink(node, nodes);
-  }
-  for (Rings& tier : tiers_) tier.passOnChanges();
+  measureMovers(nodes);
+  for (const Node node : nodes.changed()) before_[indexOf(node)] = nodes.position(node);
 }
 
-void Proximity::relink(Node node, const Nodes& nodes) {
-  std::span<Grid::Near> near = grid_.near(node);
-  for (Rings& tier : tiers_) {
-    if (&tier != &tiers_.front()) {
-      const double square = tier.outermostSquare();
-      const auto tooFar = [square](const Grid::Near& other) { return other.squaredDistance > square; };
-      near = {near.begin(), std::ranges::remove_if(near, tooFar).begin()};
+void Proximity::measureMovers(const Nodes& nodes) {
+  for (const Node node : movers_) turns_[indexOf(node)] = Turn::Waiting;
+  for (const Node node : movers_) {
+    if (turns_[indexOf(node)] == Turn::Waiting) measureCellOf(node, nodes);
+  }
+  for (const Node node : movers_) turns_[indexOf(node)] = Turn::None;
+}
+
+// A node that has had its turn has been measured against all around it, so it is left out.
+void Proximity::measureCellOf(Node node, const Nodes& nodes) {
+  crowd_.clear();
+  const auto gather = [&](Node member) { crowd_.add(member, before_[indexOf(member)], nodes.position(member)); };
+  grid_.forEachAround(node, [&](std::span<const Grid::Member> members) {
+    crowd_.makeRoom(members.size());
+    for (const Grid::Member& member : members) {
+      if (turns_[indexOf(member.node)] != Turn::Done) gather(member.node);
     }
-    tier.relink(node, near, nodes);
+  });
+  for (const Grid::Member& member : grid_.sharingCellWith(node)) {
+    const Node mover = member.node;
+    if (turns_[indexOf(mover)] != Turn::Waiting) continue;
+    turns_[indexOf(mover)] = Turn::Done;
+    const Position& before = before_[indexOf(mover)];
+    const Position& now = nodes.position(mover);
+    for (const Node other : crowd_.crossing(before, now, rings_.ends())) {
+      if (turns_[indexOf(other)] == Turn::Done) continue;
+      rings_.move(mover, other, squaredDistance(before, before_[indexOf(other)]),
+                  squaredDistance(now, nodes.position(other)));
+    }
   }
-}
-
-void Proximity::commit(Time time, const Nodes& nodes) {
-  for (Rings& tier : tiers_) tier.commit(time, nodes);
 }
 
 }  // namespace termos

@@ -81,7 +81,7 @@ void State::start() {
     }
     if (!client.reaches.empty()) clients.push_back(std::move(client));
   }
-  if (!clients.empty()) proximity_.emplace(std::move(clients));
+  if (!clients.empty()) proximity_.emplace(clients);
 }
 
 void State::applyToRow(const Event& event) {
@@ -121,7 +121,7 @@ Delta State::apply(std::span<const Event> instant, absl::FunctionRef<void(const 
   bool strangers = false;
   for (const Event& event : instant) {
     if (changesTopology(event.kind)) {
-      announce(event);
+      if (event.peer != NodeId::None) announce(event);
       applyOne(event);
     } else if (isAtStranger(event)) {
       strangers = true;
@@ -145,12 +145,11 @@ Delta State::apply(std::span<const Event> instant, absl::FunctionRef<void(const 
     changedLinks_.push_back(ofEvents_);
   }
   for (const Mirror& mirror : mirrors_) refresh(mirror);
-  return {nodes_.changed(), changedLinks_, tables_.changed()};
+  return {nodes_.changed(), changedLinks_, tables_.changeCount()};
 }
 
 void State::commit(Time time) {
   for (View& view : views_) view.links.commit(time, nodes_);
-  if (proximity_) proximity_->commit(time, nodes_);
   tables_.commit();
   nodes_.commit();
 }

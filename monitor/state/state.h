@@ -34,10 +34,15 @@ struct Delta {
   std::span<const Node> nodes;
   /// Those whose Links::changes are not empty.
   std::span<const Links* const> links;
-  /// Whether some Table::changes are not empty.
-  bool rows = false;
+  /// How many Table::changes there are in all.
+  std::size_t rows = 0;
 
-  bool empty() const { return nodes.empty() && links.empty() && !rows; }
+  bool empty() const { return nodes.empty() && links.empty() && rows == 0; }
+  std::size_t size() const {
+    std::size_t size = nodes.size() + rows;
+    for (const Links* some : links) size += some->changes().size();
+    return size;
+  }
 };
 
 /// The one copy of the nodes, links and tables, which all scenarios share, and the only place where events change them.
@@ -68,7 +73,7 @@ class State {
   void mirror(const Links& links, NameId table);
 
   /// Applies an instant's topology events as one change.
-  /// `announce` gets each of them just before it is applied.
+  /// `announce` gets each `link` and `unlink` just before it is applied.
   Delta apply(
       std::span<const Event> instant, absl::FunctionRef<void(const Event&)> announce = [](const Event&) {});
   /// Ends the instant. It may be left out if the delta was empty.

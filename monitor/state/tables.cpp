@@ -77,8 +77,10 @@ Table& Tables::keep(NameId name) {
   return *table;
 }
 
-bool Tables::changed() const {
-  return std::ranges::any_of(tables_, [](const Table& table) { return !table.changes().empty(); });
+std::size_t Tables::changeCount() const {
+  std::size_t count = 0;
+  for (const Table& table : tables_) count += table.changes().size();
+  return count;
 }
 
 void Tables::eraseAllOf(Node node) {

@@ -116,7 +116,7 @@ class Tables {
   /// Null if it is not kept.
   const Table* find(NameId name) const { return indexOf(name) < byName_.size() ? byName_[indexOf(name)] : nullptr; }
   const std::deque<Table>& all() const { return tables_; }
-  bool changed() const;
+  std::size_t changeCount() const;
 
   // The rest is for those who apply an instant.
 

@@ -10,11 +10,13 @@ fault(lost_link_is_not_dated faults graphseq/search.cpp
   "world_.links->lostAt(node, assignment.nodes[atom.other])" "kBeforeAll")
 
 fault(range_excludes_its_edge long state/rings.cpp
-  "squaredDistance > reach.square" "squaredDistance >= reach.square")
+  "squaredDistance <= end" "squaredDistance < end")
+fault(new_cell_is_not_searched long state/proximity.cpp
+  "grid_.place(node, nodes.position(node)))" "grid_.place(node, nodes.position(node)) && std::isnan(before_[indexOf(node)].x))")
 fault(shorter_range_is_left_out long state/state.cpp
   "if (i > 0) needed" "if (false) needed")
 fault(new_label_keeps_old_date long state/links.cpp
-  "pick(link.before != link.now" "pick(link.before == NameId::None")
+  "if (before != now) pair" "if (before == NameId::None) pair")
 fault(leave_keeps_attributes long state/nodes.cpp
   "column[indexOf(node)] = {}" "(void)column")
 fault(several_labels_are_dated long plan/atoms.cpp
@@ -82,6 +84,10 @@ state_fault(where_misses_a_changed_field long evaluation/change_watch.cpp
   "!change.differsIn(reads_.rowFields)" "change.existed == change.row->exists")
 state_fault(where_misses_a_new_key long evaluation/change_watch.cpp
   "if (change.existed != change.row->exists)" "if (false)")
+state_fault(loop_is_seen_only_where_it_closes long graphseq/loops.cpp
+  "outdateAround(*vertex, false, outdated)" "(void)vertex")
+state_fault(loop_never_breaks long graphseq/loops.cpp
+  "vertex->graph->onLoops > 0" "false")
 state_fault(components_never_part long evaluation/components.cpp
   "if (!isLost(change)) continue" "continue")
 state_fault(shortcut_keeps_old_hops long evaluation/paths.cpp
@@ -95,11 +101,7 @@ harmless(forgetting_lost_links_at_once long state/links.cpp
 harmless(filling_roles_of_counts_at_once long graphseq/free_roles.cpp
   "kept < kWorthASearch) return false" "kept > 0) return true")
 harmless(making_hubs_of_few_links long state/links.cpp
-  "kHubDegree = 256" "kHubDegree = 3")
-harmless(committing_whole_lists long state/links.cpp
-  "kFewChanges = 32" "kFewChanges = 0")
-harmless(measuring_apart_from_every_reader long state/rings.cpp
-  "complete != clients.end()" "false")
+  "kHubDegree = 128" "kHubDegree = 3")
 harmless(forgetting_states_at_once long engine/shard.cpp
   "subject.automaton.stateCount() > member.stateBudget" "true")
 harmless(sweeping_timers_at_once long automata/timers.cpp
@@ -108,6 +110,10 @@ harmless(pruning_forbidden_events_at_once long automata/forbidden_log.cpp
   "pruneAt_ = 2 * size_ + runs.size() + kWorthAPass" "pruneAt_ = 0")
 harmless(giving_changes_one_by_one long graphseq/graphseq.cpp
   "kPortion = 64" "kPortion = 1")
+harmless(taking_a_census_of_few_nodes long graphseq/graphseq.cpp
+  "kWorthACensus = 32" "kWorthACensus = 0")
+harmless(purging_answers_at_once long graphseq/remembered.cpp
+  "kept > 2 * before + kWorthAPurge" "kept > before")
 harmless(binding_roles_of_few_ranges long automata/once_per.cpp
   "std::max(kFewRanges, nodes)" "1")
 harmless(tidying_notes_at_once long evaluation/change_watch.cpp

@@ -226,6 +226,7 @@ std::vector<Variant> variants(const Trial& trial) {
       {"strict end, cut off", {.options = strict, .cutOff = true}, "default options"},
       {"small batches", {all, Feed::SmallBatches}, "all outcomes"},
       {"three sources", {{}, Feed::Sources}, "default options"},
+      {"three threads", {.threads = true}, "default options"},
       {"renamed nodes", {.renamed = true, .keepsIds = trial.readsOrderOfIds}},
       {"fail fast", {{.raised = 0b00011, .failFast = true}, Feed::SmallBatches}},
       {"few runs allowed", {{.limits = {.runs = 4, .keys = 2}}, Feed::SmallBatches}},

@@ -1,6 +1,7 @@
 #include "differential/observe.h"
 
 #include "checker/shares.h"
+#include "core/crew.h"
 
 namespace termos::reference {
 namespace {
@@ -42,7 +43,13 @@ class Observer : public ResultSink {
   Observed run(Trace trace) {
     if (hasOtherIds()) rename(trace);
     if (setup_.renamed) meetBackwards(trace, symbols_);
-    Engine engine(scenarios_, symbols_, setup_.options, *this);
+    Crew crew(3);
+    EngineOptions options = setup_.options;
+    if (setup_.threads) {
+      options.crew = &crew;
+      options.sharedFrom = 0;
+    }
+    Engine engine(scenarios_, symbols_, options, *this);
     const std::unique_ptr<EventSource> source = makeSource(trace, setup_.feed, symbols_);
     for (Batch batch; source->next(batch); handled_ = std::max(handled_, batch.promise)) engine.handle(batch);
     engine.finish(setup_.cutOff);

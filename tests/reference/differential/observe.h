@@ -16,6 +16,8 @@ struct Setup {
   bool renamed = false;
   /// With `renamed`: the ids stay, and only the order in which the engine meets them changes.
   bool keepsIds = false;
+  /// The shards work side by side in every instant, however small.
+  bool threads = false;
 };
 
 struct Observed {

@@ -63,7 +63,8 @@ class Model {
       if (label == kNoLink && old.label == kNoLink) continue;
       for (const Adjacent* end : {links.find(pair.first, pair.second), links.find(pair.second, pair.first)}) {
         REQUIRE((end != nullptr && end->now == label && end->before == old.label));
-        REQUIRE((old.label == kNoLink || (end->linkedSince == old.linkedSince && end->labelSince == old.labelSince)));
+        const LinkDates& dates = links.datesOf(*end);
+        REQUIRE((old.label == kNoLink || (dates.linkedSince == old.linkedSince && dates.labelSince == old.labelSince)));
       }
       if (label == old.label) continue;
       differing.insert(pair);
@@ -144,6 +145,27 @@ TEST_CASE("each list of ranges gets the links, changes and dates that comparing 
   CHECK(models.front().linksSeen > 1000);
 }
 
+TEST_CASE("a dense crowd that creeps, jumps and stands gets the links that comparing all pairs gives") {
+  constexpr int kNodes = 150;
+  World world;
+  const std::vector<LabelledRange> ranges = {{world.name("a"), 2}, {world.name("b"), 9}};
+  const Links& links = world.state.linksFor(ranges);
+  Model model;
+  std::mt19937 dice(3);
+  std::vector<std::array<int, 2>> places(kNodes);
+  for (int round = 0; round < 8; ++round) {
+    std::vector<Event> instant;
+    for (int node = 0; node < kNodes; ++node) {
+      const int reach = std::array{0, 1, 1, 12}[dice() % 4];
+      for (int& axis : places[node]) axis += static_cast<int>(dice() % (2 * reach + 1)) - reach;
+      instant.push_back(world.at(node, places[node][0], places[node][1]));
+    }
+    world.apply(instant);
+    model.check(links, world, byComparingAllPairs(world.nodes, ranges));
+  }
+  CHECK(model.linksSeen > 10'000);
+}
+
 TEST_CASE("only the ranges that bear on a reader's questions are computed") {
   World world;
   const std::vector<LabelledRange> ranges = {
@@ -215,8 +237,6 @@ TEST_CASE("a hub keeps its links while it grows, shrinks and leaves") {
     world.apply(instant);
     model.check(links, world, labels);
     most = std::max(most, labels.size());
-    if (links.of(world.node(0)).size() < 100)
-      REQUIRE(std::ranges::is_sorted(links.of(world.node(0)), {}, &Adjacent::peer));
   }
   CHECK(most > 500);
 }
