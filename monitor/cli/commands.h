@@ -10,6 +10,7 @@ Command replayCommand();
 Command publishCommand();
 Command convertCommand();
 Command matchesCommand();
+Command explainCommand();
 Command lintCommand();
 Command lspCommand();
 Command drawCommand();
@@ -35,7 +36,7 @@ inline std::vector<Command> allCommands() {
   add("Check a run", {demoCommand(), watchCommand(), replayCommand(), campaignCommand()});
   add("Find the cause of a violation", {reportCommand(), cutCommand(), shrinkCommand()});
   add("Work with traces", {infoCommand(), eventsCommand(), convertCommand(), publishCommand()});
-  add("Write and test rules", {lintCommand(), testCommand(), matchesCommand(), lspCommand()});
+  add("Write and test rules", {lintCommand(), explainCommand(), testCommand(), matchesCommand(), lspCommand()});
   add("Draw and exchange rules", {drawCommand(), exportCommand(), importCommand()});
   add("Set up", {keysCommand(), generateCommand()});
   return all;

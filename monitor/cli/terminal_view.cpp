@@ -29,11 +29,8 @@ void TerminalView::tick(const Engine& engine, const EventSource& source) {
   if (terminal_) terminal_->checkReader();
   if (!status_ || !status_->due()) return;
   status_->show([&] {
-    Status status{.progress = engine.progress(), .share = source.progress(), .note = note ? note() : ""};
-    for (const Tally& tally : engine.tallies()) {
-      status.matches += tally.matches;
-      status.fails += tally.outcomes[indexOf(Outcome::Fail)] - tally.waived;
-    }
+    Status status = statusOf(engine, source);
+    if (note) status.note = note();
     return status;
   });
 }

@@ -63,6 +63,14 @@ void GraphSeq::complete(const Match& match, Assignment& draft, RoleSet wanted, R
   });
 }
 
+bool GraphSeq::canComplete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given,
+                           absl::FunctionRef<bool(const Assignment&, Time)> accepts) {
+  return searcher_.findsAny(questions_.completion(match.stage, match.assignment.free, wanted, given), draft, [&] {
+    const std::optional<Time> since = fittedSince(match, draft);
+    return since && accepts(draft, *since);
+  });
+}
+
 Match& GraphSeq::narrow(const Match& match, const Assignment& assignment, Time since) {
   Match& part = createPart(match, assignment, since);
   store(part);

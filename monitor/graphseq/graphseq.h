@@ -70,6 +70,9 @@ class GraphSeq {
   /// Fills the free roles `wanted`, and those tied to them. `draft` is the match's assignment with the nodes for the
   /// roles `given` written in.
   void complete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given, Completed found);
+  /// Whether `accepts` is true of some way in which `complete` would fill them.
+  bool canComplete(const Match& match, Assignment& draft, RoleSet wanted, RoleSet given,
+                   absl::FunctionRef<bool(const Assignment&, Time)> accepts);
   /// A new match for an assignment that `complete` gave. The caller must hold it.
   Match& narrow(const Match& match, const Assignment& assignment, Time since);
   /// A stored match other than `like`, but in its stage, with this assignment, which has no free role.

@@ -48,6 +48,14 @@ class Searcher {
   std::uint64_t count(const SearchPlan& plan, Assignment& assignment);
   /// For a plan that binds no role.
   bool test(const SearchPlan& plan, Assignment& assignment);
+  /// Whether `accepts` is true of some solution. The search ends there.
+  bool findsAny(const SearchPlan& plan, Assignment& assignment, absl::FunctionRef<bool()> accepts) {
+    const bool hadGivenUp = gaveUp_;
+    bool found = false;
+    search(plan, assignment, [&] { gaveUp_ = found = found || accepts(); });
+    gaveUp_ = hadGivenUp;
+    return found;
+  }
   /// Makes every search end soon, without all its solutions.
   void giveUp() { gaveUp_ = true; }
 

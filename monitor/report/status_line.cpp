@@ -36,6 +36,15 @@ std::string describeStatus(const Status& status, double eventsPerSecond) {
 
 }  // namespace
 
+Status statusOf(const Engine& engine, const EventSource& source) {
+  Status status{.progress = engine.progress(), .share = source.progress()};
+  for (const Tally& tally : engine.tallies()) {
+    status.matches += tally.matches;
+    status.fails += tally.outcomes[indexOf(Outcome::Fail)] - tally.waived;
+  }
+  return status;
+}
+
 StatusLine::StatusLine() : interactive_(isInteractive(Stream::Err)), next_(shown_ + period(interactive_)) {}
 
 StatusLine::~StatusLine() { showStatus({}); }

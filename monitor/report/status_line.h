@@ -18,6 +18,9 @@ struct Status {
   std::string note;
 };
 
+/// With no note.
+Status statusOf(const Engine& engine, const EventSource& source);
+
 /// Redrawn a few times a second on a terminal; elsewhere logged now and then.
 class StatusLine {
  public:

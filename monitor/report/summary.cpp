@@ -63,32 +63,6 @@ void judgeScenario(const Scenario& scenario, const Tally& tally, const std::vect
   }
 }
 
-std::string rowJson(const Scenario& scenario, const Tally& tally) {
-  const auto ifExact = [&](std::uint64_t number) { return tally.exact ? std::optional(number) : std::nullopt; };
-  JsonObject row;
-  row.text("kind", spelling(scenario.kind))
-      .place("matches", ifExact(tally.matches))
-      .place("runs", ifExact(tally.runs))
-      .number("pass", count(tally, Outcome::Pass))
-      .number("fail", count(tally, Outcome::Fail))
-      .number("waived", tally.waived)
-      .place("inconclusive", ifExact(count(tally, Outcome::Inconclusive)))
-      .number("pending", count(tally, Outcome::Pending))
-      .number("error", count(tally, Outcome::Error))
-      .number("reached_assert", tally.reachedAssert)
-      .number("left_in_assert", tally.leftInAssert)
-      .flag("violated", violationsOf(scenario, tally) > 0);
-  if (scenario.tolerance) {
-    row.json("tolerate", fmt::format("{}", scenario.tolerance->share))
-        .number("tolerated", toleratedFails(scenario, tally))
-        .json("shares", sharesJson(scenario, tally));
-  }
-  if (!scenario.waivers.empty()) row.json("waivers", waiversJson(scenario, tally));
-  if (tally.timing) row.json("timing", timingJson(scenario, *tally.timing));
-  if (tally.stopped) row.text("stopped", worded(*tally.stopped).text);
-  return row.done();
-}
-
 std::vector<std::string> cellsOf(const Scenario& scenario, const Tally& tally) {
   const auto bounded = [&](std::uint64_t number) { return withCommas(number) + (tally.exact ? "" : "+"); };
   return {printable(scenario.name) + (tally.stopped ? " (stopped)" : ""),
@@ -178,10 +152,36 @@ Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, con
   return summary;
 }
 
+std::string summaryRowJson(const Scenario& scenario, const Tally& tally) {
+  const auto ifExact = [&](std::uint64_t number) { return tally.exact ? std::optional(number) : std::nullopt; };
+  JsonObject row;
+  row.text("kind", spelling(scenario.kind))
+      .place("matches", ifExact(tally.matches))
+      .place("runs", ifExact(tally.runs))
+      .number("pass", count(tally, Outcome::Pass))
+      .number("fail", count(tally, Outcome::Fail))
+      .place("inconclusive", ifExact(count(tally, Outcome::Inconclusive)))
+      .number("pending", count(tally, Outcome::Pending))
+      .number("error", count(tally, Outcome::Error))
+      .number("reached_assert", tally.reachedAssert)
+      .number("left_in_assert", tally.leftInAssert)
+      .flag("violated", violationsOf(scenario, tally) > 0)
+      .number("waived", tally.waived);
+  if (scenario.tolerance) {
+    row.json("tolerate", fmt::format("{}", scenario.tolerance->share))
+        .number("tolerated", toleratedFails(scenario, tally))
+        .json("shares", sharesJson(scenario, tally));
+  }
+  if (!scenario.waivers.empty()) row.json("waivers", waiversJson(scenario, tally));
+  if (tally.timing) row.json("timing", timingJson(scenario, *tally.timing));
+  if (tally.stopped) row.text("stopped", worded(*tally.stopped).text);
+  return row.done();
+}
+
 std::string summaryJson(const Summary& summary) {
   JsonObject rows;
   for (std::size_t i = 0; i < summary.scenarios.size(); ++i) {
-    rows.json(summary.scenarios[i].name, rowJson(summary.scenarios[i], summary.tallies[i]));
+    rows.json(summary.scenarios[i].name, summaryRowJson(summary.scenarios[i], summary.tallies[i]));
   }
   const std::vector<remark::Worded> doubts = worded(summary.doubts);
   const std::vector<remark::Worded> warnings = worded(summary.warnings);

@@ -54,6 +54,8 @@ Ending withImpliedDoubts(Ending ending, bool sawEvents);
 Summary summarise(std::span<const Scenario> scenarios, const Engine& engine, const Symbols& symbols, Ending ending,
                   bool sawEvents, bool requireCoverage);
 
+/// One scenario's part of what --summary writes.
+std::string summaryRowJson(const Scenario& scenario, const Tally& tally);
 /// What --summary writes.
 std::string summaryJson(const Summary& summary);
 

@@ -1,1 +1,1 @@
-termos_library(session PUBLIC termos_client termos_dashboard termos_recording termos_report termos_stream termos_traces)
+termos_library(session PUBLIC termos_client termos_dashboard termos_explain termos_recording termos_report termos_stream termos_traces)

@@ -9,4 +9,4 @@ add_subdirectory(generator)
 add_subdirectory(differential)
 add_subdirectory(compare_seeds)
 
-termos_test(reference termos_reference_differential nlohmann_json::nlohmann_json)
+termos_test(reference termos_reference_differential termos_explain nlohmann_json::nlohmann_json)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <set>
 #include <stdexcept>
 
 #include "checker/run.h"
@@ -122,8 +123,10 @@ std::vector<Checked> check(const syntax::File& file, const Trace& trace) {
     if (scenario.tolerance) checked.tolerated = evaluate(scenario.tolerance->share, {&declared});
     if (results.empty()) checked.skippedWrites = skippedWrites;
     const Steps steps = orderSteps(scenario, declared);
+    std::set<std::pair<const syntax::Statement*, const Event*>> taken;
     for (std::size_t match = 0; match < checked.matches.size(); ++match) {
       for (const Run& run : Player(scenario, declared, steps, checked.matches[match]).play(snapshots)) {
+        for (const auto& take : run.takenEvents()) checked.eventsTaken[take.first] += taken.insert(take).second ? 1 : 0;
         checked.verdicts.push_back({match, outcomeOf(run, scenario), run.reason(), run.start(), run.now(),
                                     run.assertion() != nullptr, run.variables(), run.assertStart(), run.slack()});
       }

@@ -31,6 +31,8 @@ struct Checked {
   std::vector<Verdict> verdicts;            ///< One per run, without --strict-end.
   std::optional<Value> tolerated;           ///< The share that `tolerate` gives.
   std::vector<SkippedWrite> skippedWrites;  ///< Of the file's rules, in its first scenario only.
+  /// By event statement: how many events some run took as its first.
+  std::map<const syntax::Statement*, std::size_t> eventsTaken;
 };
 
 /// `file` has passed the static checks.

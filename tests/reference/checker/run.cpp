@@ -44,6 +44,15 @@ Value Run::valueAt(std::size_t step, std::size_t expression) const {
   return evaluate((*steps_)[step].statement->expressions.at(expression), environmentAt(step));
 }
 
+std::vector<std::pair<const syntax::Statement*, const Event*>> Run::takenEvents() const {
+  std::vector<std::pair<const syntax::Statement*, const Event*>> taken;
+  for (std::size_t step = 0; step < events_.size(); ++step) {
+    const Step& own = (*steps_)[step];
+    if (own.kind == Step::Kind::Event && events_[step] != nullptr) taken.emplace_back(own.statement, events_[step]);
+  }
+  return taken;
+}
+
 void Run::stop(const std::string& reason) {
   if (reason_.empty()) reason_ = reason;
 }

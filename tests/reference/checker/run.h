@@ -39,6 +39,8 @@ class Run {
   Nanoseconds assertStart() const { return assertStart_; }
   /// The least time that was left at the end of a `within` inside the assert.
   std::optional<Nanoseconds> slack() const { return slack_; }
+  /// The first event of each event statement that it took.
+  std::vector<std::pair<const syntax::Statement*, const Event*>> takenEvents() const;
 
  private:
   enum class State : std::uint8_t { Waiting, Taken, Dropped };

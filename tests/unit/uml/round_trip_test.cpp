@@ -248,7 +248,7 @@ void checkGeneratedCases(std::uint64_t first, std::uint64_t last) {
     const reference::Case generated = reference::generateCase(seed);
     for (const std::string& text : generated.files) {
       const LoadedScenarios original = loadScenarios({{"generated.termos", text}});
-      if (original.refused()) continue;
+      if (original.scenarios.empty()) continue;  // It is refused, or is a file for waivers.
       const uml::Imported back = imported(exported(text));
       INFO("seed ", seed, "\n", text, "\n", back.text);
       REQUIRE(back.findings.empty());

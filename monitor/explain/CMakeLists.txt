@@ -1,0 +1,1 @@
+termos_library(explain PUBLIC termos_report PRIVATE termos_automata)
