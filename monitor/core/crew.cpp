@@ -14,6 +14,18 @@ clockid_t clockOf(pthread_t thread) {
   return clock;
 }
 
+/// Tasks come every millisecond or so. A thread that sleeps in between is often woken on the core of the one that wakes
+/// it, and then the two take turns. So it first stays awake for a while, and gives way to whoever has work.
+void await(std::unique_lock<std::mutex>& lock, std::condition_variable& signal, absl::FunctionRef<bool()> isMet) {
+  const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+  while (!isMet() && std::chrono::steady_clock::now() < until) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+  signal.wait(lock, isMet);
+}
+
 }  // namespace
 
 Crew::Crew(std::size_t seats)
@@ -38,7 +50,7 @@ void Crew::share(std::size_t count, absl::FunctionRef<void(std::size_t)> task) {
   next_ = 0;
   wanted_.notify_all();
   takeTasks(lock);
-  finished_.wait(lock, [&] { return running_ == 0; });
+  await(lock, finished_, [&] { return running_ == 0; });
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
@@ -46,7 +58,7 @@ void Crew::help(std::size_t seat) {
   ownSeat = seat;
   std::unique_lock lock(mutex_);
   while (true) {
-    wanted_.wait(lock, [&] { return dismissed_ || next_ < count_; });
+    await(lock, wanted_, [&] { return dismissed_ || next_ < count_; });
     if (dismissed_) return;
     takeTasks(lock);
     if (running_ == 0) finished_.notify_one();

@@ -30,10 +30,9 @@ void EngineMinder::mind(const std::stop_token& stop) {
     stopped.wait_for(lock, stop, kPeriod, [] { return false; });
     for (std::size_t seat = 0; seat < before.size(); ++seat) {
       const std::uint32_t busyWith = gauge_.seats[seat].busyWith;
-      // A helper works only for scenarios, so its time waits for the next one that it is seen with.
-      if (seat > 0 && busyWith == EngineGauge::kNobody) continue;
       const double now = crew_.processorSeconds(seat);
       const double spent = now - std::exchange(before[seat], now);
+      if (seat > 0 && busyWith == EngineGauge::kNobody) continue;  // A helper that waits for work.
       totalSeconds_ += spent;
       if (busyWith < seconds_.size()) seconds_[busyWith] += spent;
     }
