@@ -27,7 +27,7 @@ Examples:
   termos test reply.test --accept       # then read the changes)",
       .options = {{"PATH", &options->places, "A .test file, a folder of them, or the name of a shipped pack", "", true},
                   {"--accept", &options->accept, "Rewrite the `expect` lines of the tests that differ"},
-                  {"--title", &options->titles, "Run only the tests whose title fits this glob; may be repeated",
+                  {"--titled", &options->titles, "Run only the tests whose title fits this glob; may be repeated",
                    "GLOB"},
                   {"--require-coverage", &options->requireCoverage,
                    "Exit 3 if no test expects a verdict of a scenario"},

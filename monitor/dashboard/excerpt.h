@@ -11,7 +11,7 @@
 
 namespace termos {
 
-/// What the input showed around a verdict: the papers' sub-trace, and the topology at its end.
+/// What the input showed around a verdict: its sub-trace, and the topology at its end.
 struct Excerpt {
   struct Row {
     Time time = 0;

@@ -43,7 +43,7 @@ struct SequenceChart {
   std::vector<Row> rows;
 };
 
-/// The papers' event view.
+/// The scenario's sequence diagram.
 SequenceChart chartOf(const Scenario& scenario);
 
 /// The row of a message, as the scenario writes it.

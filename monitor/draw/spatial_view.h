@@ -1,6 +1,6 @@
 #pragma once
 
-// The papers' object diagrams: one for each place in the configuration sequence.
+// Object diagrams: one for each place in the configuration sequence.
 
 #include <string>
 

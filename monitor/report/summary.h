@@ -59,7 +59,7 @@ std::string summaryRowJson(const Scenario& scenario, const Tally& tally);
 /// What --summary writes.
 std::string summaryJson(const Summary& summary);
 
-/// The papers' Table I, in lines for a terminal.
+/// Each scenario's counts, in lines for a terminal.
 std::vector<std::string> summaryTable(const Summary& summary);
 
 /// What excused fails: a line for each waiver that did and, for each scenario with `tolerate`, a line on its share and

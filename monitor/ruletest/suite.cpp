@@ -115,9 +115,9 @@ class Suite {
     checkScenarioGlobs(options_.only, options_.skip, {checked_.begin(), checked_.end()});
     for (const std::string& title : options_.titles) {
       if (globMatchesAny(title, titles_)) continue;
-      throw Error(fmt::format("--title {}: no test has this title; write '*{}*' for a part of one", title, title));
+      throw Error(fmt::format("--titled {}: no test has this title; write '*{}*' for a part of one", title, title));
     }
-    if (outcomes_.empty()) throw Error("no test is left by --only, --skip and --title");
+    if (outcomes_.empty()) throw Error("no test is left by --only, --skip and --titled");
   }
 
   std::vector<std::string> findDoubts() const {

@@ -61,7 +61,10 @@ Batch FullState::snapshot(Time time) const {
   }
   for (std::size_t index = 0; index < nodes().count(); ++index) {
     const auto node = static_cast<Node>(index);
-    for (const Adjacent& link : links_->of(node)) {
+    // A list's order follows from its history, which a state that began with a snapshot lacks.
+    std::vector<Adjacent> links(links_->of(node).begin(), links_->of(node).end());
+    std::ranges::sort(links, {}, &Adjacent::peer);
+    for (const Adjacent& link : links) {
       if (node < link.peer)
         batch.events.push_back({time, EventKind::Link, nodes().id(node), nodes().id(link.peer), link.now});
     }

@@ -182,7 +182,7 @@ TEST_CASE_FIXTURE(StoredTests, "tests are chosen by title and by scenario, and u
   CHECK_CONTAINS(termos({"test", ".", "--require-coverage"}).err, "other: no test expects a verdict of it");
   folder.write("other.test", "test good\n1 a does x\nexpect pass other");
   CHECK(termos({"test", "."}).status == 1);
-  for (const Words& choice : {Words{"--skip", "re*"}, {"--only", "oth?r"}, {"--title", "g*"}}) {
+  for (const Words& choice : {Words{"--skip", "re*"}, {"--only", "oth?r"}, {"--titled", "g*"}}) {
     CHECK(termos({"test", ".", choice[0], choice[1]}).out == "1 test in 1 file: 1 passed.\n");
     CHECK(termos({"test", ".", choice[0], "nothing"}).status == 2);
   }

@@ -41,7 +41,7 @@ function showWarnings(state: State): void {
   updateChildren(part("warnings"), items.length > 0 ? items : [element("li", "muted", "None.")]);
 }
 
-/** The papers' Table I, and all else that is said of the run as a whole. */
+/** Each scenario's counts, and all else that is said of the run as a whole. */
 export class Overview {
   private readonly rows: ((tally: Tally) => void)[];
 

@@ -30,7 +30,7 @@ interface Item {
   repeats: HTMLElement;
 }
 
-/** The papers' first area: the verdicts, newest first, with each incident's repeats folded under its first. */
+/** The verdicts, newest first, with each incident's repeats folded under its first. */
 export class VerdictList {
   private entries: Entry[] = [];
   private items = new Map<number, Item>();

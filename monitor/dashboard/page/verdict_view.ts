@@ -22,7 +22,7 @@ function destinationOf({ values, entry }: Analysis, scenario: Scenario): string 
   return named.find(({ name }) => /^(d|dst|dest|destination|prefix)$/.test(name))?.node ?? "";
 }
 
-/** The papers' second and third areas, which are linked, and what else explains one verdict. */
+/** The diagram and the sub-trace, which are linked, and what else explains one verdict. */
 export class VerdictView {
   readonly map: MapView;
   private readonly automaton = new PictureFrame("automaton");

@@ -186,7 +186,7 @@ Case generateCase(std::uint64_t seed) {
   }
   std::ranges::transform(generated.files, std::back_inserter(files), parseText);
   generated.trace = TraceWriter(random, files, withState).write();
-  if (random.percent(15)) generated.files.push_back(writeWaivers(random, files));
+  if (random.percent(withState ? 30 : 15)) generated.files.push_back(writeWaivers(random, files));
   return generated;
 }
 

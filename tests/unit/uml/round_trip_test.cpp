@@ -165,6 +165,7 @@ std::string verdictsOf(const std::string& scenario, const std::string& trace) {
   return query(replay.out, "[.scenario, .verdict, .reason, .start, .t, .roles]");
 }
 
+/// A rule may need more than `trace` gives. Then the tests that are stored beside it must pass on what came back.
 void checkRoundTrip(const fs::path& file, const std::string& trace) {
   const TemporaryFolder folder;
   const Finished out = runTermos({"export", file, "-o", folder / "model.uml"});
@@ -174,8 +175,11 @@ void checkRoundTrip(const fs::path& file, const std::string& trace) {
   CHECK_FALSE(contains(back.err, "note:"));
   CHECK(meaningOf(scenariosIn(folder / "back.termos")) == meaningOf(scenariosIn(file)));
   const std::string expected = verdictsOf(file, trace);
-  CHECK_FALSE(expected.empty());
   CHECK(verdictsOf(folder / "back.termos", trace) == expected);
+  if (!expected.empty()) return;
+  fs::copy_file(fs::path(file).replace_extension(".test"), folder / "back.test");
+  const Finished stored = runTermos({"test", folder / "back.test"});
+  CHECK_MESSAGE(stored.status == 0, stored.out, stored.err);
 }
 
 TEST_CASE("every shipped scenario gives the same verdicts after export and import") {
