@@ -41,7 +41,9 @@ void countChanges(const std::vector<const RunRow*>& runs, std::size_t scenario, 
     ValueTotal& own = groups[value].scenarios[scenario];
     const Mark before = runs.front()->mark(own.total.scenario);
     const Mark after = runs[value]->mark(own.total.scenario);
-    own.mended += before == Mark::Fail && showsItKept(after) ? 1 : 0;
+    if (before == Mark::Fail && showsItKept(after)) {
+      ++(runs[value]->counts(own.total.scenario).pending > 0 ? own.leftPending : own.mended);
+    }
     own.newlyViolated += showsItKept(before) && after == Mark::Fail ? 1 : 0;
   }
 }
@@ -62,6 +64,7 @@ ValueGroup groupOf(const Plan& plan, const std::string& value, const std::vector
 std::string ValueTotal::change() const {
   Words parts;
   if (mended > 0) parts.push_back(withCommas(mended) + " mended");
+  if (leftPending > 0) parts.push_back(withCommas(leftPending) + " left pending");
   if (newlyViolated > 0) parts.push_back(withCommas(newlyViolated) + " newly violated");
   return fmt::to_string(fmt::join(parts, ", "));
 }

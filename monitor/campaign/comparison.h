@@ -15,6 +15,7 @@ struct ValueTotal {
   /// where they show no violation, count.
   std::size_t mended = 0;
   std::size_t newlyViolated = 0;
+  std::size_t leftPending = 0;  ///< Not counted as mended, since what was pending at the end might yet have failed.
 
   /// "2 mended, 1 newly violated", or empty.
   std::string change() const;

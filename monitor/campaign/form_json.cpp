@@ -53,9 +53,11 @@ JsonObject totalJson(const ScenarioRow& row) {
 std::string groupJson(const ValueGroup& group) {
   JsonObject scenarios;
   for (const ValueTotal& own : group.scenarios) {
-    scenarios.json(
-        own.total.scenario.name,
-        totalJson(own.total).number("mended", own.mended).number("newly_violated", own.newlyViolated).done());
+    scenarios.json(own.total.scenario.name, totalJson(own.total)
+                                                .number("mended", own.mended)
+                                                .number("newly_violated", own.newlyViolated)
+                                                .number("left_pending", own.leftPending)
+                                                .done());
   }
   return JsonObject()
       .text("value", group.value)

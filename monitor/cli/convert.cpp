@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/recorded_run.h"
 #include "cli/session_options.h"
 #include "cli/signals.h"
 #include "cli/trace_input.h"
@@ -17,6 +18,7 @@ ExitStatus convertTraces(const ConvertOptions& options) {
   checkConversion(options);
   Symbols symbols;
   const std::unique_ptr<EventSource> source = openTraces(options.traces, symbols, 2, options.untilFirstEnd);
+  warnOfFlagsLostIn(options.output, options.traces);
   catchInterrupts();
   return reportEnding(convert(options, *source, symbols, interrupted));
 }

@@ -93,7 +93,11 @@ ExitStatus cut(CutOptions& options) {
                            : writeCut(Cut(reopen, found.plan), note, options.output);
   logNews(
       fmt::format("wrote {} that replay to the same {}: {}", counted(events, "event"), options.verdict, found.title));
-  if (!isStandardOutput(options.output)) logNews("to repeat it: " + commandToRepeat(options, set, note));
+  if (!isStandardOutput(options.output)) {
+    logNews("to repeat it: " + commandToRepeat(options, set, note));
+  } else if (!note.flags().empty()) {
+    logWarning("a cut brings its flags only as a file; if you read it from a pipe, give " + flagsAsWords(note.flags()));
+  }
   return ExitStatus::Clean;
 }
 

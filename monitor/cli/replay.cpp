@@ -38,6 +38,7 @@ Command replayCommand() {
       .name = "replay",
       .summary = "Check a recording or a trace against scenarios",
       .details = R"(With no SCENARIO, a recording is checked with the scenarios, params and options that it holds.
+Files that hold only waivers are added to those.
 
 Examples:
   termos replay rules.termos --trace run.jsonl

@@ -44,9 +44,8 @@ std::string seenFromReport(const std::filesystem::path& folder, const std::strin
 }
 
 ExitStatus report(ReportOptions& options) {
-  const bool piped = isStandardOutput(options.output);
-  options.session.quiet = options.session.quiet || piped;
   ScenarioSet scenarios = scenariosFor(options.session, options.traces);
+  options.session.quiet = options.session.quiet || isStandardOutput(options.output);
   Session session(options.session, std::move(scenarios),
                   options.analysis.sampling({.inputs = filesOf(options.traces),
                                              .otherOutputs = {options.output},

@@ -19,8 +19,8 @@ Command testCommand() {
     5  b -> a : reply(n = 1)
     expect fail reply at 3
 
-It exits with 1 if a test differs, and with 2 if one cannot be run. --only and --skip choose the tests by the
-scenarios that they expect something of.
+It exits with 1 if a test differs, and with 2 if one cannot be run. --only and --skip choose scenarios, as in
+`termos replay`: the others' verdicts, and the `expect` lines that name them, do not count.
 
 Examples:
   termos test rules/ --junit tests.xml

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/recorded_run.h"
 #include "cli/session_options.h"
 #include "cli/trace_input.h"
 #include "core/error.h"
@@ -60,6 +61,8 @@ ruletest::TestSetup setUpTest(const ruletest::TestFile& file, const ruletest::Te
     ruletest::atLine(file.path, flag.line, [&] { applyFlag(flag, table, file.path); });
   }
   check.scenarios.places = ruletest::scenariosOf(test, file.path);
+  check.quiet = true;
+  ruletest::atLine(file.path, test.line, [&] { adoptFlagsOfCut(check, traces); });
   return {check.scenarios, check, traces};
 }
 

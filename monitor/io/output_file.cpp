@@ -39,7 +39,10 @@ void checkOutput(const std::string& output, std::span<const std::string> others,
     }
   }
   if (path.extension() == ".termos" && fs::exists(path)) {
-    throw Error(fmt::format("{}: an output may not overwrite a scenario file; was a file name left out?", output));
+    throw Error(
+        fmt::format("{}: an output may not overwrite a scenario file. If an earlier --write-waivers wrote it, "
+                    "remove it, or write to -. If not, was a file name left out?",
+                    output));
   }
   for (const std::string& other : others) {
     if (isStandardOutput(output) && isStandardOutput(other)) throw Error("only one output can go to standard output");

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <optional>
 #include <set>
 #include <system_error>
 
@@ -16,15 +18,6 @@ namespace termos::ruletest {
 namespace {
 
 using Kind = TestOutcome::Kind;
-
-/// The scenarios that its expectations name. One that names none, such as `expect no fail`, is about all.
-std::vector<std::string> subjectsOf(const Test& test, const Replay& replay) {
-  std::vector<std::string> named;
-  for (const Expectation& expectation : test.expectations) {
-    if (!expectation.wanted.scenario.empty()) named.push_back(expectation.wanted.scenario);
-  }
-  return named.empty() ? replay.scenarios : named;
-}
 
 class Suite {
  public:
@@ -70,20 +63,34 @@ class Suite {
   void runTest(const TestFile& file, const Test& test, Acceptance& acceptance) {
     TestOutcome outcome{Kind::Passed, file.path, test.line, test.title};
     try {
-      const Replay replay = replayTest(
-          file, test, setUp_(file, test), [&](const Diagnostic& one) { tell(one); }, interrupted_);
+      TestSetup setup = setUp_(file, test);
+      const DiagnosticSink sink = [&](const Diagnostic& one) { tell(one); };
+      const Replay replay = replayTest(file, test, setup, sink, interrupted_);
       checked_.insert(replay.scenarios.begin(), replay.scenarios.end());
       checked_.insert(replay.leftOut.begin(), replay.leftOut.end());
       inputs_.insert(inputs_.end(), replay.inputs.begin(), replay.inputs.end());
       const auto chosen = [&](const std::string& name) { return isChosen(name, options_.only, options_.skip); };
-      if (interrupted_() || std::ranges::none_of(subjectsOf(test, replay), chosen)) return;
+      if (interrupted_() || std::ranges::none_of(replay.scenarios, chosen)) return;
+      std::optional<Replay> part;
+      if (!std::ranges::all_of(replay.scenarios, chosen)) {
+        std::ranges::remove_copy_if(replay.scenarios, std::back_inserter(setup.scenarios.skip), chosen);
+        Test eventsAlone = test;  // Its lines may name the scenarios that are left out now.
+        eventsAlone.expectations.clear();
+        part = replayTest(file, eventsAlone, setup, sink, interrupted_);
+        if (interrupted_()) return;
+      }
       for (const Expectation& expectation : test.expectations) {
         if (expectation.count != 0) tested_.insert(expectation.wanted.scenario);
       }
-      if (const Comparison comparison = compare(test, replay); !comparison.agrees()) {
+      const Comparison comparison = part ? comparePart(test, *part, replay) : compare(test, replay);
+      if (!comparison.agrees()) {
+        const Replay& judged = part ? *part : replay;
         outcome.kind = options_.accept ? Kind::Accepted : Kind::Failed;
-        outcome.details = describe(comparison, replay);
-        if (options_.accept) acceptance.accept(test, replay, comparison);
+        outcome.details = describe(comparison, judged);
+        if (options_.accept) {
+          for (std::string& line : acceptance.accept(test, judged, comparison))
+            outcome.details.push_back(std::move(line));
+        }
       }
     } catch (const Error& error) {
       outcome.kind = Kind::Broken;
