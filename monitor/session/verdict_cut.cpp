@@ -45,11 +45,11 @@ class Finder final : public ResultSink {
     raisedBy.reset();
   }
 
-  bool found() const { return best && !std::get<0>(rank_); }
+  bool hasFound() const { return best && !std::get<0>(rank_); }
 
   /// Whether no later verdict is likely to fit better.
   bool isDone(Time now) const {
-    if (!found() || rank_ == Rank()) return found();
+    if (!hasFound() || rank_ == Rank()) return hasFound();
     return wanted_.time && now > wanted_.time->time && !wanted_.time->standsFor(now);
   }
 
@@ -109,7 +109,7 @@ FoundCut findCut(const Reopen& reopen, std::span<const Scenario> scenarios, cons
   if (!finder.best) throw Error(fmt::format("the trace gives no {} verdict", word));
   const Verdict& verdict = *finder.best;
   const std::string title = alertTitle(verdict, scenarios[verdict.scenario], symbols);
-  if (!finder.found()) {
+  if (!finder.hasFound()) {
     const std::string first = alertTitle(*finder.first, scenarios[finder.first->scenario], symbols);
     throw Error(fmt::format("no {} verdict fits; the first is {}{}", word, first,
                             title == first ? "" : "; the nearest is " + title));

@@ -32,14 +32,15 @@ def ten_times(recording: Path) -> Path:
     lines = subprocess.run(words([TERMOS, "convert", recording, "-o", "-"]), capture_output=True, check=True).stdout
     # A time has more digits than a float keeps, so only its whole seconds are touched.
     split = [line.removeprefix(b'{"t":').partition(b",") for line in lines.splitlines()]
-    events = [(*time.partition(b"."), rest) for time, _, rest in split]
+    events = [(time.partition(b"."), rest) for time, _, rest in split]
     nodes = {json.dumps(node) for line in lines.splitlines() if (node := json.loads(line).get("node")) is not None}
-    period = int(events[-1][0]) + 2
+    period = int(events[-1][0][0]) + 2
     partial = recording.with_stem("partial")
     partial.unlink(missing_ok=True)
     copies = []
     for start in range(0, 10 * period, period):
-        copies += [b'{"t":%d%s%s,%s\n' % (start + int(whole), *others) for whole, *others in events]
+        copies += [b'{"t":%d%s%s,%s\n' % (start + int(whole), point, fraction, rest)
+                   for (whole, point, fraction), rest in events]
         copies += [f'{{"t":{start + period - 1},"event":"leave","node":{node}}}\n'.encode() for node in sorted(nodes)]
     subprocess.run(words([TERMOS, "convert", "-", "-o", partial]), input=b"".join(copies), check=True,
                    stderr=subprocess.DEVNULL)
