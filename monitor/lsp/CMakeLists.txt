@@ -1,4 +1,4 @@
-find_path(RAPIDJSON_HEADERS rapidjson/document.h REQUIRED)
+find_path(RAPIDJSON_HEADERS rapidjson/reader.h REQUIRED)
 find_library(URIPARSER_LIBRARY uriparser REQUIRED)
 
 termos_library(lsp PUBLIC termos_session PRIVATE termos_inspect absl::strings ${URIPARSER_LIBRARY})

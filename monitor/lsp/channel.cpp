@@ -4,8 +4,6 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
-#include <rapidjson/document.h>
-#include <rapidjson/pointer.h>
 #include <unistd.h>
 
 #include "core/error.h"
@@ -43,49 +41,6 @@ void send(JsonObject& message) {
 }
 
 }  // namespace
-
-struct Message::Tree {
-  rapidjson::Document document;
-
-  const rapidjson::Value* at(const std::string& pointer) const {
-    return rapidjson::Pointer(pointer.c_str()).Get(document);
-  }
-};
-
-// RapidJSON lets bytes that are not UTF-8 through, so a buffer that has them gets the language's own diagnostic.
-Message::Message(std::string_view json) : tree_(std::make_unique<Tree>()) {
-  tree_->document.Parse<rapidjson::kParseIterativeFlag>(json.data(), json.size());
-}
-
-Message::~Message() = default;
-
-bool Message::isJson() const { return !tree_->document.HasParseError(); }
-
-std::optional<std::string> Message::text(const std::string& pointer) const {
-  const rapidjson::Value* value = tree_->at(pointer);
-  if (value == nullptr || !value->IsString()) return std::nullopt;
-  return std::string(value->GetString(), value->GetStringLength());
-}
-
-std::optional<std::int64_t> Message::integer(const std::string& pointer) const {
-  const rapidjson::Value* value = tree_->at(pointer);
-  return value != nullptr && value->IsInt64() ? std::optional(value->GetInt64()) : std::nullopt;
-}
-
-std::size_t Message::length(const std::string& pointer) const {
-  const rapidjson::Value* value = tree_->at(pointer);
-  return value != nullptr && value->IsArray() ? value->Size() : 0;
-}
-
-bool Message::isTrue(const std::string& pointer) const { return has(pointer) && tree_->at(pointer)->IsTrue(); }
-
-bool Message::has(const std::string& pointer) const { return tree_->at(pointer) != nullptr; }
-
-std::optional<std::string> Message::id() const {
-  if (const std::optional<std::int64_t> number = integer("/id")) return std::to_string(*number);
-  if (const std::optional<std::string> name = text("/id")) return jsonString(*name);
-  return std::nullopt;
-}
 
 std::optional<std::string> Channel::receive(std::chrono::milliseconds patience) {
   while (true) {

@@ -4,36 +4,14 @@
 
 #include <chrono>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "io/input.h"
+#include "lsp/message.h"
 
 namespace termos::lsp {
-
-/// A message from the editor. Its parts are named by JSON pointers, such as "/params/textDocument/uri".
-class Message {
- public:
-  explicit Message(std::string_view json);
-  ~Message();
-
-  bool isJson() const;
-  /// Empty if the part is missing, or of another kind.
-  std::optional<std::string> text(const std::string& pointer) const;
-  std::optional<std::int64_t> integer(const std::string& pointer) const;
-  /// 0 if the part is no list.
-  std::size_t length(const std::string& pointer) const;
-  bool isTrue(const std::string& pointer) const;
-  bool has(const std::string& pointer) const;
-  /// As JSON. A notification has none.
-  std::optional<std::string> id() const;
-
- private:
-  struct Tree;
-  std::unique_ptr<Tree> tree_;
-};
 
 /// The protocol's numbers for a request that gets no result.
 enum class Refusal : std::int16_t {

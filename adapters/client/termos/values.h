@@ -99,7 +99,7 @@ struct Field {
 class FieldList {
  public:
   FieldList() = default;
-  FieldList(FieldList&&) = default;
+  FieldList(FieldList&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque allocates to move
   FieldList& operator=(FieldList&&) = default;
 
   /// Replaces an earlier field of that name.
