@@ -12,6 +12,7 @@
 #include "stream/merge.h"
 #include "stream/read_ahead.h"
 #include "traces/captures/capture_files.h"
+#include "traces/mapping/early_receives.h"
 #include "traces/open_trace.h"
 #include "traces/paced_source.h"
 #include "traces/trace_plan.h"
@@ -81,6 +82,10 @@ std::unique_ptr<EventSource> openTraces(const TraceInput& input, Symbols& symbol
   std::vector<NamedSource> traces;
   for (std::size_t i = 0; i < plan.size(); ++i) traces.push_back({names[i], openPlanned(plan[i], symbols, options)});
   std::unique_ptr<EventSource> source = mergeByTime(std::move(traces), untilFirstEnd);
+  const auto isMapped = [](const PlannedTrace& trace) {
+    return !trace.mappings.empty() && trace.mappings.front()->format != Mapping::Format::None;
+  };
+  if (plan.size() > 1 && std::ranges::any_of(plan, isMapped)) source = warningOfEarlyReceives(std::move(source));
   if (threads > 1) source = readAhead(std::move(source));
   return input.speed ? paced(std::move(source), *input.speed) : std::move(source);
 }

@@ -10,6 +10,7 @@
 #include "traces/captures/capture_source.h"
 #include "traces/json_lines.h"
 #include "traces/line_source.h"
+#include "traces/mapping/early_receives.h"
 #include "traces/mapping/readers.h"
 #include "traces/parsing/words.h"
 #include "traces/recognition.h"
@@ -76,7 +77,10 @@ class Trace final : public EventSource {
 
  private:
   void start() {
-    if (Opener* open = chooseFormat()) reader_ = open(std::move(input_), symbols_, options_);
+    Opener* open = chooseFormat();
+    if (open == nullptr) return;
+    reader_ = open(std::move(input_), symbols_, options_);
+    if (open == mapped_) reader_ = withSendsFirst(std::move(reader_));
   }
 
   /// Null if a pipe has not yet brought enough.

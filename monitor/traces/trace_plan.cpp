@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "traces/captures/capture_files.h"
 #include "traces/captures/capture_source.h"
+#include "traces/mapping/early_receives.h"
 #include "traces/mapping/readers.h"
 #include "traces/mapping/renaming.h"
 #include "traces/open_trace.h"
@@ -122,6 +123,7 @@ class TracePlanner {
     for (const auto& [trace, mapping] : maps_) {
       if (trace.empty() && mapping->format != Mapping::Format::None) placeLeftOver(mapping);
     }
+    leavePresenceToOthers();
     return grouped();
   }
 
@@ -205,6 +207,19 @@ class TracePlanner {
         fmt::format("{}: it fits none of the traces; name one with --map TRACE=MAPPING", mapping->files.front()));
   }
 
+  /// A log must not bring a vehicle in before its trace of positions does, or back after it has left.
+  void leavePresenceToOthers() {
+    const auto mayTell = [](const Candidate& trace) { return !trace.reader || trace.reader->tellsPresence(); };
+    if (std::ranges::none_of(traces_, mayTell)) return;
+    for (const auto& [name, mapping] : maps_) {
+      const auto changed = std::make_shared<Mapping>(*mapping);
+      changed->othersTellPresence = true;
+      for (Candidate& trace : traces_) {
+        if (trace.reader == mapping) trace.reader = changed;
+      }
+    }
+  }
+
   std::vector<PlannedTrace> grouped() const {
     std::vector<PlannedTrace> plan;
     for (const Candidate& trace : traces_) {
@@ -238,7 +253,7 @@ std::unique_ptr<EventSource> openPlanned(const PlannedTrace& trace, Symbols& sym
   options.mapping = trace.mappings.empty() ? nullptr : trace.mappings.front();
   std::unique_ptr<EventSource> source;
   if (options.mapping && options.mapping->format == Mapping::Format::Tshark) {
-    source = readThroughTshark(trace.files, symbols, options);
+    source = withSendsFirst(readThroughTshark(trace.files, symbols, options));
   } else if (trace.areCaptures) {
     source = readCaptures(trace.files, symbols, options);
   } else {

@@ -193,6 +193,32 @@ TEST_CASE("among several traces a mapping takes those that it fits, and each can
   CHECK_CONTAINS(place.listing({"places.csv", "--shift", "9223372036"}), "out of range");
 }
 
+TEST_CASE("a message to a node that never acts is checked, and merged traces warn of a receive before its send") {
+  const Workplace place;
+  place.write("r.termos", "scenario s { roles a, b  m = a -> any : data(to = b)  assert within 1s { b receives m } }");
+  const std::string common = "format = 'csv'\nname = 'data'\nid = '{seq}'\n";
+  place.write("sent.toml",
+              common + "event = 'send'\ntime = '{sent}'\nnode = '{from}'\npeer = '{to}'\nfields = ['to']\n");
+  place.write("got.toml", common + "event = 'receive'\ntime = '{got}'\nnode = '{to}'\n");
+  place.write("sent.csv", "sent,from,to,seq\n1,a,b,1\n2,a,dead,2\n9,a,b,3\n");
+  place.write("got.csv", "got,to,seq\n1,b,1\n9,b,3\n");
+  const auto replay = [&](Words words) {
+    words.insert(words.begin(), {"replay", "r.termos", "--map", "sent.toml", "--map", "got.toml", "--summary", "-"});
+    return place.termos(words);
+  };
+  for (const Words& words : {Words{"--trace", "sent.csv", "--trace", "got.csv"},
+                             Words{"--trace", "got.csv", "--trace", "sent.csv", "--shift", "got.csv=1e-9"}}) {
+    const Finished result = replay(words);
+    CHECK_MESSAGE(query(result.out, ".scenarios.s | [.pass, .fail]") == "[2,1]", result.err);
+    CHECK(result.out.find("before the send") == std::string::npos);
+  }
+  CHECK_CONTAINS(replay({"--trace", "got.csv", "--trace", "sent.csv"}).out, "2 receives came before the send");
+
+  place.write("places.csv", "time,id,x,y\n5,b,0,0\n");
+  CHECK_CONTAINS(place.listing({"sent.csv", "--map", "sent.toml"}), "1 node dead\n");
+  CHECK(place.listing({"sent.csv", "places.csv", "--map", "sent.toml"}).starts_with("1 send a data #1 b\n2 send"));
+}
+
 TEST_CASE("a sorted log is checked as it is written") {
   const Workplace place;
   place.write("m.toml",

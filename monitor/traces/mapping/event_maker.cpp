@@ -1,33 +1,14 @@
 #include "traces/mapping/event_maker.h"
 
-#include <absl/time/time.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "io/text.h"
-#include "traces/parsing/dates.h"
-#include "traces/parsing/time_column.h"
 
 namespace termos {
 namespace {
-
-/// "250ms", "1.5 s", or ns-3's "+2.5e+09ns".
-std::optional<Time> parseTimeWithUnit(std::string_view text) {
-  const std::size_t end = text.find_last_of("0123456789") + 1;
-  const std::optional<Duration> unit = parseTimeUnit(trimmed(text.substr(end)));
-  const std::size_t first = text.starts_with('+') ? 1 : 0;
-  return unit && end > first ? parseTime(text.substr(first, end - first), *unit) : std::nullopt;
-}
-
-std::optional<Time> parseTimeAs(const std::string& format, std::string_view text) {
-  absl::Time time;
-  if (!absl::ParseTime(format, {text.data(), text.size()}, &time, nullptr)) return std::nullopt;
-  const Time nanoseconds = absl::ToUnixNanos(time);
-  return nanoseconds == kBeforeAll || nanoseconds == kAfterAll ? std::nullopt : std::optional(nanoseconds);
-}
 
 /// 45 hundredths are 0.45 by division, and a little more by multiplication.
 double scaledBy(double number, double scale) {
@@ -41,10 +22,11 @@ EventMaker::EventMaker(const Mapping& mapping, Symbols& symbols, TraceOptions op
     : mapping_(mapping),
       symbols_(symbols),
       options_(std::move(options)),
+      delimiter_(delimiter),
       decimals_(options_.decimal, delimiter),
+      times_(mapping, options_),
       metres_(options_),
       degrees_(options_) {
-  if (options_.timeUnit.empty()) options_.timeUnit = mapping.timeUnit;
   degrees_.declareGeographic();
 }
 
@@ -67,7 +49,7 @@ std::vector<PlacedEvent> EventMaker::make(std::span<const Taken> records, Arena&
   forEachRecord([&](const Taken& taken) {
     if (taken.kind != EventKind::Tick) nodeNamed(nodeTextOf(taken)).acts = true;
   });
-  const std::vector<termos::Time> times = readTimes(records);
+  const std::vector<termos::Time> times = times_.read(records, decimals_);
   std::vector<PlacedEvent> events;
   events.reserve(records.size());
   forEachRecord([&](const Taken& taken) {
@@ -75,44 +57,6 @@ std::vector<PlacedEvent> EventMaker::make(std::span<const Taken> records, Arena&
     events.back().event.time = times[events.size() - 1];
   });
   return events;
-}
-
-/// The times that one pattern gave are read together, as a table's column is.
-std::vector<Time> EventMaker::readTimes(std::span<const Taken> records) {
-  std::map<std::string_view, std::vector<std::size_t>> columns;
-  for (std::size_t i = 0; i < records.size(); ++i) columns[records[i].time->written].push_back(i);
-  std::vector<Time> times(records.size());
-  for (const auto& [written, rows] : columns) {
-    Texts cells;
-    for (const std::size_t row : rows) cells.push_back(records[row].part(EventPart::Time));
-    try {
-      const std::vector<Time> column = readTimeCells(cells, *records[rows.front()].time);
-      for (std::size_t i = 0; i < rows.size(); ++i) times[rows[i]] = column[i];
-    } catch (const RowError& error) {
-      const Taken& taken = records[rows[error.row]];
-      throw RecordError(taken.place, fmt::format("{} ({})", error.what(), (*taken.rule)[EventPart::Time].place));
-    }
-  }
-  return times;
-}
-
-std::vector<Time> EventMaker::readTimeCells(const Texts& cells, const TextPattern& pattern) {
-  const std::string& format = mapping_.timeFormat;
-  TimeColumn column;
-  if (!format.empty() || parseTimeWithUnit(cells.front())) {
-    column.clockOnly = !format.empty() && format.find_first_of("deFDsj") == std::string::npos;
-    forEachRow(cells.size(), [&](std::size_t row) {
-      const std::optional<Time> time = format.empty() ? parseTimeWithUnit(cells[row]) : parseTimeAs(format, cells[row]);
-      if (!time) refuseText("the time", cells[row], format.empty() ? "a number with a unit, like the first" : format);
-      column.times.push_back(*time);
-    });
-  } else {
-    const std::optional<std::size_t> input = pattern.parts.size() == 1 ? pattern.parts.front().input : std::nullopt;
-    column = readTimeColumn(cells, input ? mapping_.inputs[*input].name : "", {}, decimals_, options_);
-  }
-  checkDays(column, {}, {});
-  if (!column.warning.empty() && warnings_.empty()) warnings_.insert(column.warning);
-  return std::move(column.times);
 }
 
 Event EventMaker::eventOf(const Taken& taken, Arena& arena) {
@@ -140,7 +84,9 @@ Event EventMaker::eventOf(const Taken& taken, Arena& arena) {
     event.peer = peerOf(taken);
     // "3.10" and "3.1" are two ids.
     const std::string_view id = withoutFraction(taken.part(EventPart::Id));
-    event.id = value(EventPart::Id);
+    const bool hasSeparator = rule[EventPart::Id].as == MappedValue::As::Whatever &&
+                              id.find_first_of(", ") != id.npos && !id.starts_with(kMemberMark);
+    event.id = hasSeparator ? textOf("the id", id).copyTo(arena) : value(EventPart::Id);
     if (event.id.kind() == Value::Kind::Real) event.id = Value::text(id).copyTo(arena);
     if (event.id.kind() == Value::Kind::Set) refuseText("the id", "a list", "text or a number");
     event.fields = fieldsOf(taken, placeIn(taken), arena);
@@ -248,9 +194,11 @@ Value EventMaker::memberOf(std::string_view what, std::string_view text, const M
     return Value::boolean(isAny("1 true yes on"));
   }
   textOf(what, text);
-  Value value = plainValueOf(plain(text));
+  const std::string_view bare = plain(text);
+  if (bare != text) checkSeparators(what, text, bare);
+  Value value = plainValueOf(bare);
   if (value.borrows()) value = Value::text(text);
-  if (how.as == As::Hex && !text.starts_with("0x")) value = Value::integer(integerOf(what, text, 16));
+  if (how.as == As::Hex) value = Value::integer(hexNumberOf(what, text));
   if (!how.scale) return value;
   const double number = scaledBy(value.isNumber() ? value.asReal() : numberOf(what, text), *how.scale);
   if (!std::isfinite(number)) refuseText(what, text, "smaller");
@@ -262,8 +210,28 @@ std::string_view EventMaker::plain(std::string_view text) {
   return mapping_.format != Mapping::Format::Csv || std::ranges::count(text, '.') == 3 ? text : decimals_.plain(text);
 }
 
+/// The cell `text` was read as `number`, but "1,2" and "3 100" may as well be lists.
+void EventMaker::checkSeparators(std::string_view what, std::string_view text, std::string_view number) {
+  constexpr std::string_view kRemedy = R"(as = "text" keeps such cells as they are, and split makes sets of them)";
+  if (text.find_first_of(", ") == std::string_view::npos) return;
+  const bool hasComma = text.find(',') != std::string_view::npos;
+  const bool isDecimal = hasComma && text[text.find_last_of(".,")] == ',' && number.find('.') != std::string_view::npos;
+  Commas& commas = commas_[reading_];
+  std::string& first = isDecimal ? commas.decimal : commas.grouping;
+  if (hasComma && first.empty()) first = text;
+  if (!commas.decimal.empty() && !commas.grouping.empty()) {
+    throw Error(fmt::format(R"(in {}, the comma of "{}" would be a decimal mark, and that of "{}" would not; {})", what,
+                            commas.decimal, commas.grouping, kRemedy));
+  }
+  const bool expected =
+      reading_->scale || delimiter_ == ';' || decimals_.mayUseComma() || (!isDecimal && !options_.decimal.empty());
+  if (expected || warnings_.contains(std::string(what))) return;
+  warnings_.emplace(what, fmt::format(R"(in {}, "{}" was read as the number {}; {})", what, text, number, kRemedy));
+}
+
 std::vector<std::string> EventMaker::warnings() const {
-  std::vector<std::string> all(warnings_.begin(), warnings_.end());
+  std::vector<std::string> all = times_.warnings();
+  for (const auto& [field, warning] : warnings_) all.push_back(warning);
   for (const Coordinates* coordinates : {&metres_, &degrees_}) {
     if (const auto warning = coordinates->warning()) all.push_back(*warning);
   }

@@ -2,11 +2,13 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "core/symbols.h"
+#include "traces/mapping/record_times.h"
 #include "traces/mapping/records.h"
 #include "traces/parsing/decimals.h"
 #include "traces/positions/coordinates.h"
@@ -30,14 +32,18 @@ class EventMaker {
   std::vector<std::string> warnings() const;
 
  private:
+  /// The first cells of a field in which a comma was the decimal mark, and in which it grouped digits.
+  struct Commas {
+    std::string decimal;
+    std::string grouping;
+  };
+
   struct KnownNode {
     NodeId id = NodeId::None;
     bool isBroadcast = false;
     bool acts = false;  ///< It was written so as an event's node.
   };
 
-  std::vector<Time> readTimes(std::span<const Taken> records);
-  std::vector<Time> readTimeCells(const Texts& cells, const TextPattern& pattern);
   Event eventOf(const Taken& taken, Arena& arena);
   std::optional<Position> placeIn(const Taken& taken);
   std::span<const Field> fieldsOf(const Taken& taken, std::optional<Position> place, Arena& arena);
@@ -49,18 +55,22 @@ class EventMaker {
   Value valueOf(std::string_view what, std::string_view text, const MappedValue& how, Arena& arena);
   Value memberOf(std::string_view what, std::string_view text, const MappedValue& how);
   std::string_view plain(std::string_view text);
+  void checkSeparators(std::string_view what, std::string_view text, std::string_view number);
 
   const Mapping& mapping_;
   Symbols& symbols_;
   TraceOptions options_;
+  char delimiter_;
   Decimals decimals_;
+  RecordTimes times_;
   Coordinates metres_;
   Coordinates degrees_;
   absl::flat_hash_map<std::string, KnownNode> nodes_;
   bool hasNumberedNodes_ = false;
   std::set<NodeId> peers_;
   const MappedValue* reading_ = nullptr;  ///< For errors.
-  std::set<std::string> warnings_;
+  std::map<const MappedValue*, Commas> commas_;
+  std::map<std::string, std::string> warnings_;  ///< By the field that each is about.
 };
 
 }  // namespace termos

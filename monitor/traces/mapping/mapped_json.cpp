@@ -7,6 +7,11 @@
 namespace termos {
 namespace {
 
+/// In a JSON text sequence (RFC 7464), such as a qlog, this byte comes before each object.
+std::string_view withoutRecordSeparator(std::string_view line) {
+  return line.starts_with('\x1e') ? trimmed(line.substr(1)) : line;
+}
+
 /// Finds a mapping's inputs in a JSON object. An input is a path: "packet.src", "position.0".
 class JsonPaths {
  public:
@@ -57,7 +62,7 @@ class JsonPaths {
       const bool goesOn = input != inputs_.end() || ways_.contains(path_);
       if (type == Type::object && goesOn) readObject(value.get_object(), record);
       if (type == Type::string) text = value.get_string();
-      if (type == Type::number || type == Type::boolean) text = plainTokenOf(value);
+      if (type == Type::number || type == Type::boolean) text = markedAsNumber(plainTokenOf(value));
       const std::string_view list = type == Type::array && goesOn ? readList(value.get_array(), record) : "";
       if (input != inputs_.end()) record[input->second] = type == Type::array ? list : text;
     }
@@ -70,6 +75,11 @@ class JsonPaths {
     const std::string_view token = trimmed(value.raw_json_token());
     if (token != "true" && token != "false" && !isNumber(token)) throw simdjson::simdjson_error(simdjson::NUMBER_ERROR);
     return token;
+  }
+
+  /// Without quotes, 1e3 is no code.
+  std::string_view markedAsNumber(std::string_view token) {
+    return isCodeWithE(token) ? lists_.copy(std::string(token).insert(token.find_first_of("eE") + 1, "+")) : token;
   }
 
   /// Empty unless all its members are plain values.
@@ -98,6 +108,8 @@ class MappedJsonReader final : public MappedSource<LineSource> {
 
  private:
   void readLine(std::string_view line) override {
+    line = withoutRecordSeparator(line);
+    if (line.empty()) return;
     Texts& record = newRecord(line, {lineNumber()});
     if (!std::exchange(begun_, true) && (line == "[" || line.starts_with("[{"))) {
       throw Error("this is a JSON list, not one object on each line; `jq -c '.[]'` converts it");
@@ -116,7 +128,8 @@ class MappedJsonReader final : public MappedSource<LineSource> {
 }  // namespace
 
 bool fitsJsonMapping(std::string_view head, const Mapping& /*mapping*/) {
-  return std::ranges::any_of(firstLines(head), [](std::string_view line) { return trimmed(line).starts_with('{'); });
+  return std::ranges::any_of(
+      firstLines(head), [](std::string_view line) { return withoutRecordSeparator(trimmed(line)).starts_with('{'); });
 }
 
 std::unique_ptr<EventSource> readMappedJson(std::unique_ptr<Input> input, Symbols& symbols,

@@ -8,6 +8,7 @@
 
 #include "io/text.h"
 #include "traces/mapping/event_maker.h"
+#include "traces/mapping/presence.h"
 #include "traces/mapping/repeats.h"
 
 namespace termos {
@@ -32,6 +33,7 @@ class MappedSource : public Base {
         mapping_(std::move(setup.mapping)),
         sorter_(*mapping_),
         maker_(*mapping_, setup.symbols, this->options(), setup.delimiter),
+        presence_(*mapping_, setup.symbols),
         repeats_(mapping_->repeatsWithin),
         record_(mapping_->inputs.size()),
         stem_(stemOf(this->input().isNamedFile() ? this->input().name() : "trace")) {}
@@ -65,13 +67,13 @@ class MappedSource : public Base {
   /// After the last record, which is called a `noun`.
   void endRecords(std::string_view noun) {
     makeEvents();
-    if (!streams()) std::ranges::stable_sort(events_, {}, [](const PlacedEvent& placed) { return placed.event.time; });
     if (unmatched_.count > 0) {
       this->warn(fmt::format("{} matched nothing in the mapping; the first is {} {}: {}",
                              counted(unmatched_.count, noun), noun, unmatched_.first,
                              shortened(printable(firstUnmatched_), 100)));
     }
     for (const std::string& warning : maker_.warnings()) this->warn(warning);
+    for (const std::string& warning : presence_.warnings(this->options().oneOfSeveral)) this->warn(warning);
     for (const std::string& warning : warningsOfInputs(*mapping_, sorter_)) this->warn(warning);
   }
 
@@ -105,6 +107,8 @@ class MappedSource : public Base {
       failAt(events_[i].place, fmt::format("time goes back, from {} to {}, though the mapping says sorted = true",
                                            formatSeconds(before), formatSeconds(reached_)));
     }
+    if (!streams()) std::ranges::stable_sort(events_, {}, [](const PlacedEvent& placed) { return placed.event.time; });
+    presence_.announce(events_, streams());
   }
 
   bool addKept() final {
@@ -121,6 +125,7 @@ class MappedSource : public Base {
   std::shared_ptr<const Mapping> mapping_;
   RecordSorter sorter_;
   EventMaker maker_;
+  Presence presence_;
   Repeats repeats_;
   Texts record_;
   RecordPlace place_;

@@ -53,11 +53,40 @@ std::optional<CsvHeader> findMappedHeader(std::string_view head, const Mapping& 
                           listColumns(names))));
 }
 
+/// Whether it has numbers, and has them just where the full row has.
+bool isRowLike(const Headings& cells, const Headings& full) {
+  bool hasNumber = false;
+  for (std::size_t i = 0; i < std::min(cells.size(), full.size()); ++i) {
+    if (isMissingCell(cells[i]) || isMissingCell(full[i])) continue;
+    const auto isNumeric = [](const std::string& cell) { return cell.find_first_of("+-.0123456789") == 0; };
+    if (isNumeric(cells[i]) != isNumeric(full[i])) return false;
+    hasNumber = hasNumber || isNumeric(cells[i]);
+  }
+  return hasNumber && cells.size() > 1;
+}
+
+/// A table without a header was found by its first full row. Moves its start up to any shorter or longer row before
+/// that, and returns the lines that still lie above it.
+SkippedLines takeInLeadingRows(std::string_view head, CsvHeader& header) {
+  SkippedLines skipped;
+  const Texts lines = firstLines(head);
+  for (std::size_t i = 0; i + 1 < header.line; ++i) {
+    if (trimmed(lines[i]).empty() || isComment(trimmed(lines[i]))) continue;
+    if (isRowLike(splitCsvLine(lines[i], header.delimiter).value_or(Headings()), header.names)) {
+      header.line = i + 1;
+    } else {
+      skipped.note(i + 1);
+    }
+  }
+  return skipped;
+}
+
 class MappedTableReader final : public MappedSource<CsvSource> {
  public:
   MappedTableReader(std::unique_ptr<Input> input, Symbols& symbols, const TraceOptions& options,
-                    const CsvHeader& header, bool headerIsRow)
+                    const CsvHeader& header, bool headerIsRow, SkippedLines above)
       : MappedSource({options.mapping, symbols, header.delimiter}, std::move(input), options, header, headerIsRow) {
+    warnOf(above, fmt::format("not the {} that the mapping names", counted(header.names.size(), "column")));
     for (std::size_t i = kBuiltInInputs; i < mapping().inputs.size(); ++i) {
       const auto column = columnOfInput(header.names, mapping().inputs[i]);
       if (column) columns_.emplace_back(*column, i);
@@ -104,6 +133,7 @@ std::unique_ptr<EventSource> readMappedTable(std::unique_ptr<Input> input, Symbo
   const std::string_view head = wholeLinesOf(input->bytes());
   std::optional<CsvHeader> header = findMappedHeader(head, mapping);
   bool headerIsRow = false;
+  SkippedLines above;
   if (!mapping.columns.empty()) {
     if (firstLacking(mapping.columns, mapping) != nullptr)
       refuseHeadings("the list of columns", mapping.columns, mapping);
@@ -111,7 +141,9 @@ std::unique_ptr<EventSource> readMappedTable(std::unique_ptr<Input> input, Symbo
       throw Error(fmt::format("{}: no row has the {} that {} names", input->name(),
                               counted(mapping.columns.size(), "column"), mapping.files.front()));
     }
-    headerIsRow = std::exchange(header->names, mapping.columns) != mapping.columns;
+    headerIsRow = header->names != mapping.columns;
+    if (headerIsRow) above = takeInLeadingRows(head, *header);
+    header->names = mapping.columns;
   }
   if (!header) {
     header = findCsvHeader(head, [&](const Headings& names) { return hasAnyInput(names, mapping); });
@@ -119,7 +151,7 @@ std::unique_ptr<EventSource> readMappedTable(std::unique_ptr<Input> input, Symbo
     if (!header) throw Error(fmt::format("{}:1: expected a table, as {} says", input->name(), mapping.files.front()));
     refuseHeadings(input->name(), header->names, mapping);
   }
-  return std::make_unique<MappedTableReader>(std::move(input), symbols, options, *header, headerIsRow);
+  return std::make_unique<MappedTableReader>(std::move(input), symbols, options, *header, headerIsRow, above);
 }
 
 }  // namespace termos

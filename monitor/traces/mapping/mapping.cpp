@@ -21,6 +21,17 @@ bool Mapping::givesOnlySends() const {
   return sends;
 }
 
+bool Mapping::tellsPresence() const {
+  const auto tells = [](std::string_view word) {
+    return termos::tellsPresence(eventKindNamed(word).value_or(EventKind::Tick));
+  };
+  return std::ranges::any_of(rules, [&](const MappingRule& rule) {
+    const MappedValue& event = rule[EventPart::Event];
+    return std::ranges::any_of(event.choices, tells, &TextPattern::written) ||
+           std::ranges::any_of(event.values, [&](const auto& entry) { return tells(entry.second); });
+  });
+}
+
 std::optional<EventKind> eventKindNamed(std::string_view word) {
   for (std::size_t i = 0; i <= indexOf(EventKind::Erase); ++i) {
     if (equalIgnoringCase(word, spelling(static_cast<EventKind>(i)))) return static_cast<EventKind>(i);

@@ -114,13 +114,21 @@ struct Mapping {
   /// The log is a running program's, so its reader knows the time and the node, and the rules need give neither.
   bool isLive = false;
   Duration repeatsWithin = 0;
+  /// It is read with another trace, which may say when nodes come and go.
+  bool othersTellPresence = false;
 
   NodeNames nodes;
   Renames renames;
 
   /// Whether its rules give sends, and cannot give a receive.
   bool givesOnlySends() const;
+  /// Whether a rule gives events that say when nodes come and go.
+  bool tellsPresence() const;
 };
+
+constexpr bool tellsPresence(EventKind kind) {
+  return kind == EventKind::Node || kind == EventKind::Position || kind == EventKind::Leave;
+}
 
 /// The word of a rule that drops its records.
 inline constexpr std::string_view kSkipWord = "skip";

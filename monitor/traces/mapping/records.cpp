@@ -26,9 +26,25 @@ bool meanTheSame(std::string_view given, std::string_view wanted) {
   return !given.empty() && meaning(given) == meaning(wanted);
 }
 
+bool countsAsMissing(const MappedValue& value, std::string_view given) {
+  return std::ranges::any_of(value.missing, [&](const std::string& text) { return meanTheSame(given, text); });
+}
+
 }  // namespace
 
+bool isCodeWithE(std::string_view text) {
+  return text.find_first_of("eE") != std::string_view::npos && text.find_first_of(".+-") == std::string_view::npos &&
+         text.find_first_not_of("0123456789eE") == std::string_view::npos;
+}
+
+std::int64_t hexNumberOf(std::string_view what, std::string_view text) {
+  const auto number = parseInteger(text.substr(text.starts_with("0x") || text.starts_with("0X") ? 2 : 0), 16);
+  if (!number) refuseText(what, text, "a number in base 16, of at most 63 bits");
+  return *number;
+}
+
 Value plainValueOf(std::string_view text) {
+  if (isCodeWithE(text)) return Value::text(text);
   if (equalIgnoringCase(text, "true") || equalIgnoringCase(text, "false")) return Value::boolean(text.size() == 4);
   if (text.starts_with("0x") || text.starts_with("0X")) {
     if (const auto number = parseInteger(text.substr(2), 16)) return Value::integer(*number);
@@ -87,7 +103,30 @@ bool RecordSorter::fits(const MappingRule& rule) {
   };
   return std::ranges::all_of(rule.matches, [&](const InputMatch& match) { return applyMatch(match, inputs_); }) &&
          std::ranges::all_of(rule.when, holds) &&
-         std::ranges::none_of(rule.has, [&](std::size_t input) { return inputs_[input].empty(); });
+         std::ranges::all_of(rule.has, [&](std::size_t input) { return hasInput(rule, input); });
+}
+
+/// Not if a value of the rule that is just this input says that its text counts as missing.
+bool RecordSorter::hasInput(const MappingRule& rule, std::size_t input) const {
+  const auto isIt = [&](const TextPattern& choice) {
+    return choice.parts.size() == 1 && choice.parts[0].input == input;
+  };
+  const auto lacksIt = [&](const MappedValue& value) {
+    return countsAsMissing(value, firstMemberOf(inputs_[input])) && std::ranges::any_of(value.choices, isIt);
+  };
+  return !inputs_[input].empty() && std::ranges::none_of(rule.parts, lacksIt) &&
+         std::ranges::none_of(rule.fields, [&](const auto& field) { return lacksIt(field.second); });
+}
+
+/// For a part with as = "hex". An id or a key is left to be read as a field is.
+std::string_view RecordSorter::inBaseTen(EventPart part, std::string_view text) {
+  if (text.empty() || part == EventPart::Id || part == EventPart::Key) return text;
+  if (part == EventPart::Peer) {
+    if (mapping_.nodes.isBroadcast(text)) return text;
+    if (const std::string marked = fmt::format("0x{}", text); mapping_.nodes.isBroadcast(marked))
+      return joined_ = marked;
+  }
+  return joined_ = std::to_string(hexNumberOf(fmt::format("the {}", kEventParts[indexOf(part)]), text));
 }
 
 void RecordSorter::keep(const MappingRule& rule, RecordPlace place) {
@@ -105,9 +144,11 @@ void RecordSorter::keep(const MappingRule& rule, RecordPlace place) {
   const std::span<std::string_view> texts =
       texts_.allocate<std::string_view>(static_cast<std::size_t>(given) + rule.fields.size());
   auto next = texts.begin();
-  for (const MappedValue& value : rule.parts) {
-    if (value.choices.empty()) continue;
-    *next++ = texts_.copy(textOf(value, &value == &rule[EventPart::Time] ? taken.time : chosen));
+  for (std::size_t i = 0; i < rule.parts.size(); ++i) {
+    const auto part = static_cast<EventPart>(i);
+    if (!rule.gives(part)) continue;
+    const std::string_view text = textOf(rule[part], part == EventPart::Time ? taken.time : chosen);
+    *next++ = texts_.copy(rule[part].as == MappedValue::As::Hex ? inBaseTen(part, text) : text);
   }
   for (const auto& [name, value] : rule.fields) *next++ = texts_.copy(textOf(value, chosen));
   taken.texts = texts;
@@ -128,8 +169,7 @@ std::string_view RecordSorter::textOf(const MappedValue& value, const TextPatter
     for (const TextPattern::Part& part : choice.parts) {
       joined_ += !part.input ? part.text : value.split ? inputs_[*part.input] : firstMemberOf(inputs_[*part.input]);
     }
-    if (std::ranges::any_of(value.missing, [&](const std::string& text) { return meanTheSame(joined_, text); }))
-      continue;
+    if (countsAsMissing(value, joined_)) continue;
     chosen = &choice;
     const auto meant =
         std::ranges::find_if(value.values, [&](const auto& entry) { return meanTheSame(joined_, entry.first); });

@@ -54,6 +54,8 @@ class RecordSorter {
 
  private:
   bool fits(const MappingRule& rule);
+  bool hasInput(const MappingRule& rule, std::size_t input) const;
+  std::string_view inBaseTen(EventPart part, std::string_view text);
   void keep(const MappingRule& rule, RecordPlace place);
   std::string_view textOf(const MappedValue& value, const TextPattern*& chosen);
 
@@ -67,5 +69,11 @@ class RecordSorter {
 
 /// What a text means if nothing is said of it: true, false, a number, also one such as 0x1f, or else itself.
 Value plainValueOf(std::string_view text);
+
+/// Whether it is digits on both sides of an e. Such a text is a code in base 16 more often than it is a number.
+bool isCodeWithE(std::string_view text);
+
+/// With or without 0x. Throws Error.
+std::int64_t hexNumberOf(std::string_view what, std::string_view text);
 
 }  // namespace termos

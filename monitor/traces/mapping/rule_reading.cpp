@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "traces/parsing/words.h"
 
 namespace termos::mapping_file {
 namespace {
@@ -68,7 +69,10 @@ class RuleReader {
     for (const auto& [key, node] : tableIn(take("when"), "when")) readEquality(std::string(key.str()), node, rule);
     for (const toml::node* name : itemsIn(take("has"))) rule.has.push_back(use(textIn(*name, "has"), *name));
     for (std::size_t i = 0; i < kEventParts.size(); ++i) {
-      if (const toml::node* node = take(kEventParts[i])) rule.parts[i] = valueIn(*node, kEventParts[i]);
+      const toml::node* node = take(kEventParts[i]);
+      if (node == nullptr) continue;
+      rule.parts[i] = valueIn(*node, kEventParts[i]);
+      checkConversion(*node, kEventParts[i], rule.parts[i]);
     }
     if (!rule.gives(EventPart::Time) && mapping_.format == Mapping::Format::Tshark) {
       rule.parts[indexOf(EventPart::Time)] = {rule.place, {patternIn("{frame.time_epoch}", table, false)}};
@@ -173,6 +177,25 @@ class RuleReader {
     return value;
   }
 
+  /// A field takes any conversion, but a part of the event only those that can have an effect on it.
+  void checkConversion(const toml::node& node, std::string_view part, const MappedValue& value) const {
+    using As = MappedValue::As;
+    const auto allow = [&](bool isUsed, std::string_view conversion, std::string_view parts) {
+      if (!isUsed || isAmong(part, parts)) return;
+      refuse(node, fmt::format("{} does not apply to {}, but only to fields{}{}", conversion, part,
+                               parts.empty() ? "" : " and to ", fmt::join(wordsOf(parts), ", ")));
+    };
+    allow(value.split.has_value(), "split", "");
+    allow(value.scale.has_value(), "scale", "time key x y z lon lat");
+    allow(value.as == As::Text, R"(as = "text")", "name id key label");
+    allow(value.as == As::Node, R"(as = "node")", "node id peer key");
+    allow(value.as == As::Boolean, R"(as = "boolean")", "id key");
+    allow(value.as == As::Hex, R"(as = "hex")", "time node id peer key x y z lon lat");
+    if (part == "time" && (value.scale || value.as == As::Hex) && !mapping_.timeFormat.empty()) {
+      refuse(node, "this time is a number, so the mapping can have no time_format");
+    }
+  }
+
   static void readConversion(const toml::table& table, MappedValue& value) {
     if (const toml::node* as = table.get("as")) {
       const Words kinds = {"text", "node", "boolean", "hex"};
@@ -187,6 +210,9 @@ class RuleReader {
     if (const toml::node* scale = table.get("scale")) {
       value.scale = scale->value<double>().value_or(0);
       if (!std::isnormal(*value.scale)) refuse(*scale, "scale is a number other than 0, without quotes");
+      if (value.as != MappedValue::As::Whatever && value.as != MappedValue::As::Hex) {
+        refuse(*scale, "scale multiplies a number, and this as gives none");
+      }
     }
     forEachLeaf("", tableIn(table.get("values"), "values"),
                 [&](const std::string& text, const toml::node& leaf) { value.values[text] = textIn(leaf, "values"); });

@@ -1,23 +1,7 @@
-#include "traces/mapping/mapping.h"
-#include "core/error.h"
-#include "reading.h"
+#include "mapped.h"
 
 namespace termos::testing {
 namespace {
-
-/// The events and remarks, or the mapping's error. The mapping is called "m".
-std::string mapped(const std::string& mapping, std::string_view contents) {
-  const TemporaryFolder folder;
-  std::string said;
-  try {
-    said = spelt(contents, {.mapping = loadMapping(folder.write("m", mapping), sourcePath("scenarios/mappings"))});
-  } catch (const Error& error) {
-    said = error.what();
-  }
-  for (std::size_t place = 0; (place = said.find(folder / "")) != std::string::npos;)
-    said.erase(place, (folder / "").size());
-  return said;
-}
 
 const std::string kLogMapping = R"(format = "log"
 line = '^(?P<time>.+?) \[(?P<host>\w+)\] (?P<text>.*)'
@@ -65,7 +49,8 @@ TEST_CASE("a log's lines become events in order of time, and those that match no
   CHECK(mapped(kLogMapping,
                "started\n2.5 [1] sent req 10 to 10.0.0.2\n2 [b] DEBUG x\n1 [b] sent hello 1 to 255.255.255.255\n"
                "3 [1] route to 10.0.0.2 via 10.0.0.2, flags 1f, knows 4, 2\n4 [b] asleep\n") ==
-        "1 send b hello id=b.1 seq=1\n2.5 send 1 req id=1.10 peer=b seq=10\n3 put 1 flags=31 known=[2,4] next=b\n"
+        "1 node 1\n1 send b hello id=b.1 seq=1\n2.5 send 1 req id=1.10 peer=b seq=10\n3 put 1 flags=31 known=[2,4] "
+        "next=b\n"
         "warning: trace: 2 lines matched nothing in the mapping; the first is line 1: started\n");
 }
 
@@ -88,7 +73,7 @@ TEST_CASE("a log's time may be a date, a clock, an epoch time, a number with a u
 
 TEST_CASE("a row of a table may give a send and a receive, however the table was saved") {
   const std::string events =
-      "1 send 1 req id=2 peer=2 size=1200\n1.25 send 2 hello id=3\n1.5 receive 2 req id=2 peer=1 size=1200\n";
+      "1 node 2\n1 send 1 req id=2 peer=2 size=1200\n1.25 send 2 hello id=3\n1.5 receive 2 req id=2 peer=1 size=1200\n";
   CHECK(mapped(kTableMapping, "sent,received,from,to,type,bytes\n1,1.5,1,2,req,1200\n1.25,,2,-1,hello,\n") == events);
   CHECK(mapped(kTableMapping,
                "\xef\xbb\xbfSent;Received;From;To;Type;Bytes\r\n1;1,5;1;2;\"req\";1.200\r\n1,25;NA;2;;hello;NaN\r\n") ==
