@@ -14,7 +14,10 @@ Lab::Lab(const Settings& settings, Schedule schedule, const Nursery& nursery, Ke
       network_(workshop_, schedule) {
   workshop_.onFrame = [this](Number node, auto bytes) { hub_.carry(node, bytes); };
   workshop_.onProbe = [this](Number node, auto bytes) { probes_->arrive(node, bytes); };
-  if (!schedule.isWhole) awaitLiveLinks(interrupted);
+  if (!schedule.isWhole) {
+    faultsBesideLiveLinks_ = schedule.changes;
+    awaitLiveLinks(interrupted);
+  }
   network_.prepare(schedule.changes);
   player_.add(std::move(schedule.changes));
   if (schedule.end) endAt(*schedule.end);
@@ -26,7 +29,13 @@ Lab::Lab(const Settings& settings, Schedule schedule, const Nursery& nursery, Ke
 
 void Lab::awaitLiveLinks(const Interrupted& interrupted) {
   liveLinks_.emplace(settings_, interrupted);
-  while (!liveLinks_->hasBegun()) {
+  constexpr int kSilentRounds = 200;
+  for (std::int64_t round = 0; !liveLinks_->hasBegun(); ++round) {
+    if (round == kSilentRounds) {
+      tell(fmt::format("waiting for {} to publish positions or links{}; no node runs until then",
+                       settings_.command.front(),
+                       settings_.from ? " up to its time " + formatSeconds(*settings_.from) + " s" : ""));
+    }
     if (interrupted()) throw Untrusted("the run was interrupted");
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
@@ -43,8 +52,10 @@ void Lab::takeLiveLinks() {
 }
 
 void Lab::endAt(Time time) {
+  end_ = time;
   loop_.at(time, [this, time] {
     if (time > timeline_.now()) timeline_.beginInstant(time);
+    network_.finish(time);
     timeline_.flush();
     loop_.stop();
   });
@@ -74,6 +85,9 @@ void Lab::run() {
   };
   attempt([&] { loop_.run(); });
   attempt([&] {
+    for (const auto& [number, node] : network_.nodes()) {
+      if (node.machine) node.machine->finishLog();  // also of a run that broke off
+    }
     workshop_.keeper.change({.time = std::max<Time>(0, timeline_.now())});
     workshop_.keeper.flush();
   });
@@ -86,15 +100,14 @@ void Lab::stop() {
 }
 
 std::string Lab::summary() const {
-  const auto hasRun = [](const auto& entry) { return entry.second.recipe.has_value(); };
   return fmt::format("{}, {:.1f} s, {}; the hub was at most {:.1f} ms late",
-                     counted(static_cast<std::uint64_t>(std::ranges::count_if(network_.nodes(), hasRun)), "node"),
-                     static_cast<double>(timeline_.now()) / kSecond, counted(hub_.frames(), "frame"),
-                     static_cast<double>(loop_.greatestLag()) / 1e6);
+                     counted(network_.introduced().size(), "node"), static_cast<double>(timeline_.now()) / kSecond,
+                     counted(hub_.frames(), "frame"), static_cast<double>(loop_.greatestLag()) / 1e6);
 }
 
 Words Lab::warnings() const {
   Words warnings = hub_.idleDrops();
+  std::ranges::move(vainFaults(faultsBesideLiveLinks_, network_.introduced(), end_), std::back_inserter(warnings));
   if (liveLinksLag_ > settings_.maxLag) {
     warnings.push_back(fmt::format("{} was slower than the lab, so links changed up to {:.1f} s later than it said",
                                    settings_.command.front(), static_cast<double>(liveLinksLag_) / kSecond));

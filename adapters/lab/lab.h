@@ -46,6 +46,8 @@ class Lab {
   Player player_{workshop_, network_, hub_};
   std::optional<ProbeTraffic> probes_;
   std::optional<LiveLinks> liveLinks_;
+  std::vector<Change> faultsBesideLiveLinks_;
+  Time end_ = 0;
   Duration liveLinksLag_ = 0;
   std::atomic<bool> stopping_ = false;
   std::thread thread_;

@@ -54,6 +54,7 @@ TEST_CASE_FIXTURE(LabFolder, "a drop takes the nth message that matches and one 
       { at = 0, fault = "drop", node = 1, message = "data", where = { dst = 3 }, nth = 2, count = 2 },
       { at = 0, fault = "drop", node = 1, message = "data", peer = 2, nth = 4 },
       { at = 0, fault = "drop", node = 1, message = "hello" },
+      { at = 0, fault = "drop", node = 1, message = "update", for = 0.5 },
     ]
   )"));
   const Events events = eventsIn(finished.out);
@@ -62,6 +63,7 @@ TEST_CASE_FIXTURE(LabFolder, "a drop takes the nth message that matches and one 
   CHECK(column(first, "/fields/uid") == "[1,2,3,5,8,9,10]");
   CHECK(column(like(events, R"({"name":"lost"})"), "/fields/message_id") == "[4,6,7]");
   CHECK_CONTAINS(finished.err, "the drop at 0 s never struck: node 1 sent no matching hello");
+  CHECK_CONTAINS(finished.err, "the drop at 0 s never struck: node 1 sent no matching update");
 }
 
 TEST_CASE_FIXTURE(LabFolder, "loss follows from the seed and a kept schedule repeats it and delay holds frames back") {

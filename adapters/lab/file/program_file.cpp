@@ -35,7 +35,7 @@ void readEventsOf(const Section& section, Program& program) {
 }  // namespace
 
 Program programIn(const toml::node& table) {
-  const Variables none;
+  const Scope none;
   const Section section(&table, "a program", "package variables files setup daemons tasks attrs events", none);
   Program program{.place = placeOfSetting(table),
                   .folder = std::filesystem::absolute(*table.source().path).parent_path(),

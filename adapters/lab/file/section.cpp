@@ -19,21 +19,19 @@ void refuseAt(const toml::node& node, std::string_view why) {
   throw Error(fmt::format("{}: {}", placeOfSetting(node), why));
 }
 
-Section::Section(const toml::node* table, std::string_view name, std::string_view keys, const Variables& variables)
-    : table_(mapping_file::tableIn(table, name)), variables_(variables) {
+Section::Section(const toml::node* table, std::string_view name, std::string_view keys, const Scope& scope)
+    : table_(mapping_file::tableIn(table, name)), scope_(scope) {
   const Texts known = wordsOf(keys);
   mapping_file::checkKeys(table_, Words(known.begin(), known.end()));
 }
 
 std::string Section::textAt(const toml::node& node, std::string_view key) const {
   const std::string written = mapping_file::textIn(node, key);
-  for (const std::string& name : campaign::placeholdersIn(written)) {
-    if (variables_.contains(name)) continue;
-    Words known;
-    for (const auto& [variable, value] : variables_) known.push_back(variable);
-    refuseAt(node, fmt::format("there is no variable {}; {}", name, mapping_file::hintAt(name, known, "variables")));
+  try {
+    return scope_.fill(written);
+  } catch (const Error& error) {
+    refuseAt(node, error.what());
   }
-  return campaign::filled(written, variables_);
 }
 
 std::optional<std::string> Section::text(std::string_view key) const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "lab/file/scope.h"
 #include "lab/file/settings.h"
 #include "traces/mapping/toml_reading.h"
 
@@ -16,7 +17,7 @@ std::string placeOfSetting(const toml::node& node);
 class Section {
  public:
   /// `keys` stand between spaces. Any other key is refused. A missing table counts as an empty one.
-  Section(const toml::node* table, std::string_view name, std::string_view keys, const Variables& variables);
+  Section(const toml::node* table, std::string_view name, std::string_view keys, const Scope& scope);
 
   const toml::node* get(std::string_view key) const { return table_.get(key); }
   bool has(std::string_view key) const { return table_.contains(key); }
@@ -39,7 +40,7 @@ class Section {
   std::string textAt(const toml::node& node, std::string_view key) const;
 
   const toml::table& table_;
-  const Variables& variables_;
+  const Scope& scope_;
 };
 
 /// A `[variables]` table.

@@ -9,6 +9,7 @@
 #include "lab/addresses.h"
 #include "lab/file/program_file.h"
 #include "lab/file/section.h"
+#include "lab/file/variable_use.h"
 #include "session/installation.h"
 #include "traces/parsing/words.h"
 
@@ -41,17 +42,19 @@ class SettingsReader {
   SettingsReader(const std::string& file, const Words& assignments, std::uint64_t seed)
       : root_(mapping_file::parseFile(file)), folder_(fs::absolute(file).parent_path()) {
     settings_.file = file;
+    settings_.folder = folder_;
     settings_.seed = seed;
     settings_.variables = variablesIn(root_.get("variables"));
+    usedInFile_ = variablesUsedIn(&root_);
     for (const std::string& assignment : assignments) assign(assignment);
-    variables_ = settings_.setVariables;
-    variables_.insert(settings_.variables.begin(), settings_.variables.end());
-    variables_.insert({{"seed", std::to_string(seed)}, {"here", folder_}});
+    scope_.addVariables(settings_.setVariables, settings_.folder);
+    scope_.addVariables(settings_.variables, settings_.folder);
+    scope_.addTexts({{"seed", std::to_string(seed)}, {"here", settings_.folder}});
   }
 
   Settings read() {
     const Section top(&root_, "the file",
-                      kSettingKeys.at("") + " variables programs node links schedule churn radio probes", variables_);
+                      kSettingKeys.at("") + " variables programs node links schedule churn radio probes", scope_);
     settings_.duration = top.seconds("duration", 0.001);
     settings_.settle = top.seconds("settle").value_or(settings_.settle);
     settings_.speed = top.number("speed", 0.01, 1000).value_or(1);
@@ -67,11 +70,13 @@ class SettingsReader {
     if (top.has("churn")) readChurn(section("churn"));
     readRadio(section("radio"));
     if (top.has("probes")) readProbes(section("probes"));
+    checkVariablesAreUsed();
+    sortAssignments();
     return std::move(settings_);
   }
 
  private:
-  Section section(const std::string& name) const { return {root_.get(name), name, kSettingKeys.at(name), variables_}; }
+  Section section(const std::string& name) const { return {root_.get(name), name, kSettingKeys.at(name), scope_}; }
 
   /// A variable of the file goes before a setting of the same name.
   void assign(const std::string& assignment) {
@@ -83,6 +88,7 @@ class SettingsReader {
       settings_.setVariables[name] = value;
       return;
     }
+    setKeys_.insert(name);
     const std::size_t dot = name.find('.');
     toml::node* table = &root_;
     if (dot != std::string::npos) table = &root_.emplace<toml::table>(name.substr(0, dot)).first->second;
@@ -110,6 +116,40 @@ class SettingsReader {
     }
   }
 
+  Names variablesUsedUnder(std::string_view keys, Names names = {}) const {
+    for (const std::string_view key : wordsOf(keys)) names.merge(variablesUsedIn(root_.at_path(key).node()));
+    return withIndirectUses(std::move(names), settings_);
+  }
+
+  void checkVariablesAreUsed() const {
+    Names used = variablesUsedIn(&root_);
+    used.insert(usedInFile_.begin(), usedInFile_.end());
+    used.merge(variablesOfPrograms(settings_));
+    used = withIndirectUses(std::move(used), settings_);
+    checkAreUsed(root_.get("variables"), used);
+    for (const auto& [id, table] : mapping_file::tableIn(root_.get("node"), "node")) {
+      checkAreUsed(table.as_table()->get("variables"), used);
+    }
+  }
+
+  /// Finds what a played schedule must honour of the command line, and what it makes void.
+  void sortAssignments() {
+    const Names ofDuration = variablesUsedUnder("duration");
+    const Names ofSchedule = variablesUsedUnder("nodes settle links schedule churn radio");
+    const Names ofRest =
+        variablesUsedUnder("program duration speed max_lag ip node probes links.range", variablesOfPrograms(settings_));
+    settings_.durationWasSet = setKeys_.contains("duration");
+    for (const auto& [name, value] : settings_.setVariables) {
+      if (ofDuration.contains(name)) settings_.durationWasSet = true;
+      if (ofSchedule.contains(name) && !ofRest.contains(name)) settings_.setForSchedule.push_back(name);
+    }
+    for (const std::string& key : setKeys_) {
+      if (key != "links.range" && isAmong(key.substr(0, key.find('.')), "nodes settle links churn radio")) {
+        settings_.setForSchedule.push_back(key);
+      }
+    }
+  }
+
   void readNodes(const Section& top) {
     if (!top.has("nodes")) return;
     if (!top.get("nodes")->is_array() && top.list("nodes").size() == 1) {
@@ -131,7 +171,7 @@ class SettingsReader {
     settings_.dealtPrograms = top.list("program");
     for (const std::string& name : settings_.dealtPrograms) findProgram(name, *top.get("program"));
     for (const auto& [id, table] : mapping_file::tableIn(top.get("node"), "node")) {
-      const Section node(&table, "[node.ID]", "program variables", variables_);
+      const Section node(&table, "[node.ID]", "program variables", scope_);
       const std::optional<std::string> program = node.text("program");
       if (program) findProgram(*program, *node.get("program"));
       settings_.nodes[std::string(id.str())] = {placeOfSetting(table), program.value_or(""),
@@ -188,7 +228,7 @@ class SettingsReader {
     const Section entry(
         &table, "[[schedule]]",
         isFault ? "at fault node peer for message where nth count loss delay jitter seed" : "at link unlink fault",
-        variables_);
+        scope_);
     const std::optional<Time> time = entry.seconds("at");
     if (!time) refuseAt(table, "say when this happens, in seconds, as in at = 10");
     if (!isFault) {
@@ -223,6 +263,11 @@ class SettingsReader {
     churn.faults = section.count("faults", 0, kMostChanges).value_or(0);
     churn.faultTime = section.seconds("fault_time", 0.001).value_or(churn.faultTime);
     churn.messages = section.list("messages");
+    try {
+      for (const std::string& name : churn.messages) checkMessageName(name);
+    } catch (const Error& error) {
+      refuseAt(*section.get("messages"), error.what());
+    }
     if (static_cast<double>(churn.interval) / kSecond * static_cast<double>(churn.changes + churn.faults) >
         kLongestSeconds / 10) {
       refuseAt(*root_.get("churn"), "so many changes at this interval would take years");
@@ -260,7 +305,9 @@ class SettingsReader {
   toml::table root_;
   fs::path folder_;
   Settings settings_;
-  Variables variables_;
+  Scope scope_;
+  Names setKeys_;
+  Names usedInFile_;  ///< Before --set has replaced any key.
 };
 
 }  // namespace

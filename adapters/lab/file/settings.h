@@ -71,6 +71,7 @@ struct ListedChange {
 /// A lab file, with the command line's changes.
 struct Settings {
   std::string file;
+  std::string folder;  ///< Of that file.
   std::uint64_t seed = 1;
   double speed = 1;
   Duration maxLag = kSecond / 4;
@@ -83,8 +84,10 @@ struct Settings {
   Words dealtPrograms;
   std::map<std::string, Program> programs;
   std::map<std::string, NodeSettings> nodes;
-  Variables variables;     ///< The file's.
-  Variables setVariables;  ///< The command line's, which overrule all others.
+  Variables variables;          ///< The file's.
+  Variables setVariables;       ///< The command line's, which overrule all others.
+  bool durationWasSet = false;  ///< On the command line, itself or through a variable.
+  Words setForSchedule;         ///< The names on the command line that bear only on nodes, links and faults.
 
   std::vector<ListedChange> listed;
   bool listsFirstLinks = false;

@@ -26,9 +26,12 @@ void Hub::carry(Number from, std::span<const std::uint8_t> bytes) {
   publish(EventKind::Send, frame, from, frame->addressee);
 
   Faults& faults = faults_[from];
-  std::erase_if(faults, [&](const ActiveFault& active) {
-    return active.fault.lasts && sent >= active.start + *active.fault.lasts;
-  });
+  for (auto next = faults.begin(); next != faults.end();) {
+    const auto active = next++;
+    if (!active->fault.lasts || sent < active->start + *active->fault.lasts) continue;
+    Faults& ended = ended_[from];
+    ended.splice(ended.end(), faults, active);
+  }
   std::set<Number> deprived;  // 0 stands for all
   for (ActiveFault& active : faults) {
     const Frame::Message* struck =
@@ -115,9 +118,11 @@ void Hub::publish(EventKind kind, const std::shared_ptr<const Frame>& frame, Num
 
 Words Hub::idleDrops() const {
   Words idle;
-  for (const auto& [sender, faults] : faults_) {
+  std::map<Number, Faults> all = ended_;
+  for (const auto& [sender, faults] : faults_) all[sender].insert(all[sender].end(), faults.begin(), faults.end());
+  for (const auto& [sender, faults] : all) {
     for (const ActiveFault& active : faults) {
-      if (active.fault.kind != Fault::Kind::Drop || active.fault.lasts || active.matched >= active.fault.nth) continue;
+      if (active.fault.kind != Fault::Kind::Drop || active.matched >= active.fault.nth) continue;
       idle.push_back(fmt::format("the drop at {} s never struck: node {} sent {} matching {}",
                                  formatSeconds(active.start), formatNodeId(workshop_.roster.id(sender)),
                                  active.matched == 0 ? "no" : "too few",

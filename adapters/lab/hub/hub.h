@@ -15,7 +15,7 @@ class Hub {
   Hub(Workshop& workshop, Network& network)
       : workshop_(workshop), network_(network), decoder_(workshop.roster, workshop.timeline.symbols()) {}
 
-  void carry(Number sender, std::span<const std::uint8_t> bytes);
+  void carry(Number from, std::span<const std::uint8_t> bytes);
 
   /// A drop or an impairment of what the sender sends to the peer, or with 0 to anyone, from `time` on.
   void addFault(Time time, const Fault& fault, Number sender, Number peer);
@@ -43,6 +43,7 @@ class Hub {
   Network& network_;
   FrameDecoder decoder_;
   std::map<Number, Faults> faults_;  ///< By sender.
+  std::map<Number, Faults> ended_;   ///< Those whose time is over, by sender.
   std::uint64_t frames_ = 0;
 };
 

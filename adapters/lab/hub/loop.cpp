@@ -45,8 +45,8 @@ void Loop::run() {
     for (int i = 0; i < count; ++i) {
       runDueJobs();
       const auto reader =
-          readers_.find(ready[static_cast<std::size_t>(i)].data.u64);  // A job may have ended its watch.
-      if (!stopped_ && reader != readers_.end()) reader->second();
+          readers_.find(ready[static_cast<std::size_t>(i)].data.u64);    // A job may have ended its watch.
+      if (!stopped_ && reader != readers_.end()) Job(reader->second)();  // a copy, as it may end its own watch
     }
   }
 }

@@ -14,8 +14,8 @@ namespace {
 std::array<std::uint8_t, 1 << 17> readingRoom;
 
 /// Empty if nothing is waiting.
-std::span<const std::uint8_t> readWaiting(const Descriptor& descriptor, std::size_t most = readingRoom.size()) {
-  const ssize_t size = read(*descriptor, readingRoom.data(), most);
+std::span<const std::uint8_t> readWaiting(const Descriptor& descriptor) {
+  const ssize_t size = read(*descriptor, readingRoom.data(), readingRoom.size());
   return {readingRoom.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
 }
 
@@ -28,6 +28,7 @@ Machine::Machine(Workshop& workshop, Number number, const Recipe& recipe)
       init_(workshop.nursery.newNode()),
       routes_(number, workshop.settings.ip, workshop.roster, workshop.timeline),
       events_(programEvents(recipe.program(), workshop.roster.node(number), workshop.timeline)) {
+  if (!recipe.program().setup.empty()) setupStep_ = recipe.program().setup.front().front();
   recipe.sendTo(init_);
   watches_.emplace_back(workshop.loop, init_.descriptor(), [this] { hearInit(); });
 }
@@ -44,8 +45,7 @@ void Machine::awaitBuilt() {
 
 void Machine::takeParts(Letter ready) {
   auto part = std::make_move_iterator(ready.descriptors.begin());
-  for (Descriptor* place :
-       {&network_.tap, &network_.routeNews, &network_.netlink, &network_.probes, &output_.pipe, &errors_.pipe}) {
+  for (Descriptor* place : {&network_.tap, &network_.routeNews, &network_.netlink, &network_.probes}) {
     *place = *part++;
   }
   network_.interfaceIndex = std::stoi(ready.words.at(0));
@@ -56,19 +56,45 @@ void Machine::takeParts(Letter ready) {
     workshop_.timeline.beginInstant(workshop_.loop.now());
     routes_.refresh(network_);
   });
-  for (Stream* stream : {&output_, &errors_})
-    watches_.emplace_back(loop, *stream->pipe, [this, stream] { readStream(*stream); });
+}
+
+void Machine::watchCommand(Letter started) {
+  drainStreams();  // so that the lines of the setup come before those of what follows it
+  if (setupStep_) setupStep_ = started.words.at(0);
+  for (const bool isError : {false, true}) {
+    Stream& stream = streams_.emplace_back();
+    stream.pipe = std::move(started.descriptors.at(isError ? 1 : 0));
+    stream.isError = isError;
+    stream.watch.emplace(workshop_.loop, *stream.pipe, [this, &stream] { readStream(stream); });
+  }
+}
+
+void Machine::drainStreams() {
+  constexpr int kReadsOfAFullPipe = 16;
+  for (Stream& stream : streams_) {
+    for (int reads = 0; reads < kReadsOfAFullPipe && readStream(stream);) ++reads;
+  }
+}
+
+void Machine::finishLog() {
+  const bool readsEvents = std::exchange(events_, nullptr) != nullptr;
+  isCutOff_ = true;
+  drainStreams();
+  for (Stream& stream : streams_) {
+    if (stream.unfinished.empty()) continue;
+    // It may be half a line, and a number that is cut short would make a wrong event.
+    if (readsEvents) warn(name() + " was stopped in the middle of a line of output, which so gives no event");
+    takeLine(std::exchange(stream.unfinished, {}), stream.isError);
+  }
 }
 
 void Machine::hearInit() {
   std::optional<Letter> letter = init_.receive();
   if (letter && letter->kind == Letter::Kind::Ready) return takeParts(std::move(*letter));
+  if (letter && letter->kind == Letter::Kind::Started) return watchCommand(std::move(*letter));
+  if (letter && letter->kind == Letter::Kind::SetUp) return setupStep_.reset();
   events_.reset();
-  for (Stream* stream : {&output_, &errors_}) {
-    constexpr int kReadsOfAFullPipe = 16;
-    for (int reads = 0; reads < kReadsOfAFullPipe && readStream(*stream);) ++reads;
-    if (!stream->unfinished.empty()) takeLine(stream->unfinished, stream == &errors_);
-  }
+  finishLog();
   const std::string lastWords = fmt::format("; the node's last output: {}", fmt::join(lastLines_, " | "));
   throw Untrusted(fmt::format("{}: {}{}", name(), letter ? letter->words.at(0) : "its first process was killed",
                               lastLines_.empty() ? "" : lastWords));
@@ -100,20 +126,26 @@ void Machine::readProbes() {
 
 bool Machine::readStream(Stream& stream) {
   constexpr std::size_t kPiece = 1 << 12, kLongestLine = 1 << 20;
-  const std::span<const std::uint8_t> bytes = readWaiting(stream.pipe, kPiece);
-  stream.unfinished.append(bytes.begin(), bytes.end());
-  std::size_t begin = 0;
-  for (std::size_t end = 0; (end = stream.unfinished.find('\n', begin)) != std::string::npos; begin = end + 1) {
-    takeLine(std::string_view(stream.unfinished).substr(begin, end - begin), &stream == &errors_);
+  if (!stream.watch) return false;
+  std::array<char, kPiece> piece{};
+  const ssize_t size = read(*stream.pipe, piece.data(), piece.size());
+  if (size < 0) return false;
+  stream.unfinished.append(piece.data(), static_cast<std::size_t>(size));
+  for (std::size_t end = 0; (end = stream.unfinished.find('\n')) != std::string::npos;) {
+    const std::string line = stream.unfinished.substr(0, end);
+    stream.unfinished.erase(0, end + 1);
+    takeLine(line, stream.isError);
   }
-  stream.unfinished.erase(0, begin);
-  if (stream.unfinished.size() > kLongestLine) takeLine(std::exchange(stream.unfinished, {}), &stream == &errors_);
-  return !bytes.empty();
+  if (stream.unfinished.size() > (size == 0 ? 0 : kLongestLine)) {
+    takeLine(std::exchange(stream.unfinished, {}), stream.isError);
+  }
+  if (size == 0) stream.watch.reset();
+  return size > 0;
 }
 
 void Machine::takeLine(std::string_view line, bool isError) {
   constexpr std::size_t kLinesShown = 3, kBytesShown = 200;
-  workshop_.timeline.beginInstant(workshop_.loop.now());
+  if (!isCutOff_) workshop_.timeline.beginInstant(workshop_.loop.now());
   workshop_.keeper.logLine(workshop_.timeline.now(), id_, line);
   if (!line.empty()) lastLines_.emplace_back(line.substr(0, kBytesShown));
   if (lastLines_.size() > kLinesShown) lastLines_.pop_front();

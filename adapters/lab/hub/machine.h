@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 #include <list>
+#include <optional>
 #include <span>
 
 #include "lab/hub/keeper.h"
@@ -40,6 +41,11 @@ class Machine {
   void go() const { init_.send(Letter::Kind::Go); }
   void pause(bool paused) const { init_.send(paused ? Letter::Kind::Pause : Letter::Kind::Resume); }
 
+  /// The step of its setup that has not ended yet, if there is one.
+  const std::optional<std::string>& setupStep() const { return setupStep_; }
+  /// Before it is switched off: what its commands have printed and the hub has not taken goes to the log alone.
+  void finishLog();
+
   /// Whether its interface took the frame.
   bool give(std::span<const std::uint8_t> frame) const;
   /// Tells its kernel, for good, the MAC address of the node that has this address.
@@ -50,13 +56,17 @@ class Machine {
  private:
   struct Stream {
     Descriptor pipe;
+    bool isError = false;
     std::string unfinished;
+    std::optional<Loop::Watch> watch;  ///< Until the pipe has ended.
   };
 
   void takeParts(Letter ready);
   void hearInit();
   void readFrames();
   void readProbes();
+  void watchCommand(Letter started);
+  void drainStreams();
   bool readStream(Stream& stream);
   void takeLine(std::string_view line, bool isError);
   std::string name() const;
@@ -66,8 +76,9 @@ class Machine {
   std::string id_;
   Channel init_;  ///< Closed after the tap, so that the node's init is the last to close that.
   NodeNetwork network_;
-  Stream output_;
-  Stream errors_;
+  std::list<Stream> streams_;
+  std::optional<std::string> setupStep_;
+  bool isCutOff_ = false;
   RouteTable routes_;
   std::unique_ptr<ProgramEvents> events_;
   std::deque<std::string> lastLines_;

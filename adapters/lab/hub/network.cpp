@@ -1,5 +1,8 @@
 #include "lab/hub/network.h"
 
+#include <algorithm>
+
+#include "lab/news.h"
 #include "lab/schedule/director.h"
 
 namespace termos::lab {
@@ -97,13 +100,44 @@ void Network::switchAsDue(Node& node) {
     node.machine =
         prepared ? std::move(prepared.mapped()) : std::make_unique<Machine>(workshop_, node.number, *node.recipe);
     node.machine->go();
+    node.switchedOn = workshop_.timeline.now();
     publishNode(node, node.attributes, node.position.has_value());
   } else {
+    takeStock(node);
     node.machine.reset();
   }
   for (const Number peer : node.links) publishLink(node, this->node(peer));
   if (!on) workshop_.timeline.add({.kind = EventKind::Leave, .node = workshop_.roster.node(node.number)});
   parts_.clear();
+}
+
+void Network::takeStock(Node& node) {
+  node.machine->finishLog();
+  node.setupStep = node.machine->setupStep();
+  node.timeInSetup = node.setupStep ? node.timeInSetup + workshop_.timeline.now() - node.switchedOn : 0;
+}
+
+void Network::finish(Time end) {
+  if (introduced().empty()) throw Untrusted("the source of links gave none of the lab's nodes");
+  for (auto& [number, each] : nodes_) {
+    if (each.machine) takeStock(each);
+  }
+  // A node that came a moment before the end has had no time for its setup.
+  const Duration grace = std::min(static_cast<Duration>(kSecond * std::max(1.0, workshop_.settings.speed)), end / 2);
+  for (const auto& [number, each] : nodes_) {
+    if (!each.setupStep || each.paused || each.timeInSetup < grace) continue;
+    throw Untrusted(
+        fmt::format("node {}: the step {} of its setup has not ended, so its daemons and tasks did not start", each.id,
+                    *each.setupStep));
+  }
+}
+
+Words Network::introduced() const {
+  Words ids;
+  for (const auto& [number, each] : nodes_) {
+    if (each.recipe) ids.push_back(each.id);
+  }
+  return ids;
 }
 
 void Network::publishNode(const Node& node, const NamedValues& attributes, bool withPosition) {

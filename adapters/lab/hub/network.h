@@ -23,6 +23,9 @@ struct Node {
   std::set<Number> unheardBy;        ///< The peers to which its link is one-way, the other way.
   std::set<Number> working;          ///< Its links that work both ways, which are those that are published.
   std::unique_ptr<Machine> machine;  ///< While it is present and not killed.
+  Time switchedOn = 0;
+  std::optional<std::string> setupStep;  ///< The one that had not ended when it was last switched off.
+  Duration timeInSetup = 0;              ///< Over all its starts since its setup last ended.
 };
 
 /// The nodes and links as they are now. It switches nodes on and off, and publishes what changes.
@@ -40,6 +43,11 @@ class Network {
   void setPaused(Node& node, bool paused);
   void setUnheard(Node& node, Node& peer, bool unheard);
 
+  /// At the end of the run. Throws Untrusted if no node has run, or one is stuck in its setup.
+  void finish(Time end);
+  /// The ids of the nodes that the schedule has introduced.
+  Words introduced() const;
+
   /// A node that is not known yet is made, and is absent.
   Node& node(const std::string& id);
   Node& node(Number number) { return nodes_.at(number); }
@@ -51,6 +59,7 @@ class Network {
  private:
   void cast(Node& node, const NamedValues& attributes);
   void switchAsDue(Node& node);
+  void takeStock(Node& node);
   void publishNode(const Node& node, const NamedValues& attributes, bool withPosition);
   void publishLink(Node& node, Node& peer);
 

@@ -13,6 +13,12 @@ std::optional<Fault::Kind> remedyFor(Fault::Kind kind) {
   return std::nullopt;
 }
 
+/// `kind` is one that has a remedy.
+bool suffers(const Node& node, Fault::Kind kind, Number peer) {
+  if (kind == Fault::Kind::OneWay) return node.unheardBy.contains(peer);
+  return kind == Fault::Kind::Kill ? node.killed : node.paused;
+}
+
 }  // namespace
 
 void Player::add(std::vector<Change> changes) {
@@ -42,6 +48,8 @@ void Player::strike(const Change& change) {
   const Fault fault = faultIn(change);
   Node& node = network_.node(change.node);
   const Number peer = change.peer.empty() ? 0 : network_.node(change.peer).number;
+  if (fault.kind == Restart && node.killed) return;  // or it would end the kill
+  planRemedy(change, fault, node, peer);
   // A node that is off can do nothing, so its fault is told while it is on: before it stops, or after it starts.
   const bool wasOn = node.machine != nullptr;
   if (wasOn) publishFault(change, node);
@@ -53,11 +61,19 @@ void Player::strike(const Change& change) {
   if (fault.kind == Restart) workshop_.timeline.beginNextInstant();  // or the monitor would never see it gone
   if (fault.kind == Start || fault.kind == Restart) network_.setKilled(node, false);
   if (!wasOn && node.machine) publishFault(change, node);
+}
 
+/// Called before the fault takes effect.
+void Player::planRemedy(const Change& change, const Fault& fault, const Node& node, Number peer) {
   const std::optional<Fault::Kind> remedy = remedyFor(fault.kind);
-  if (!remedy || !fault.lasts) return;
-  const Change end = plainFault(change.time + *fault.lasts, *remedy, change.node, change.peer);
-  workshop_.loop.at(end.time, [this, end] {
+  if (!remedy) return;
+  const Time ownEnd = fault.lasts ? change.time + *fault.lasts : kAfterAll;
+  Time& lastEnd = ends_[{fault.kind, node.number, peer}];
+  lastEnd = suffers(node, fault.kind, peer) ? std::max(lastEnd, ownEnd) : ownEnd;
+  if (!fault.lasts) return;
+  const Change end = plainFault(ownEnd, *remedy, change.node, change.peer);
+  workshop_.loop.at(end.time, [this, end, &lastEnd, &node, kind = fault.kind, peer] {
+    if (end.time != lastEnd || !suffers(node, kind, peer)) return;
     workshop_.timeline.beginInstant(end.time);
     strike(end);
   });

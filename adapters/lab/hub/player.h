@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <tuple>
 #include <vector>
 
 #include "lab/hub/hub.h"
@@ -17,11 +19,14 @@ class Player {
  private:
   void play(const std::vector<Change>& instant);
   void strike(const Change& change);
+  void planRemedy(const Change& change, const Fault& fault, const Node& node, Number peer);
   void publishFault(const Change& change, const Node& node);
 
   Workshop& workshop_;
   Network& network_;
   Hub& hub_;
+  /// When the last of the overlapping faults of one kind, node and peer ends.
+  std::map<std::tuple<Fault::Kind, Number, Number>, Time> ends_;
 };
 
 }  // namespace termos::lab

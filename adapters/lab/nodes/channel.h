@@ -24,6 +24,8 @@ struct Letter {
     Go,
     Pause,
     Resume,
+    Started,  ///< From a node, with a command's name and the descriptors of its output and errors.
+    SetUp,    ///< From a node: its setup has ended.
   };
 
   Kind kind = Kind::Ready;

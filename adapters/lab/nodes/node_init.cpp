@@ -101,20 +101,23 @@ class NodeInit {
     }
     // This process keeps the tap open too. The last to close it waits for the kernel, which the hub has no time for.
     network_ = buildNetwork(number, address);
-    lab_.send(
-        Letter::Kind::Ready, {std::to_string(network_.interfaceIndex)},
-        {*network_.tap, *network_.routeNews, *network_.netlink, *network_.probes, *output_.reading, *errors_.reading});
+    lab_.send(Letter::Kind::Ready, {std::to_string(network_.interfaceIndex)},
+              {*network_.tap, *network_.routeNews, *network_.netlink, *network_.probes});
   }
 
   /// Starts commands until one is a step of the setup, which the rest must wait for.
   void startNext() {
+    if (waiting_.empty() || waiting_.front().kind != Letter::Kind::Setup) lab_.send(Letter::Kind::SetUp);
     while (!waiting_.empty()) {
       Letter command = std::move(waiting_.front());
       waiting_.pop_front();
       const bool isSetup = command.kind == Letter::Kind::Setup;
       const std::vector<std::string> words(command.words.begin() + 1, command.words.end());
+      // With pipes of its own, a command's last line ends when it does, and no other command can write into it.
+      const Pipe output, errors;
+      lab_.send(Letter::Kind::Started, {command.words.front()}, {*output.reading, *errors.reading});
       sigprocmask(SIG_UNBLOCK, &childSignal_, nullptr);  // or the command would inherit the mask
-      const pid_t id = startProcess(words, {.output = *output_.writing, .errors = *errors_.writing});
+      const pid_t id = startProcess(words, {.output = *output.writing, .errors = *errors.writing});
       sigprocmask(SIG_BLOCK, &childSignal_, nullptr);
       running_.emplace(id, std::move(command));
       if (isSetup) break;
@@ -147,8 +150,6 @@ class NodeInit {
   std::deque<Letter> waiting_;
   std::map<pid_t, Letter> running_;
   NodeNetwork network_;
-  Pipe output_;
-  Pipe errors_;
   bool paused_ = false;
 };
 

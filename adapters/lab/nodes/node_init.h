@@ -15,7 +15,7 @@ inline constexpr const char* kOwnFolder = "/run/node";
 std::string commandPath();
 
 /// The life of a node's process 1. It builds the node that the lab describes, answers Ready with the descriptors of its
-/// NodeNetwork and of its commands' output and errors, and from Go on runs the commands and reports any that fails.
+/// NodeNetwork, and from Go on runs the commands, and reports each that starts and any that fails.
 [[noreturn]] void runNodeInit(const Channel& lab);
 
 }  // namespace termos::lab

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.h"
+#include "lab/file/scope.h"
 #include "lab/nodes/node_init.h"
-#include "traces/mapping/toml_reading.h"
 #include "traces/parsing/words.h"
 
 namespace termos::lab {
@@ -42,33 +43,35 @@ class Filler {
  public:
   Filler(const Settings& settings, const Program& program, const std::string& id, Numbering& numbering)
       : settings_(settings), program_(program), numbering_(numbering), number_(numbering.of(id)) {
-    values_ = describeNode("", id, number_, settings.ip);
-    values_.insert({{"interface", kInterface},
-                    {"ip", settings.ip == IpAddress::Version::V4 ? "4" : "6"},
-                    {"folder", kOwnFolder},
-                    {"here", program.folder},
-                    {"seed", std::to_string(settings.seed)}});
+    scope_.addTexts(describeNode("", id, number_, settings.ip));
+    scope_.addTexts({{"interface", kInterface},
+                     {"ip", settings.ip == IpAddress::Version::V4 ? "4" : "6"},
+                     {"folder", kOwnFolder},
+                     {"here", program.folder},
+                     {"seed", std::to_string(settings.seed)}});
     // The first to name a variable gives its value.
-    add(settings.setVariables);
-    if (settings.nodes.contains(id)) add(settings.nodes.at(id).variables);
-    add(settings.variables);
-    add(program.variables);
+    scope_.addVariables(settings.setVariables, settings.folder);
+    if (settings.nodes.contains(id)) scope_.addVariables(settings.nodes.at(id).variables, settings.folder);
+    scope_.addVariables(settings.variables, settings.folder);
+    scope_.addVariables(program.variables, program.folder);
   }
 
   /// A line or word that speaks of a peer stands once for each other node.
   Words fill(std::string_view pattern) const {
     const std::set<std::string> names = campaign::placeholdersIn(pattern);
-    const auto isOfPeer = [&](const std::string& name) { return name.starts_with("peer_") && !values_.contains(name); };
-    if (std::ranges::none_of(names, isOfPeer)) return {filledWith(pattern, values_)};
+    const auto isOfPeer = [&](const std::string& name) {
+      return name.starts_with("peer_") && !scope_.has(withoutUnit(name)) && !scope_.has(name);
+    };
+    if (std::ranges::none_of(names, isOfPeer)) return {filledWith(pattern, scope_)};
     if (numbering_.known().empty()) {
       throw Error(program_.place +
                   ": this program lists its peers, so beside sumo or command, nodes must list their ids");
     }
     Words copies;
     for (const auto& [number, id] : numbering_.known()) {
-      Variables values = describeNode("peer_", id, number, settings_.ip);
-      values.insert(values_.begin(), values_.end());
-      if (number != number_) copies.push_back(filledWith(pattern, values));
+      Scope scope = scope_;
+      scope.addTexts(describeNode("peer_", id, number, settings_.ip));
+      if (number != number_) copies.push_back(filledWith(pattern, scope));
     }
     return copies;
   }
@@ -84,35 +87,19 @@ class Filler {
   }
 
  private:
-  void add(const Variables& variables) {
-    for (const auto& [name, value] : variables) {
-      const std::optional<double> seconds = parseNumber(value);
-      if (values_.emplace(name, value).second && seconds)
-        values_.emplace(name + "_ms", fmt::format("{:.0f}", *seconds * 1000));
+  std::string filledWith(std::string_view pattern, const Scope& scope) const {
+    try {
+      return scope.fill(pattern);
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: {}", program_.place, error.what()));
     }
-  }
-
-  std::string filledWith(std::string_view pattern, const Variables& values) const {
-    for (const std::string& name : campaign::placeholdersIn(pattern)) {
-      if (values.contains(name)) continue;
-      const std::string stem = name.substr(0, name.rfind("_ms"));
-      if (values.contains(stem)) {
-        throw Error(fmt::format("{}: the variable {} must be a number of seconds, not \"{}\"", program_.place, stem,
-                                values.at(stem)));
-      }
-      Words known;
-      for (const auto& [other, value] : values) known.push_back(other);
-      throw Error(fmt::format("{0}: {{{1}}} has no value (write {{{{{1}}}}} for that very text); {2}", program_.place,
-                              name, mapping_file::hintAt(name, known, "placeholders")));
-    }
-    return campaign::filled(pattern, values);
   }
 
   const Settings& settings_;
   const Program& program_;
   const Numbering& numbering_;
   Number number_;
-  Variables values_;
+  Scope scope_;
 };
 
 void requireCommand(const std::string& command, const std::string& user, const std::string& package) {

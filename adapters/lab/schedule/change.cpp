@@ -1,22 +1,8 @@
 #include "lab/schedule/change.h"
 
-#include <algorithm>
-
 #include "io/json.h"
 
 namespace termos::lab {
-
-void addChanges(std::span<const Event> events, const Symbols& symbols, Time origin, std::vector<Change>& changes) {
-  const auto idOf = [&](NodeId node) { return node == NodeId::None ? "" : formatNodeId(symbols.node(node)); };
-  for (const Event& event : events) {
-    const bool isFault = event.kind == EventKind::Action && symbols.name(event.name) == kFaultAction;
-    if (event.kind > EventKind::Unlink && !isFault) continue;
-    Change& change = changes.emplace_back(
-        Change{std::max(event.time, origin) - origin, event.kind, idOf(event.node), idOf(event.peer)});
-    for (const Field& field : event.fields) change.fields.emplace(symbols.name(field.name), field.value);
-    if (event.kind == EventKind::Position) change.position = event.position;
-  }
-}
 
 std::string jsonLine(const Change& change) {
   Symbols symbols;

@@ -26,9 +26,6 @@ struct Change {
   Position position;
 };
 
-/// Adds those of the events that mean something to the lab, with `origin` as time 0. Earlier ones happen at 0.
-void addChanges(std::span<const Event> events, const Symbols& symbols, Time origin, std::vector<Change>& changes);
-
 /// As a line of a JSON Lines trace, with its line end.
 std::string jsonLine(const Change& change);
 

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "traces/mapping/toml_reading.h"
 #include "traces/parsing/words.h"
 
 namespace termos::lab {
@@ -27,6 +28,11 @@ constexpr std::array<FaultForm, 9> kFaultForms = {{{"drop", "peer message where 
                                                    {"restart", ""},
                                                    {"pause", "for"},
                                                    {"resume", ""}}};
+
+/// All that the decoders in adapters/protocols and hub/frame.cpp give.
+constexpr std::string_view kMessageNames =
+    "ack ack_request hello ihu update route_request seqno_request tc mid hna rreq rrep rerr rrep_ack dsdv_update "
+    "ripng_request ripng_update ospf_hello ospf_description ospf_request ospf_update ospf_ack data frame";
 
 Fault::Kind faultKindIn(const NamedValues& fields) {
   const std::string name = fields.contains("kind") ? formatNodeId(*fields.at("kind")) : "";
@@ -79,6 +85,7 @@ Fault faultIn(const Change& change) {
     if (name == "for") fault.lasts = secondsIn(name, *value);
     if (name == "message") fault.message = formatNodeId(*value);
     if (name == "message" && fault.message.empty()) throw Error("message is empty; leave it out to drop any message");
+    if (name == "message") checkMessageName(fault.message);
     if (name == "nth") fault.nth = wholeFrom(1, name, *value);
     if (name == "count") fault.count = wholeFrom(1, name, *value);
     if (name == "loss") fault.loss = numberUpTo(1, name, *value, "a share from 0 to 1");
@@ -87,6 +94,13 @@ Fault faultIn(const Change& change) {
     if (name == "seed") fault.seed = wholeFrom(0, name, *value);
   }
   return fault;
+}
+
+void checkMessageName(const std::string& name) {
+  const Texts known = wordsOf(kMessageNames);
+  if (std::ranges::count(known, name) > 0) return;
+  throw Error(fmt::format("no frame has a message {}; {}", name,
+                          mapping_file::hintAt(name, {known.begin(), known.end()}, "messages")));
 }
 
 std::string_view spelling(Fault::Kind kind) { return kFaultForms[indexOf(kind)].name; }

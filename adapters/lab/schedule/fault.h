@@ -38,6 +38,9 @@ inline constexpr std::string_view kWherePrefix = "where.";
 /// Throws Error with the cause, and no place.
 Fault faultIn(const Change& change);
 
+/// Throws Error, with no place, unless the hub can give a message this name.
+void checkMessageName(const std::string& name);
+
 std::string_view spelling(Fault::Kind kind);
 
 /// A fault that has no field but its kind.

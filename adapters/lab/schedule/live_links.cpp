@@ -31,7 +31,7 @@ LiveLinks::LiveLinks(const Settings& settings, const Interrupted& interrupted)
       director_(settings, Director::Source::Outside, settings.range),
       source_({.endpoint = abstractEndpoint()}, symbols_),
       command_(besideTheLab(settings.command), source_.endpoint(), /*outputToStandardError=*/true, interrupted),
-      origin_(settings.from),
+      changeReader_(settings.from),
       reader_([this] { read(); }) {}
 
 LiveLinks::~LiveLinks() {
@@ -52,7 +52,7 @@ void LiveLinks::read() {
     for (Batch batch; !stopping_;) {
       command_.reap();
       if (command_.exited()) source_.commandExited();
-      if (reached_ > now_ + ahead) {
+      if (changeReader_.reached().value_or(0) > now_ + ahead) {
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
       } else if (source_.next(batch)) {
         pass(batch);
@@ -69,25 +69,21 @@ void LiveLinks::read() {
 }
 
 void LiveLinks::pass(const Batch& batch) {
-  if (!origin_ && !batch.events.empty()) origin_ = batch.events.front().time;
-  if (!origin_ || batch.promise == kBeforeAll) return;
-  std::vector<Change> changes;
-  addChanges(batch.events, symbols_, *origin_, changes);
-  changes = director_.direct(std::move(changes));
+  std::vector<Change> changes = director_.direct(changeReader_.read(batch, symbols_));
   if (director_.lacksRange()) throw Error(std::string(kRangeIsMissing));
   seedImpairments(changes, settings_.seed);
-  reached_ = std::max(batch.promise, *origin_) - *origin_;
   const std::scoped_lock lock(mutex_);
   std::ranges::move(changes, std::back_inserter(news_.changes));
-  if (batch.promise >= *origin_) hasBegun_ = true;
+  if (changeReader_.reached()) hasBegun_ = true;
 }
 
 void LiveLinks::finish() {
   Ending ending = source_.ending();
   if (command_.failure()) ending.doubts.insert(ending.doubts.begin(), *command_.failure());
   if (!ending.doubts.empty()) throw Error(worded(ending.doubts.front()).text);
+  changeReader_.checkReachedOrigin();
   const std::scoped_lock lock(mutex_);
-  news_.end = reached_;
+  news_.end = changeReader_.reached().value_or(0);
 }
 
 }  // namespace termos::lab

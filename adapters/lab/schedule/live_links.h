@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "lab/schedule/change_reader.h"
 #include "lab/schedule/director.h"
 #include "session/launched_command.h"
 #include "stream/live_source.h"
@@ -41,8 +42,7 @@ class LiveLinks {
   Director director_;
   LiveSource source_;
   LaunchedCommand command_;
-  std::optional<Time> origin_;
-  Time reached_ = 0;
+  ChangeReader changeReader_;
 
   std::atomic<Time> now_ = 0;
   std::atomic<bool> hasBegun_ = false;

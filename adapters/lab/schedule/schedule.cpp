@@ -1,12 +1,13 @@
 #include "lab/schedule/schedule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "core/error.h"
 #include "lab/news.h"
+#include "lab/schedule/change_reader.h"
 #include "lab/schedule/churn.h"
 #include "lab/schedule/director.h"
 #include "report/wording.h"
@@ -17,6 +18,7 @@ namespace {
 struct ReadTrace {
   std::vector<Change> changes;
   Time end = 0;
+  std::set<std::string> otherActions;
 };
 
 /// Without an origin, the first event's time is taken. It stops reading after `limit`.
@@ -24,20 +26,28 @@ ReadTrace readChanges(const TraceInput& input, std::optional<Time> origin, std::
   Symbols symbols;
   const std::unique_ptr<EventSource> source = openTraces(input, symbols);
   ReadTrace trace;
+  ChangeReader reader(origin);
+  const auto inFile = [&](const auto& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      throw Error(input.paths.front() + ": " + error.what());
+    }
+  };
   for (Batch batch; source->next(batch);) {
-    if (!origin && !batch.events.empty()) origin = batch.events.front().time;
-    if (!origin || batch.promise == kBeforeAll) continue;
-    if (static_cast<double>(batch.promise) - static_cast<double>(*origin) > kLongestSeconds * kSecond) {
+    inFile([&] { std::ranges::move(reader.read(batch, symbols), std::back_inserter(trace.changes)); });
+    trace.end = reader.reached().value_or(0);
+    if (static_cast<double>(trace.end) > kLongestSeconds * kSecond) {
       throw Error(input.paths.front() +
                   ": its times run for decades; begin it at 0, or give it as trace under [links]");
     }
-    addChanges(batch.events, symbols, *origin, trace.changes);
-    trace.end = std::max(batch.promise, *origin) - *origin;
     if (limit && trace.end > *limit) break;
   }
   const WordedEnding ending = worded(source->ending());
   for (const remark::Worded& warning : ending.warnings) warn(warning.text);
   if (!ending.doubts.empty()) throw Error(ending.doubts.front().text);
+  inFile([&] { reader.checkReachedOrigin(); });
+  trace.otherActions = reader.otherActions();
   return trace;
 }
 
@@ -127,6 +137,13 @@ Time lastEffectOf(const std::vector<Change>& changes) {
   return last;
 }
 
+/// Leaves out what comes after the end, and warns of those of the `wanted` faults that so come to nothing.
+void cutAtEnd(Schedule& schedule, const std::vector<Change>& wanted) {
+  std::erase_if(schedule.changes, [&](const Change& change) { return change.time > *schedule.end; });
+  schedule.nodes = nodesIn(schedule.changes);
+  for (const std::string& warning : vainFaults(wanted, schedule.nodes, *schedule.end)) warn(warning);
+}
+
 }  // namespace
 
 Schedule makeSchedule(const Settings& settings) {
@@ -142,9 +159,11 @@ Schedule makeSchedule(const Settings& settings) {
   if (settings.churn) mergeInto(schedule.changes, churnFaults(*settings.churn, schedule.changes, settings.seed));
   schedule.end = settings.duration.value_or(std::max(source.end, lastEffectOf(schedule.changes)) + settings.settle);
   if (settings.trace) checkNamedNodes(settings, nodesIn(schedule.changes));
-  std::erase_if(schedule.changes, [&](const Change& change) { return change.time > *schedule.end; });
-  schedule.nodes = nodesIn(schedule.changes);
+  cutAtEnd(schedule, listedChanges(settings));
   if (schedule.nodes.empty()) throw Error(settings.file + ": the trace has no positions or links of the lab's nodes");
+  for (const std::string& id : settings.nodeIds) {
+    if (std::ranges::count(schedule.nodes, id) == 0) warn(fmt::format("the trace has no node {} during the run", id));
+  }
   seedImpairments(schedule.changes, settings.seed);
   return schedule;
 }
@@ -154,10 +173,34 @@ Schedule readSchedule(const std::string& path, const Settings& settings) {
   const bool hasLinks = std::ranges::count(trace.changes, EventKind::Link, &Change::kind) > 0;
   const Director director(settings, Director::Source::Played, hasLinks ? std::nullopt : settings.range);
   Schedule schedule{.changes = directed(std::move(trace.changes), director, path), .end = trace.end};
-  schedule.nodes = nodesIn(schedule.changes);
+  if (settings.durationWasSet) schedule.end = settings.duration;
+  cutAtEnd(schedule, std::vector(schedule.changes));
   if (schedule.nodes.empty()) throw Error(path + ": the schedule has no nodes");
+  for (const std::string& name : settings.setForSchedule) {
+    warn(fmt::format("--set {} has no effect, since --play gives the nodes, links and faults", name));
+  }
+  if (!trace.otherActions.empty()) {
+    warn(fmt::format("{}: only actions with the name {} are played, and so not {}", path, kFaultAction,
+                     fmt::join(trace.otherActions, ", ")));
+  }
   seedImpairments(schedule.changes, settings.seed);
   return schedule;
+}
+
+Words vainFaults(const std::vector<Change>& changes, const Words& nodes, Time end) {
+  Words warnings;
+  for (const Change& change : changes) {
+    if (change.kind != EventKind::Action) continue;
+    std::string cause;
+    for (const std::string& id : {change.peer, change.node}) {
+      if (!id.empty() && std::ranges::count(nodes, id) == 0) cause = "the run has no node " + id;
+    }
+    if (change.time > end) cause = fmt::format("the run ends at {} s", formatSeconds(end));
+    if (cause.empty()) continue;
+    warnings.push_back(fmt::format("the fault {} of node {} at {} s never happens: {}", spelling(faultIn(change).kind),
+                                   change.node, formatSeconds(change.time), cause));
+  }
+  return warnings;
 }
 
 void seedImpairments(std::vector<Change>& changes, std::uint64_t seed) {

@@ -22,6 +22,10 @@ Schedule makeSchedule(const Settings& settings);
 /// From a trace that takes the place of all those. Throws Error.
 Schedule readSchedule(const std::string& path, const Settings& settings);
 
+/// Words for each fault among the changes that can have no effect, as it comes after the end or names none of the
+/// nodes.
+Words vainFaults(const std::vector<Change>& changes, const Words& nodes, Time end);
+
 /// Gives each impairment that has no seed one that follows from the run's, so that a kept schedule needs no --seed.
 void seedImpairments(std::vector<Change>& changes, std::uint64_t seed);
 
