@@ -29,6 +29,7 @@ struct WaiverText {
 WaiverText writeWaiver(const Verdict& fail, const Scenario& scenario, const Symbols& symbols) {
   std::vector<std::string> equations;
   std::vector<std::string> unwritable;
+  std::vector<std::string> unbound;
   const auto add = [&](const std::string& name, Value value) {
     if (hasLiteral(value)) {
       equations.push_back(name + " = " + formatValue(value));
@@ -37,15 +38,25 @@ WaiverText writeWaiver(const Verdict& fail, const Scenario& scenario, const Symb
     }
   };
   for (std::size_t role = 0; role < fail.roles.size(); ++role) {
-    if (fail.roles[role] != NodeId::None) add(scenario.roles[role], symbols.node(fail.roles[role]));
+    if (fail.roles[role] == NodeId::None) {
+      unbound.push_back(scenario.roles[role]);
+    } else {
+      add(scenario.roles[role], symbols.node(fail.roles[role]));
+    }
   }
   if (fail.witness) {
     for (const NamedValue& named : fail.witness->values) add('$' + named.name, *named.value);
+    for (const std::string& name : scenario.variables) {
+      if (std::ranges::count(fail.witness->values, name, &NamedValue::name) == 0) unbound.push_back('$' + name);
+    }
   }
   WaiverText text{"waive " + scenario.name, fmt::format(" \"first seen at t={}\"", formatSeconds(fail.time))};
   if (!equations.empty()) text.head += fmt::format(" where {}", fmt::join(equations, " and "));
   if (!unwritable.empty()) {
     text.tail += fmt::format("  # for any {}, whose value has a control character", fmt::join(unwritable, " and "));
+  }
+  if (!unbound.empty()) {
+    text.tail += fmt::format("  # for any {}, which this run had not bound", fmt::join(unbound, " and "));
   }
   return text;
 }

@@ -28,6 +28,17 @@ grid.version = ["old", "new"]
   }
 };
 
+TEST_CASE("a run that ends with the request still pending has mended nothing") {
+  const Versions study;
+  study.play("old", {"5"});
+  study.folder.write("new-1.jsonl", kPending);
+  study.compare("seeds = { from = 1, to = 1 }");
+  CHECK_CONTAINS(study.campaign().out, "1 left pending");
+  const json totals = study.results()["by"]["version"]["values"][1]["scenarios"]["reply"];
+  CHECK(totals["mended"] == 0);
+  CHECK(totals["left_pending"] == 1);
+}
+
 TEST_CASE("two versions are compared in total and seed by seed, and their runs are ranked by slack") {
   const Versions study;
   study.play("old", {"5", "5", "2", "2.5", "5"});

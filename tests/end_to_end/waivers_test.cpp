@@ -117,12 +117,26 @@ TEST_CASE_FIXTURE(LostPackets, "--write-waivers writes what waives the violation
   const std::string known = "waive delivered where $dst = 18 \"known\"\n";
   CHECK(replay(known, {"--write-waivers", "new.termos"}).status == 1);
   const std::string written = readFile(folder / "new.termos");
-  CHECK(written == R"(waive delivered where n = "s" and $dst = 17 and $u = 0 "first seen at t=1"
-waive delivered where n = "s" and $dst = 17 and $u = 2 "first seen at t=3"
+  CHECK(
+      written ==
+      R"(waive delivered where n = "s" and $dst = 17 and $u = 0 "first seen at t=1"  # for any $by, which this run had not bound
+waive delivered where n = "s" and $dst = 17 and $u = 2 "first seen at t=3"  # for any $by, which this run had not bound
 )");
   CHECK(replay(known + written).status == 0);
   CHECK(replay(known, {"--write-waivers", "known.termos"}).status == 2);
   CHECK(readFile(folder / "known.termos") == known);
+  CHECK_CONTAINS(replay(known, {"--write-waivers", "new.termos"}).err, "remove it, or write to -");
+  CHECK(readFile(folder / "new.termos") == written);
+}
+
+TEST_CASE_FIXTURE(LostPackets, "a written waiver names what its run had not bound") {
+  folder.write("rule.termos",
+               "scenario s { roles a  a does go  assert within 2s { a does ack(code = $c)  check $c = 0 } }");
+  folder.write("trace.jsonl", R"({"t":1,"event":"action","node":"x","name":"go"}
+{"t":9,"event":"tick"})");
+  const Finished written = termos({"replay", "rule.termos", "--trace", "trace.jsonl", "--write-waivers", "-"});
+  CHECK(written.out == "waive s where a = \"x\" \"first seen at t=3\"  # for any $c, which this run had not bound\n");
+  CHECK(replay(written.out).status == 0);
 }
 
 TEST_CASE_FIXTURE(LostPackets, "a written waiver fits values of every kind") {

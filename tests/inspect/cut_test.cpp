@@ -25,6 +25,26 @@ TEST_CASE_FIXTURE(Cutting, "a cut from a run with --set replays to its verdict, 
   CHECK(termos({"replay", "other.termos", "--trace", "case.jsonl"}).status == 0);
 }
 
+TEST_CASE_FIXTURE(Cutting, "a stored test takes the flags of the cut that it reads, unless it gives them anew") {
+  REQUIRE(cut(kAnswered, {"--set", "T=500ms", "-o", "case.jsonl"}).status == 0);
+  folder.write("reply.test",
+               "--trace case.jsonl\ntest cut\nexpect fail reply at 1.5\ntest anew\n--set T=2s\nexpect pending reply\n");
+  CHECK(termos({"test", "reply.test"}).out == "2 tests in 1 file: 2 passed.\n");
+}
+
+TEST_CASE_FIXTURE(Cutting, "a cut's flags are not lost in silence") {
+  CHECK_CONTAINS(cut(kAnswered, {"--set", "T=500ms", "-o", "-"}).err, "from a pipe, give --set T=500ms");
+  CHECK(cut(kLate, {"-o", "-"}).err.find("warning") == std::string::npos);
+  REQUIRE(cut(kAnswered, {"--set", "T=500ms", "-o", "case.jsonl"}).status == 0);
+  for (const char* output : {"case.mcap", "again.jsonl", "-"}) {
+    CHECK_CONTAINS(termos({"convert", "case.jsonl", "-o", output}).err,
+                   "--set T=500ms, which the output does not keep");
+  }
+  folder.write("end.jsonl", R"({"t":9,"event":"tick"})");
+  CHECK_CONTAINS(termos({"replay", "reply.termos", "--trace", "case.jsonl", "--trace", "end.jsonl"}).err,
+                 "--set T=500ms, which is not used when traces are merged");
+}
+
 TEST_CASE_FIXTURE(Cutting, "a cut keeps --range and --strict-end too") {
   const std::string trace = R"({"t":0,"event":"position","node":"car","x":0,"y":0}
 {"t":0,"event":"position","node":7,"x":50,"y":0}

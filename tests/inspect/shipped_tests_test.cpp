@@ -15,6 +15,16 @@ TEST_CASE("the stored tests of the packs pass, and leave no scenario out") {
   CHECK(runTermos({"test", "tutorial/reply.test"}).out == runTermos({"test", "tutorial"}).out);
 }
 
+TEST_CASE("the first example of the guide to waivers loads with its pack") {
+  const std::string page = readFile(sourcePath("docs/waivers.md"));
+  const std::size_t begin = page.find("# known.termos");
+  REQUIRE(begin != std::string::npos);
+  const TemporaryFolder folder;
+  const std::string known = folder.write("known.termos", page.substr(begin, page.find("```", begin) - begin));
+  const Finished done = runTermos({"lint", "aodv", known});
+  CHECK_MESSAGE(done.status == 0, done.err);
+}
+
 TEST_CASE("each rule in the cookbook and in the guide to tests passes the test below it") {
   for (const std::string_view page : {"docs/cookbook.md", "docs/testing-rules.md"}) {
     const TemporaryFolder folder;

@@ -115,6 +115,41 @@ TEST_CASE_FIXTURE(StoredTests, "--accept rewrites only the lines that differ, an
   }
 }
 
+TEST_CASE_FIXTURE(StoredTests, "--accept shows what it writes, and the warnings if no verdict came") {
+  const std::string out = test("test t\n0 a links b\n1 a -> b : rq(seq = 1)\n9 tick\n", {"--accept"}).out;
+  CHECK_CONTAINS(out, "+ expect no fail");
+  CHECK_CONTAINS(out, "warning: reply: ");
+  CHECK_CONTAINS(test(kOneLate + "expect 3 fail reply", {"--accept"}).out, "+ expect fail reply\n");
+}
+
+TEST_CASE_FIXTURE(StoredTests, "one verdict does not pass for two") {
+  for (const char* lines : {"expect fail reply a=car b=7\nexpect fail reply b=7 a=car",
+                            "expect fail reply at 5\nexpect some fail reply a=car"}) {
+    const Finished done = test(kOneLate + lines);
+    CHECK(done.status == 1);
+    CHECK_CONTAINS(done.out, "(line 8: only what line 7 expects came)");
+    CHECK(test(kOneLate + lines, {"--accept"}).status == 0);
+    CHECK(termos({"test", "reply.test"}).status == 0);
+  }
+  CHECK(test(kOneLate + "--set T=500ms\nexpect 2 fail reply\nexpect fail reply $n=2").status == 0);
+}
+
+TEST_CASE_FIXTURE(StoredTests, "--only and --skip choose the scenarios that count within a test") {
+  folder.write("reply.termos", std::string(kReplyScenario) + "scenario two { roles a  a does x  assert false }");
+  const std::string bothFail = kOneLate + "9 a does x\n";
+  CHECK(test(bothFail + "expect fail reply", {"--only", "two"}).status == 1);
+  CHECK(test(bothFail + "expect fail reply\nexpect pass two", {"--only", "two"}).status == 1);
+  CHECK(test(bothFail + "expect fail two", {"--skip", "two"}).status == 1);
+  for (const char* lines :
+       {"expect fail reply", "expect fail reply\nexpect pass two", "expect 2 fail\nexpect fail reply",
+        "--set T=7s\nexpect no fail\nexpect exit 0", "--set T=7s\nexpect fail\nexpect exit 1"}) {
+    const Finished done = test(bothFail + lines, {"--skip", "two"});
+    CHECK_MESSAGE(done.status == 0, std::string(lines), done.out, done.err);
+  }
+  CHECK(test(bothFail + "expect pass two\n", {"--skip", "two", "--accept"}).status == 0);
+  CHECK_CONTAINS(read("reply.test"), "expect pass two\nexpect fail reply at 5");
+}
+
 TEST_CASE_FIXTURE(StoredTests, "fixtures merge by time, and paths start from the test's folder") {
   folder.write("tests/answered.jsonl", kAnswered);
   folder.write("tests/a.test", R"(scenarios ../reply.termos
