@@ -70,6 +70,21 @@ void Judge::release(Run& run) {
   store_.destroy(run);
 }
 
+bool Judge::passesUnseen(Subject& subject, const Assignment& assignment) const {
+  const bool isSeen = options_.raised[indexOf(Outcome::Pass)] || wantsSample(subject, Outcome::Pass) ||
+                      options_.probe != nullptr || subject.scenario.tolerance;
+  const bool hasRoom = subject.runCount < options_.limits.runs && subject.matchCount < options_.limits.matches;
+  return !isSeen && hasRoom && !subject.isStopped() && subject.passesAtOnce.answer(assignment, nodes_) == true;
+}
+
+void Judge::countUnseenPass(Subject& subject, const Assignment& assignment) {
+  const Time now = store_.now();
+  ++subject.tally.runs;
+  ++subject.tally.reachedAssert;
+  ++subject.tally.outcomes[indexOf(Outcome::Pass)];
+  subject.passTimes.add({now, now, now, PassTimes::kNoDeadline, assignment.roles()}, nodes_);
+}
+
 void Judge::pronounce(Run& run, const Stop& stop) {
   if (run.subject->isStopped()) return;
   const Outcome outcome = outcomeOf(run, stop.reason);

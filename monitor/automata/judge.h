@@ -15,6 +15,11 @@ class Judge {
   void end(Run& run, const Stop& stop);
   /// The match of a run that ended earlier has completed, so its result now counts.
   void release(Run& run);
+  /// Whether a run that starts now, in a complete match with these nodes, would pass at once and only be counted. It
+  /// then need not be made.
+  bool passesUnseen(Subject& subject, const Assignment& assignment) const;
+  /// Counts such a run.
+  void countUnseenPass(Subject& subject, const Assignment& assignment);
   /// Between instants.
   void tidy() { bareCounts_.merge(); }
   void listMatch(const Subject& subject, Match& match, std::optional<Time> end);

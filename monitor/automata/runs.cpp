@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace termos {
+namespace {
+
+bool mayWait(const Subject& subject) {
+  return std::ranges::any_of(subject.automaton.steps().steps, [](const Step& step) {
+    using Kind = Step::Kind;
+    return step.kind == Kind::Event || step.kind == Kind::Change || step.kind == Kind::Expire ||
+           step.kind == Kind::Await;
+  });
+}
+
+}  // namespace
 
 Runs::Runs(GraphSeq& graphSeq, const Nodes& nodes, const EngineOptions& options, ResultSink& sink)
     : options_(options),
@@ -19,6 +30,11 @@ void Runs::enrol(Subject& subject) {
   store_.holdings().enrol();
   store_.index().enrol(subject);
   router_.enrol(subject, options_.limits.keys);
+  if (mayWait(subject)) {
+    graphSeq_.settleAtOnce(nullptr);
+  } else if (subjects_.size() == 1) {
+    graphSeq_.settleAtOnce([this](const Assignment& assignment) { return passAll(assignment); });
+  }
 }
 
 void Runs::dismiss(Subject& subject) {
@@ -82,10 +98,23 @@ void Runs::advance(Match& match) {
 }
 
 void Runs::open(Match& match) {
+  const bool isWhole = graphSeq_.isComplete(match) && match.assignment.free == 0;
   for (Subject* subject : subjects_) {
     subject->attend();
-    if (Run* run = store_.create(store_.holdings().take(*subject, match, store_.now()))) stepper_.settle(*run);
+    if (isWhole && judge_.passesUnseen(*subject, match.assignment)) {
+      judge_.countUnseenPass(*subject, match.assignment);
+    } else if (Run* run = store_.create(store_.holdings().take(*subject, match, store_.now()))) {
+      stepper_.settle(*run);
+    }
   }
+}
+
+bool Runs::passAll(const Assignment& assignment) {
+  for (Subject* subject : subjects_) {
+    if (!judge_.passesUnseen(*subject, assignment)) return false;
+  }
+  for (Subject* subject : subjects_) judge_.countUnseenPass(*subject, assignment);
+  return true;
 }
 
 void Runs::close(Match& match) {

@@ -58,6 +58,8 @@ class Runs {
   void split(const Match& whole, Match& part, Time since);
   void advance(Match& match);
   void open(Match& match);
+  /// Counts a pass of every scenario, if that is all there is to do for a window that opens with these nodes.
+  bool passAll(const Assignment& assignment);
   void close(Match& match);
   /// The match's window has ended, so `once per` forgets it. Gives its runs, which the caller may destroy one by one.
   std::span<Run* const> leaveWindow(Match& match);

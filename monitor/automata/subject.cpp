@@ -9,6 +9,7 @@ Subject::Subject(std::size_t number, const Scenario& scenario, const SequencePla
       sequence(sequence),
       automaton(std::move(automaton)),
       evaluator(world),
+      passesAtOnce(this->automaton, sequence.parts.binders.size()),
       ownVariables(scenario.variables.size() - sequence.parts.binders.size()),
       tally{.exact = sequence.connected || sequence.listsMatches},
       startErrors(this->automaton.steps().slotCount) {

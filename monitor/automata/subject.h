@@ -6,7 +6,7 @@
 #include "automata/probe.h"
 #include "automata/shares.h"
 #include "evaluation/error_count.h"
-#include "evaluation/evaluator.h"
+#include "evaluation/shortcut.h"
 #include "plan/automaton.h"
 #include "plan/sequence.h"
 
@@ -23,6 +23,7 @@ struct Subject {
   const SequencePlan& sequence;
   Automaton automaton;
   Evaluator evaluator;
+  Shortcut passesAtOnce;
   std::vector<Quote> configurations;  ///< By stage.
   std::vector<Quote> atoms;           ///< By atom; empty but for conditions.
   std::size_t ownVariables;           ///< How many variables are the runs', and not the configurations'.

@@ -64,6 +64,8 @@ struct EngineOptions {
   /// and their order stay the same.
   Crew* crew = nullptr;
   std::size_t sharedFrom = 256;
+  /// GraphSeq considers one search from every node once an instant changes so many. Tests lower it.
+  std::size_t censusFrom = 32;
 };
 
 }  // namespace termos

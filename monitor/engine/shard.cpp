@@ -27,7 +27,7 @@ Shard::Shard(const SequencePlan& sequence, const Scenario& first, std::uint32_t 
       outlet_(sink),
       updates_(symbols, state),
       graphSeq_(sequence, provideFor(sequence, Needs(first, symbols, state), state, paths_, *options.gauge),
-                options.limits.matches),
+                options.limits.matches, options.censusFrom),
       runs_(graphSeq_, state.nodes(), options, outlet_) {}
 
 std::vector<NameId> Shard::provideForSteps(const Steps& steps, const Scenario& scenario, Needs& needs) {

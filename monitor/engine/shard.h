@@ -54,7 +54,7 @@ class Shard {
 
   Outlet& outlet() { return outlet_; }
   /// A rough measure of how much it has had to do.
-  std::uint64_t effort() const { return effort_; }
+  std::uint64_t effort() const { return effort_ + graphSeq_.completeCount(); }
   bool anyFailed() const { return runs_.anyFailed(); }
   std::size_t runCount() const { return runs_.count(); }
   std::size_t timerCount() const { return runs_.timerCount(); }

@@ -10,7 +10,7 @@
 namespace termos {
 
 FactTable::FactTable(const FactPlan& plan, std::size_t roleCount, const World& world)
-    : plan_(plan), nodes_(world.nodes), watch_(plan.reads, world), subject_(roleCount, 0) {}
+    : plan_(plan), nodes_(world.nodes), watch_(plan.reads, world), shortcut_(plan.formula), subject_(roleCount, 0) {}
 
 void FactTable::refresh(Evaluator& evaluator, std::span<const FactTable> tables) {
   if (entries_.size() < nodes_.count()) entries_.resize(nodes_.count());
@@ -45,6 +45,7 @@ std::optional<bool> FactTable::passesFilter(Node node, Evaluator& evaluator, std
     if (entry.now->isMissing() && !entry.errsNow) return false;
   }
   subject_.nodes[plan_.role] = node;
+  if (const std::optional<bool> answer = shortcut_.answer(subject_, nodes_)) return answer;
   const std::optional<bool> holds = evaluator.test(plan_.formula, {subject_});
   const auto isPresent = [&](ChangeWatch::Reader reader) { return nodes_.isPresent(static_cast<Node>(reader)); };
   watch_.note(evaluator.cellsRead(), indexOf(node), isPresent);
@@ -70,6 +71,7 @@ void FactTable::recompute(Node node, Evaluator& evaluator, std::span<const FactT
   entry.now.assign(value);
   if (plan_.kind == FactPlan::Kind::Attribute) keys_[indexOf(node)] = keyOf(value);
   entry.errsNow = errs;
+  entry.changed = true;
   changed_.push_back(node);
   if (indexed_) places_[indexOf(node)] = {.now = list(node, value), .before = places_[indexOf(node)].now};
   if (entry.before->isMissing() && !entry.erredBefore) {
@@ -84,6 +86,7 @@ void FactTable::commit(Time time) {
     if (indexed_) unlist(*entry.before, places_[indexOf(node)].before);
     entry.before = entry.now;
     entry.erredBefore = entry.errsNow;
+    entry.changed = false;
     changedAt_ = entry.since = time;
     if (!entry.now->isMissing() || entry.errsNow) continue;
     members_[entry.member] = members_.back();

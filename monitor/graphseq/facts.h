@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "evaluation/change_watch.h"
-#include "evaluation/evaluator.h"
+#include "evaluation/shortcut.h"
 #include "plan/sequence.h"
 
 namespace termos {
@@ -21,6 +21,7 @@ class FactTable {
     Time since = kBeforeAll;  ///< When `before` came about.
     bool errsNow = false;     ///< It is false only because its filter cannot be evaluated.
     bool erredBefore = false;
+    bool changed = false;               ///< By the current instant.
     bool due = false;                   ///< Within refresh: a node that it read has changed.
     std::uint32_t member = UINT32_MAX;  ///< Its place in members().
   };
@@ -66,6 +67,7 @@ class FactTable {
   const FactPlan& plan_;
   const Nodes& nodes_;
   ChangeWatch watch_;
+  Shortcut shortcut_;
   Assignment subject_;
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> keys_;

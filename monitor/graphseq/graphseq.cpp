@@ -24,10 +24,11 @@ constexpr std::size_t kLargestPortion = 1'000'000;
 
 }  // namespace
 
-GraphSeq::GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit)
+GraphSeq::GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit, std::size_t censusFrom)
     : sequence_(sequence),
       world_(world),
       matchLimit_(matchLimit),
+      censusFrom_(censusFrom),
       drawsLinks_(std::ranges::any_of(sequence.parts.atoms, &Atom::isPair)),
       searcher_(sequence, world),
       questions_(sequence) {
@@ -40,6 +41,10 @@ GraphSeq::GraphSeq(const SequencePlan& sequence, const World& world, std::size_t
     const Sweep::Kind kind = sequence.onDemand ? Sweep::Kind::Counts : Sweep::Kind::Opens;
     for (const SearchPlan& plan : questions_.beginnings()) sweeps_.push_back({kind, &plan});
   }
+}
+
+void GraphSeq::settleAtOnce(std::function<bool(const Assignment&)> settles) {
+  if (lastStage_ == 0 && sequence_.stages.front().free == 0) settles_ = std::move(settles);
 }
 
 void GraphSeq::dropIdle() {
@@ -61,6 +66,7 @@ void GraphSeq::tidy(Time now) {
 void GraphSeq::update(Time now) {
   now_ = now;
   searcher_.refresh(now);
+  if (young_.count() > 0) adoptLastingWindows();
   findTouched();
   chooseSweeps();
   nextTouched_ = nextSweep_ = nextSeed_ = 0;
@@ -86,9 +92,8 @@ void GraphSeq::commit(Time now) {
 }
 
 void GraphSeq::chooseSweeps() {
-  constexpr std::size_t kWorthACensus = 32;
   dueSweeps_ = sweeps_;
-  if (sequence_.onDemand || world_.nodes.changed().size() < kWorthACensus) return;
+  if (sequence_.onDemand || world_.nodes.changed().size() < censusFrom_) return;
   for (const Census& census : questions_.censuses()) {
     if (2 * searcher_.predicateOf(*census.predicate).affected().size() < world_.nodes.presentCount()) continue;
     census_.plan = &census.plan;
@@ -114,11 +119,28 @@ void GraphSeq::continueSweep() {
 
 void GraphSeq::open(const Assignment& assignment) {
   // Without dates, a search also finds the windows that were open already. Those are all stored, under their nodes.
-  Match* match = sequence_.firstIsDated ? &store_.create(assignment) : store_.createNamed(assignment);
+  // Only a census finds each assignment just once, as the young windows need.
+  const bool isYoung = settles_ && dueSweeps_.data() == &census_ && young_.take(assignment, now_);
+  if (isYoung && ownCount_ + young_.count() > matchLimit_) return overflow();
+  const bool isNew = isYoung || sequence_.firstIsDated;
+  if (isNew && settles_ && settles_(assignment)) {
+    ++completeCount_;
+    return;
+  }
+  Match* match = isNew ? &store_.create(assignment) : store_.createNamed(assignment);
   if (match == nullptr) return;
   match->opened = now_;
   match->primary = true;
   arrive(*match);
+}
+
+void GraphSeq::adoptLastingWindows() {
+  young_.age([&](const Assignment& assignment, Time opened) {
+    Match& match = *store_.createNamed(assignment);
+    match.opened = opened;
+    match.primary = true;
+    store(match);
+  });
 }
 
 const ChangeSearches& GraphSeq::searchesFor(Match& match) {
@@ -209,7 +231,10 @@ void GraphSeq::close(Match& match) {
 
 void GraphSeq::unsettle(Match& match) {
   if (!std::exchange(match.unsettled, true)) unsettled_.push_back(&match);
-  if (unsettled_.size() <= std::max(matchLimit_, kLargestPortion)) return;
+  if (unsettled_.size() > std::max(matchLimit_, kLargestPortion)) overflow();
+}
+
+void GraphSeq::overflow() {
   overflowed_ = true;
   searcher_.giveUp();
 }
@@ -241,7 +266,7 @@ void GraphSeq::store(Match& match) {
   // Fixes the opening time now. The dates that it comes from are lost once the first configuration stops holding.
   if (match.stage > 0 || match.inGap()) opening(match);
   match.ownNeed = hasOwnNeedOf(match);
-  if (match.ownNeed && ++ownCount_ > matchLimit_) overflowed_ = true;
+  if (match.ownNeed && ++ownCount_ + young_.count() > matchLimit_) overflowed_ = true;
   bool roams = false;
   if (match.assignment.free != 0) {
     const ChangeSearches& searches = searchesFor(match);

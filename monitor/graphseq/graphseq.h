@@ -18,12 +18,14 @@
 //
 // GraphSeq knows nothing of runs. It lists what became of matches, and keeps a match for as long as someone holds it.
 
+#include <functional>
 #include <queue>
 #include <vector>
 
 #include "graphseq/match_store.h"
 #include "graphseq/questions.h"
 #include "graphseq/search.h"
+#include "graphseq/young_windows.h"
 
 namespace termos {
 
@@ -33,7 +35,13 @@ class GraphSeq {
   using Completed = absl::FunctionRef<void(const Assignment&, Time)>;
 
   /// `matchLimit` bounds the matches that it stores for itself. Those that it stores for a holder are the holder's.
-  GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit);
+  GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit,
+           std::size_t censusFrom = EngineOptions().censusFrom);
+
+  /// For a caller that will never hold a match past the instant in which it opens. If the sequence is one
+  /// configuration, `settles` may then be shown a window that opens. Where it gives true, no match is made and no
+  /// change is listed.
+  void settleAtOnce(std::function<bool(const Assignment&)> settles);
 
   /// Gives the time for any evaluation error that a question below runs into.
   void setTime(Time now) { searcher_.setTime(now); }
@@ -138,6 +146,8 @@ class GraphSeq {
   void chooseSweeps();
   void continueSweep();
   void open(const Assignment& assignment);
+  void adoptLastingWindows();
+  void overflow();
   const ChangeSearches& searchesFor(Match& match);
   void recheck(Match& match);
   void splitOff(Match& match, const SearchPlan& plan);
@@ -162,6 +172,7 @@ class GraphSeq {
   const SequencePlan& sequence_;
   World world_;
   std::size_t matchLimit_;
+  std::size_t censusFrom_;
   std::size_t lastStage_ = sequence_.lastStage();
   bool drawsLinks_ = false;
   bool hasGaps_ = std::ranges::any_of(sequence_.stages, [](const StagePlan& stage) { return stage.gap.has_value(); });
@@ -170,6 +181,8 @@ class GraphSeq {
   MatchStore store_;
   Match root_;
   std::vector<Sweep> sweeps_;
+  std::function<bool(const Assignment&)> settles_;
+  YoungWindows young_{sequence_, searcher_.facts()};
 
   // The instant in hand.
   Time now_ = 0;

@@ -9,6 +9,7 @@ Predicate::Predicate(const Atom& atom, std::size_t roleCount, bool anchorMayLeav
       anchorMayLeave_(anchorMayLeave),
       nodes_(world.nodes),
       watch_(atom.reads, world),
+      shortcut_(atom.formula),
       probed_(roleCount, 0) {
   const auto lookup = std::ranges::find(atom.lookups, Lookup::Kind::Near, &Lookup::kind);
   if (lookup != atom.lookups.end()) nearness_ = &*lookup;
@@ -26,7 +27,7 @@ void Predicate::refresh(Evaluator& evaluator) {
   for (const ChangeWatch::Reader reader : readers) affected_.push_back(static_cast<Node>(reader));
 }
 
-std::optional<bool> Predicate::test(const Assignment& assignment, Evaluator& evaluator) {
+std::optional<bool> Predicate::evaluate(const Assignment& assignment, Evaluator& evaluator) {
   const std::optional<bool> holds = evaluator.test(atom_.formula, {assignment});
   // One node, the anchor, stands for the assignment: all assignments with it are tried again if a node read changes.
   const auto mayBeInMatch = [&](ChangeWatch::Reader reader) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "evaluation/change_watch.h"
-#include "evaluation/evaluator.h"
+#include "evaluation/shortcut.h"
 #include "plan/atoms.h"
 #include "state/grid.h"
 
@@ -24,7 +24,10 @@ class Predicate {
   std::span<const Node> affected() const { return affected_; }
 
   /// Empty after an error that the user should hear of.
-  std::optional<bool> test(const Assignment& assignment, Evaluator& evaluator);
+  std::optional<bool> test(const Assignment& assignment, Evaluator& evaluator) {
+    const std::optional<bool> answer = shortcut_.answer(assignment, nodes_);
+    return answer ? answer : evaluate(assignment, evaluator);
+  }
 
   /// For an atom with a Near look-up: the nodes that may be near enough to `node`. Valid until the next call.
   std::span<const Grid::Near> near(Node node);
@@ -32,6 +35,7 @@ class Predicate {
   bool isNearerThan(std::size_t candidates) const { return std::isfinite(reach_) && crowding_ < candidates; }
 
  private:
+  std::optional<bool> evaluate(const Assignment& assignment, Evaluator& evaluator);
   void place(Node node);
   void reachAround(Node node, Evaluator& evaluator);
 
@@ -39,6 +43,7 @@ class Predicate {
   bool anchorMayLeave_;
   const Nodes& nodes_;
   ChangeWatch watch_;
+  Shortcut shortcut_;
   std::vector<Node> affected_;
   /// A grid of its own, made when it is first asked. Links from the state would be kept up for every near pair, while a
   /// grid costs only for the nodes that are asked about, such as the few ambulances among all cars.

@@ -65,6 +65,12 @@ fault(far_nodes_need_no_position long plan/atoms.cpp
   "for (const Role role : {far->a, far->b})" "for (const Role role : {far->a})")
 fault(sieve_hides_an_error long automata/run_index.cpp
   "if (passes == false) return" "if (passes != true) return")
+fault(shortcut_swaps_its_operands long evaluation/shortcut.cpp
+  "registers[at->left] < registers[at->right]" "registers[at->right] < registers[at->left]")
+fault(shortcut_hides_an_error long evaluation/shortcut.cpp
+  "if (!(std::abs(result) < kExactInDouble)) return std::nullopt" "")
+fault(young_window_opens_again long graphseq/young_windows.cpp
+  "lasts(draft_, opened_)" "(void)lasts")
 fault(hoisting_ignores_an_outer_member long plan/formula.cpp
   "{slots++, needed}" "{slots++, 0}")
 
@@ -110,8 +116,6 @@ harmless(pruning_forbidden_events_at_once long automata/forbidden_log.cpp
   "pruneAt_ = 2 * size_ + runs.size() + kWorthAPass" "pruneAt_ = 0")
 harmless(giving_changes_one_by_one long graphseq/graphseq.cpp
   "kPortion = 64" "kPortion = 1")
-harmless(taking_a_census_of_few_nodes long graphseq/graphseq.cpp
-  "kWorthACensus = 32" "kWorthACensus = 0")
 harmless(purging_answers_at_once long graphseq/remembered.cpp
   "kept > 2 * before + kWorthAPurge" "kept > before")
 harmless(binding_roles_of_few_ranges long automata/once_per.cpp

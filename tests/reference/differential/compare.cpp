@@ -222,6 +222,7 @@ std::vector<Variant> variants(const Trial& trial) {
       {"matches", {{.listMatches = true}}},
       {"default options", {}},
       {"all outcomes", {all}},
+      {"passes only counted, with censuses", {{.raised = 0b11010, .censusFrom = 0}}},
       {"strict end", {strict}},
       {"strict end, cut off", {.options = strict, .cutOff = true}, "default options"},
       {"small batches", {all, Feed::SmallBatches}, "all outcomes"},

@@ -57,13 +57,17 @@ TEST_CASE("a question about a loop gets the answers that walking each path gives
 
 TEST_CASE("each window opens once, whether an instant changes most nodes or a few") {
   constexpr int kNodes = 60;
+  EngineOptions options;
+  SUBCASE("passes are raised") {}
+  SUBCASE("passes are only counted") { options.raised.reset(indexOf(Outcome::Pass)); }
   Rig rig(R"(
     link near <= 3
     scenario overtaken {
       roles a, b
       config Behind { a -- b  a(lane = $lane)  b(lane = $lane)  where b.pos > a.pos }
       assert true
-    })");
+    })",
+          options);
   std::mt19937 dice(2);
   std::vector<std::array<int, 2>> cars(kNodes);
   std::set<std::array<int, 3>> open;
@@ -87,6 +91,56 @@ TEST_CASE("each window opens once, whether an instant changes most nodes or a fe
     REQUIRE(rig.count(Outcome::Pass) == opened);
   }
   CHECK(opened > 1000);
+  CHECK(rig.tally().matches == opened);
+}
+
+TEST_CASE("windows that are only noted count towards the limit on matches") {
+  for (const std::size_t limit : {779, 780}) {
+    Rig rig("scenario s { roles a, b  config C { a(pos = $at)  where b.pos > a.pos }  assert true }",
+            {.raised = 0b11010, .limits = {.matches = limit}});
+    for (int second = 0; second < 3; ++second) {
+      for (int car = 0; car < 40; ++car) rig.node(car, {{"pos", car + second}});
+      rig.at(second);
+    }
+    CHECK(rig.tally().stopped.has_value() == (limit < 40 * 39 / 2));
+  }
+}
+
+TEST_CASE("a compiled condition holds only where the exact one does") {
+  using enum Outcome;
+  // a.n is 2^30, so its square is beyond what a double holds exactly.
+  const std::vector<std::pair<std::string, Outcome>> conditions = {
+      {"a.n * a.n + 1 > a.n * a.n", Pass},
+      {"a.n * a.n + 1 <= a.n * a.n", Fail},
+      {"a.n * a.n * a.n > 0", Error},
+      {"a.one < 9007199254740993", Pass},
+      {"a.n * 8388608 = 9007199254740993", Fail},
+      {"a.one / a.zero > 0", Error},
+      {"not (a.zero / a.zero < 1)", Error},
+      {"a.one / (a.one + a.one) = 0.5", Pass},
+      {"a.absent != 1", Error},
+      {"a.one = 1 or a.absent > 0", Pass},
+      {"a.one = 2 implies a.absent > 0", Pass},
+      {"a.one", Error},
+      {"a.one != \"one\"", Pass},
+      {"a.one + 0 != a", Pass},
+      {"not (distance(a, a) > 1)", Error},
+      {"abs(-a.one) = max(a.zero, min(a.n, a.one))", Pass},
+      {"(if has(a.absent) then a.absent else a.one) - a.zero >= 1", Pass},
+      {"(if a.one > 0 then a.zero else a.one) > 0", Fail}};
+  for (const auto& [condition, outcome] : conditions) {
+    CAPTURE(condition);
+    Rig rig(fmt::format(R"(
+      scenario in_assert {{ roles a  assert {0} }}
+      scenario after_let {{ roles a  let $holds = if {0} then 1 else 0  assert $holds = 1 }}
+      scenario in_where {{ roles a  config C {{ where {0} }}  assert true }})",
+                        condition),
+            {.raised = 0b11010});
+    rig.node(7, {{"n", 1 << 30}, {"one", 1}, {"zero", 0}}).at(0);
+    CHECK(rig.count(outcome, 0) == 1);
+    CHECK(rig.count(outcome, 1) == 1);
+    CHECK(rig.count(Pass, 2) == (outcome == Pass ? 1 : 0));
+  }
 }
 
 }  // namespace termos
