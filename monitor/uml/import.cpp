@@ -13,7 +13,7 @@
 namespace termos::uml {
 namespace {
 
-/// The papers name it in a comment: "INITIALCONFIG: C1" or "Initial Configuration: C1".
+/// Original TERMOS models name it in a comment: "INITIALCONFIG: C1" or "Initial Configuration: C1".
 std::string initialConfigurationIn(const std::string& comment) {
   const std::size_t separator = comment.find_first_of(":=");
   std::string key = absl::AsciiStrToLower(comment.substr(0, separator));

@@ -126,7 +126,7 @@ class DiagramReader {
 
   std::string labelsOf(Element link) {
     const Element tags = model_.applied("link", link);
-    // The papers make a stereotype of each label.
+    // Original TERMOS models make a stereotype of each label.
     const std::vector<std::string> labels = tags ? model_.tags(tags, "labels") : model_.takeForeign(link);
     const std::string variable = trimmed(model_.tag(tags, "variable"));
     if (!variable.empty() && !labels.empty()) throw Inexpressible("a link has labels or a variable, not both");

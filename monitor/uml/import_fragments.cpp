@@ -12,7 +12,7 @@ bool isCombined(Element fragment) {
   return type == "CombinedFragment" || type == "ConsiderIgnoreFragment";
 }
 
-/// The C of the papers' CHANGE(C).
+/// The C of CHANGE(C), as original TERMOS models write it.
 std::optional<std::string> configurationIn(const std::string& text) {
   const std::size_t open = text.find('(');
   if (open == std::string::npos || trimmed(text.substr(0, open)) != "CHANGE" || !text.ends_with(')')) return {};

@@ -179,7 +179,7 @@ void Messages::join(Message& heard, Message* send, const std::string& missing) {
   }
 }
 
-/// The papers' conditions call a message by its name, as in `m1.members`.
+/// Original TERMOS conditions call a message by its name, as in `m1.members`.
 void Messages::labelByName(Element interaction) {
   std::set<std::string> wanted;
   for (const Element element : subtreeOf(interaction)) {

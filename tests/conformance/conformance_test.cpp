@@ -116,7 +116,7 @@ void checkRefusal(const fs::path& file) {
   CHECK_MESSAGE(named, lint.err);
 }
 
-TEST_CASE("the papers' language") { forEach("cases", "core-", checkCase); }
+TEST_CASE("the original TERMOS language") { forEach("cases", "core-", checkCase); }
 
 TEST_CASE("the extensions") { forEach("cases", "more-", checkCase); }
 

@@ -28,7 +28,7 @@ TEST_CASE("the pictures in the docs are current") {
   CHECK(count == 9);
 }
 
-TEST_CASE("an automaton has the paper's three kinds of state") {
+TEST_CASE("an automaton has three kinds of state") {
   const TemporaryFolder folder;
   const std::string file =
       folder.write("s.termos", "scenario s { roles a, b  a -> b : q  assert within 2s { b does r } }");

@@ -107,7 +107,7 @@ TEST_CASE("the membership simulator names what is wrong with its options") {
   CHECK_CONTAINS(complaint("--nodes=300"), "--nodes must be from 1 to 64");
 }
 
-TEST_CASE("the paper's whole experiment violates nothing, and has the size and structure of Table I" *
+TEST_CASE("the whole experiment violates nothing, and has the size and structure of the original" *
           doctest::test_suite("long")) {
   const Study study({});
   checkCleanAndCovered(study);

@@ -6,8 +6,8 @@
 
 namespace termos::lab {
 
-void Hub::addFault(Time time, const Fault& fault, Number sender, Number peer) {
-  faults_[sender].push_back({fault, time, peer});
+void Hub::addFault(Time time, const Fault& fault, Number from, Number peer) {
+  faults_[from].push_back({fault, time, peer});
 }
 
 void Hub::carry(Number from, std::span<const std::uint8_t> bytes) {

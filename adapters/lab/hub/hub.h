@@ -18,7 +18,7 @@ class Hub {
   void carry(Number from, std::span<const std::uint8_t> bytes);
 
   /// A drop or an impairment of what the sender sends to the peer, or with 0 to anyone, from `time` on.
-  void addFault(Time time, const Fault& fault, Number sender, Number peer);
+  void addFault(Time time, const Fault& fault, Number from, Number peer);
 
   std::uint64_t frames() const { return frames_; }
   /// Words for each drop that has not struck, and that may so have been mistyped.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The papers' offline method, with the whole trace at hand: find every match, cut its sub-trace, and run it.
+// The offline method, with the whole trace at hand: find every match, cut its sub-trace, and run it.
 
 #include <string>
 #include <vector>

@@ -153,7 +153,7 @@ TEST_CASE("the body of a zone or a rule cannot become any other declaration") {
   }
 }
 
-TEST_CASE("the papers' notation is read too") {
+TEST_CASE("the original TERMOS notation is read too") {
   const auto stereotype = [](pugi::xml_node tags) { tags.set_name("gmp:Safe"); };
   CHECK_CONTAINS(wholeTextOf(importedAfter("//termos:link[labels]", stereotype)), "a -- b : Safe");
   CHECK_CONTAINS(wholeTextOf(importedWithout("//termos:change")), "change Near m =");
