@@ -6,8 +6,9 @@ namespace termos {
 namespace {
 
 bool mayWait(const Subject& subject) {
-  return std::ranges::any_of(subject.automaton.steps().steps, [](const Step& step) {
+  return std::ranges::any_of(subject.automaton.steps().steps, [&](const Step& step) {
     using Kind = Step::Kind;
+    if (subject.automaton.start().done[step.id]) return false;
     return step.kind == Kind::Event || step.kind == Kind::Change || step.kind == Kind::Expire ||
            step.kind == Kind::Await;
   });

@@ -44,7 +44,16 @@ GraphSeq::GraphSeq(const SequencePlan& sequence, const World& world, std::size_t
 }
 
 void GraphSeq::settleAtOnce(std::function<bool(const Assignment&)> settles) {
-  if (lastStage_ == 0 && sequence_.stages.front().free == 0) settles_ = std::move(settles);
+  const StagePlan& first = sequence_.stages.front();
+  const bool opensWhole = lastStage_ == 0 && first.free == 0;
+  const bool movesOnWhole = lastStage_ == 1 && sequence_.onDemand && !first.gap && sequence_.stages.back().free == 0;
+  if ((opensWhole || movesOnWhole) && sequence_.startStage == lastStage_) settles_ = std::move(settles);
+}
+
+inline bool GraphSeq::isSettledAtOnce(const Assignment& assignment) {
+  if (!settles_ || !settles_(assignment)) return false;
+  ++completeCount_;
+  return true;
 }
 
 void GraphSeq::dropIdle() {
@@ -111,7 +120,9 @@ void GraphSeq::continueSweep() {
   } else if (kind == Sweep::Kind::Opens) {
     pausedAt = searcher_.searchFrom(nextSeed_, kPortion, *plan, assignment, [&] { open(assignment); });
   } else {
-    pausedAt = searcher_.searchFrom(nextSeed_, kPortion, *plan, assignment, [&] { splitOff(root_, assignment); });
+    pausedAt = searcher_.searchFrom(nextSeed_, kPortion, *plan, assignment, [&] {
+      if (!isSettledAtOnce(assignment)) splitOff(root_, assignment);
+    });
   }
   nextSeed_ = pausedAt.value_or(0);
   if (!pausedAt) ++nextSweep_;
@@ -123,10 +134,7 @@ void GraphSeq::open(const Assignment& assignment) {
   const bool isYoung = settles_ && dueSweeps_.data() == &census_ && young_.take(assignment, now_);
   if (isYoung && ownCount_ + young_.count() > matchLimit_) return overflow();
   const bool isNew = isYoung || sequence_.firstIsDated;
-  if (isNew && settles_ && settles_(assignment)) {
-    ++completeCount_;
-    return;
-  }
+  if (isNew && isSettledAtOnce(assignment)) return;
   Match* match = isNew ? &store_.create(assignment) : store_.createNamed(assignment);
   if (match == nullptr) return;
   match->opened = now_;

@@ -38,9 +38,8 @@ class GraphSeq {
   GraphSeq(const SequencePlan& sequence, const World& world, std::size_t matchLimit,
            std::size_t censusFrom = EngineOptions().censusFrom);
 
-  /// For a caller that will never hold a match past the instant in which it opens. If the sequence is one
-  /// configuration, `settles` may then be shown a window that opens. Where it gives true, no match is made and no
-  /// change is listed.
+  /// For a caller that never holds a match. `settles` may then be shown a complete match that is about to be listed as
+  /// opened. Where it gives true, the match is only counted.
   void settleAtOnce(std::function<bool(const Assignment&)> settles);
 
   /// Gives the time for any evaluation error that a question below runs into.
@@ -146,6 +145,7 @@ class GraphSeq {
   void chooseSweeps();
   void continueSweep();
   void open(const Assignment& assignment);
+  bool isSettledAtOnce(const Assignment& assignment);
   void adoptLastingWindows();
   void overflow();
   const ChangeSearches& searchesFor(Match& match);

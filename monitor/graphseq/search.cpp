@@ -1,6 +1,7 @@
 #include "graphseq/search.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "plan/roles.h"
 
@@ -114,8 +115,27 @@ struct Searcher::Walk {
     return stack.data() + searcher.candidatesTop_;
   }
 
+  /// Drops the candidates from `first` on for which the bound is certainly false. It has no branch on a comparison.
+  void applyBound(const Bound& bound, std::size_t first) {
+    const Value limit = searcher.evaluator_.evaluate(*bound.limit, {assignment});
+    if (!limit.isNumber() || std::abs(limit.asReal()) >= kExactInDouble) return;
+    const double sign = bound.isUpper ? 1 : -1;
+    const double edge = bound.isStrict ? sign * limit.asReal() : std::nextafter(sign * limit.asReal(), HUGE_VAL);
+    Node* const stack = searcher.candidates_.data();
+    std::size_t kept = first;
+    for (const Node node : std::span(stack + first, stack + searcher.candidatesTop_)) {
+      const Value value = searcher.world_.nodes.attribute(node, bound.attribute);
+      stack[kept] = node;
+      kept += static_cast<std::size_t>(!value.isNumber() || sign * value.asReal() < edge);
+    }
+    searcher.candidatesTop_ = kept;
+  }
+
   /// Tries the candidates from `first` to the top of the stack, and pops them.
   void tryStacked(const Level& level, std::size_t first) {
+    for (const Bound& bound : level.bounds) {
+      if (searcher.candidatesTop_ > first) applyBound(bound, first);
+    }
     const std::size_t last = searcher.candidatesTop_;
     searcher.world_.checkAbandoned();
     if (found == nullptr && isLast(level) && erring == nullptr && level.conditions.empty() &&

@@ -30,6 +30,29 @@ LinkTable tableOf(const Condition& condition) {
   return table;
 }
 
+std::optional<Bound> boundIn(const Condition& condition, Role role) {
+  using enum Operation;
+  const Atom& atom = *condition.atom;
+  const Operation operation = atom.formula.operation;
+  const bool compares = atom.kind == Atom::Kind::Predicate && atom.formula.kind == Expression::Kind::Apply &&
+                        operation >= Less && operation <= GreaterOrEqual;
+  // A condition that reads beyond its roles must be evaluated, to leave a note of what it read.
+  if (!compares || condition.negated || atom.reads.otherNodes || atom.reads.network()) return std::nullopt;
+  for (const std::size_t side : {0, 1}) {
+    const Formula& own = atom.formula.operands[side];
+    const Formula& limit = atom.formula.operands[1 - side];
+    if (own.kind != Expression::Kind::Attribute || own.total || own.operands[0].index != role) continue;
+    Reads reads;
+    reads.add(limit);
+    if (contains(reads.roles, role) || !reads.variables.empty()) continue;
+    return Bound{.attribute = own.name,
+                 .limit = &limit,
+                 .isUpper = (operation == Less || operation == LessOrEqual) == (side == 0),
+                 .isStrict = operation == Less || operation == Greater};
+  }
+  return std::nullopt;
+}
+
 class Planner {
  public:
   explicit Planner(Query query) : query_(std::move(query)), bound_(query_.bound) {
@@ -238,6 +261,10 @@ class Planner {
     }
     const RoleSet roles = only(level.role) | (followsLink(level) ? only(level.other) : 0);
     finish(std::move(level), roles);
+    Level& added = plan_.levels.back();
+    for (const Condition& condition : added.conditions) {
+      if (const std::optional<Bound> bound = boundIn(condition, added.role)) added.bounds.push_back(*bound);
+    }
   }
 
   static void place(const Condition& condition, Level& level) {

@@ -42,6 +42,15 @@ struct Query {
 using LinkTable = std::uint8_t;
 inline constexpr LinkTable kAnyLink = 0b1111;
 
+/// A condition that compares an attribute of a level's role with what the earlier roles give: `b.pos > a.pos + 5`. The
+/// limit is computed once, and most candidates are then dropped in one pass.
+struct Bound {
+  NameId attribute = NameId::None;
+  const Formula* limit = nullptr;
+  bool isUpper = false;
+  bool isStrict = false;
+};
+
 /// Binds one role, or both ends of a changed link.
 struct Level {
   enum class Source : std::uint8_t {
@@ -78,6 +87,7 @@ struct Level {
   /// peers.
   const Atom* sieve = nullptr;
   std::vector<Condition> conditions;
+  std::vector<Bound> bounds;  ///< Those of `conditions` that have the shape.
   // For rows.
   Condition row;
   RoleSet bound = 0;  ///< Before this level.

@@ -65,10 +65,7 @@ inline std::uint32_t Links::addPair(Node a, Node b) {
   return number;
 }
 
-void Links::set(Node a, Node b, NameId label) {
-  const Adjacent* known = find(a, b);
-  if (label == (known != nullptr ? known->now : NameId::None)) return;
-  const std::uint32_t number = known != nullptr ? known->pair : addPair(a, b);
+inline void Links::relabel(Node a, Node b, std::uint32_t number, NameId label) {
   Pair& pair = pairs_[number];
   Adjacent& forward = endAt(a, b, pair);
   if (pair.change == kUnchanged) {
@@ -81,6 +78,14 @@ void Links::set(Node a, Node b, NameId label) {
   lists_[indexOf(b)].degree += gain;
   changes_[pair.change].now = forward.now = endAt(b, a, pair).now = label;
 }
+
+void Links::set(Node a, Node b, NameId label) {
+  const Adjacent* known = find(a, b);
+  if (label == (known != nullptr ? known->now : NameId::None)) return;
+  relabel(a, b, known != nullptr ? known->pair : addPair(a, b), label);
+}
+
+void Links::add(Node a, Node b, NameId label) { relabel(a, b, addPair(a, b), label); }
 
 void Links::dropAllOf(Node node) {
   for (const Adjacent& link : of(node)) set(node, link.peer, NameId::None);

@@ -67,6 +67,8 @@ class Links {
     if (lists_.size() < nodeCount) lists_.resize(nodeCount);
   }
   void set(Node a, Node b, NameId label);
+  /// The same without a search, for a pair that had no link before this instant and has not been set in it.
+  void add(Node a, Node b, NameId label);
   void dropAllOf(Node node);
   /// Ends the instant: "before" becomes what is now.
   void commit(Time time, const Nodes& nodes);
@@ -91,6 +93,7 @@ class Links {
 
   Adjacent& endAt(Node node, Node peer, Pair& pair) { return lists_[indexOf(node)].ends[pair.placeAt(node, peer)]; }
   std::uint32_t addPair(Node a, Node b);
+  void relabel(Node a, Node b, std::uint32_t number, NameId label);
   void addEnd(Node node, Node peer, std::uint32_t number);
   void removeEnd(Node node, std::uint32_t place);
   void commitChange(const LinkChange& change, std::uint32_t number, Time time);

@@ -18,7 +18,7 @@ void Proximity::update(const Nodes& nodes) {
   for (const Node node : nodes.changed()) {
     if (nodes.moved(node) && !std::isnan(before_[indexOf(node)].x)) movers_.push_back(node);
   }
-  measureMovers(nodes);
+  measureMovers(nodes, false);
 
   movers_.clear();
   for (const Node node : nodes.changed()) {
@@ -29,20 +29,20 @@ void Proximity::update(const Nodes& nodes) {
       movers_.push_back(node);
     }
   }
-  measureMovers(nodes);
+  measureMovers(nodes, true);
   for (const Node node : nodes.changed()) before_[indexOf(node)] = nodes.position(node);
 }
 
-void Proximity::measureMovers(const Nodes& nodes) {
+void Proximity::measureMovers(const Nodes& nodes, bool again) {
   for (const Node node : movers_) turns_[indexOf(node)] = Turn::Waiting;
   for (const Node node : movers_) {
-    if (turns_[indexOf(node)] == Turn::Waiting) measureCellOf(node, nodes);
+    if (turns_[indexOf(node)] == Turn::Waiting) measureCellOf(node, nodes, again);
   }
   for (const Node node : movers_) turns_[indexOf(node)] = Turn::None;
 }
 
 // A node that has had its turn has been measured against all around it, so it is left out.
-void Proximity::measureCellOf(Node node, const Nodes& nodes) {
+void Proximity::measureCellOf(Node node, const Nodes& nodes, bool again) {
   crowd_.clear();
   const auto gather = [&](Node member) { crowd_.add(member, before_[indexOf(member)], nodes.position(member)); };
   grid_.forEachAround(node, [&](std::span<const Grid::Member> members) {
@@ -60,7 +60,7 @@ void Proximity::measureCellOf(Node node, const Nodes& nodes) {
     for (const Node other : crowd_.crossing(before, now, rings_.ends())) {
       if (turns_[indexOf(other)] == Turn::Done) continue;
       rings_.move(mover, other, squaredDistance(before, before_[indexOf(other)]),
-                  squaredDistance(now, nodes.position(other)));
+                  squaredDistance(now, nodes.position(other)), again);
     }
   }
 }

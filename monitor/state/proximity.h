@@ -20,8 +20,8 @@ class Proximity {
  private:
   enum class Turn : std::uint8_t { None, Waiting, Done };
 
-  void measureMovers(const Nodes& nodes);
-  void measureCellOf(Node node, const Nodes& nodes);
+  void measureMovers(const Nodes& nodes, bool again);
+  void measureCellOf(Node node, const Nodes& nodes, bool again);
 
   Rings rings_;
   Grid grid_;

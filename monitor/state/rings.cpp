@@ -30,11 +30,16 @@ inline std::size_t Rings::ringAt(double squaredDistance) const {
   return ring;
 }
 
-void Rings::move(Node a, Node b, double before, double now) {
+void Rings::move(Node a, Node b, double before, double now, bool again) {
   const std::size_t from = ringAt(before);
   const std::size_t to = ringAt(now);
-  for (std::size_t crossed = std::min(from, to); crossed < std::max(from, to); ++crossed) {
-    for (const std::size_t number : clientsAt_[crossed]) clients_[number].links->set(a, b, clients_[number].labels[to]);
+  const std::size_t outer = std::max(from, to);
+  for (std::size_t crossed = std::min(from, to); crossed < outer; ++crossed) {
+    for (const std::size_t number : clientsAt_[crossed]) {
+      const auto& [links, labels] = clients_[number];
+      if (labels[crossed + 1] != labels[outer]) continue;  // The pair crosses a longer range of this client too.
+      labels[from] == NameId::None && !again ? links->add(a, b, labels[to]) : links->set(a, b, labels[to]);
+    }
   }
 }
 

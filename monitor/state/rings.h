@@ -31,8 +31,9 @@ class Rings {
 
   /// The squares of the ranges, shortest first and each once.
   std::span<const double> ends() const { return ends_; }
-  /// The pair's squared distance has changed. It is NaN while one of the two has no position.
-  void move(Node a, Node b, double before, double now);
+  /// The pair's squared distance has changed. It is NaN while one of the two has no position. `again` if this
+  /// instant may have moved the pair already.
+  void move(Node a, Node b, double before, double now, bool again);
 
  private:
   struct Client {

@@ -69,6 +69,8 @@ fault(shortcut_swaps_its_operands long evaluation/shortcut.cpp
   "registers[at->left] < registers[at->right]" "registers[at->right] < registers[at->left]")
 fault(shortcut_hides_an_error long evaluation/shortcut.cpp
   "if (!(std::abs(result) < kExactInDouble)) return std::nullopt" "")
+fault(bound_excludes_its_limit long graphseq/search.cpp
+  "bound.isStrict ?" "true ?")
 fault(young_window_opens_again long graphseq/young_windows.cpp
   "lasts(draft_, opened_)" "(void)lasts")
 fault(hoisting_ignores_an_outer_member long plan/formula.cpp

@@ -58,8 +58,11 @@ def threads(bench: Bench) -> Iterator[Row]:
     commands = [replay("traffic", bench.recorded("bologna", simulation()), "--threads", count) for count in (1, 2)]
     if len({digest_of_verdicts(command) for command in commands}) != 1:
         raise SystemExit("two threads write other verdicts than one")
-    one, two = bench.compare(*commands, rounds=min(bench.rounds, 3))
+    twice: Command = ["sh", "-c", '"$@" & "$@"; wait', "sh", *commands[0]]
+    one, two, both = bench.compare(*commands, twice, rounds=min(bench.rounds, 3))
     ratio = one.seconds / two.seconds
     yield Row("the pack `traffic` on Bologna, two threads against one",
               f"{two.seconds:.2f} s against {one.seconds:.2f} s: {ratio:.2f}×, with the same verdicts byte for byte",
               "1.6×", ratio >= 1.6)
+    yield Row("the most that a second core gives: two of those one-thread replays at once",
+              f"{both.seconds:.2f} s: {2 * one.seconds / both.seconds:.2f}×")

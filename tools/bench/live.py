@@ -34,11 +34,12 @@ def latency(bench: Bench) -> Iterator[Row]:
 
 def ns3(bench: Bench) -> Iterator[Row]:
     simulation: Command = [BIN / "termos-manet", "--protocol=aodv", "--nodes=50"]
-    alone, watched = bench.compare(simulation, [TERMOS, "watch", "aodv", "--", *simulation],
-                                   rounds=min(bench.rounds, 3))
-    slower = watched.seconds / alone.seconds - 1
-    yield Row("ns-3 AODV, 50 nodes, watched by the `aodv` pack",
-              f"{watched.seconds:.1f} s against {alone.seconds:.1f} s alone: {slower:+.1%}", "under +5%", slower < 0.05)
+    watch: Command = [TERMOS, "watch", "aodv", "--", *simulation]
+    alone, *ways = bench.compare(simulation, watch, [*watch, "--TermosRoutes=false"], rounds=min(bench.rounds, 3))
+    for way, watched in zip(("ns-3 AODV, 50 nodes, watched by the `aodv` pack", "the same without tables"), ways):
+        slower = watched.seconds / alone.seconds - 1
+        yield Row(way, f"{watched.seconds:.1f} s against {alone.seconds:.1f} s alone: {slower:+.1%}", "under +5%",
+                  slower < 0.05)
 
 
 def ns3_tables(bench: Bench) -> Iterator[Row]:

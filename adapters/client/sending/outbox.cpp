@@ -2,7 +2,7 @@
 // thread takes sealed frames as the monitor's credit allows. If too many pile up, the simulation waits: that is how a
 // slow monitor slows the simulation and loses nothing.
 //
-// A frame that is not full is sealed by the sender, every few milliseconds or after a promise, and only if there is
+// A frame that is not full is sealed by the sender, every 20 ms or after a promise, and only if there is
 // credit for it. So frames are small while the monitor keeps up, and grow when it falls behind.
 
 #include "sending/outbox.h"

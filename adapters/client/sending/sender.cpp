@@ -21,7 +21,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kFlushInterval = 5ms;
+/// Each flush wakes four threads, in two processes. A promise does not wait for it.
+constexpr auto kFlushInterval = 20ms;
 constexpr auto kReconnectPause = 50ms;
 /// How long a source that breaks off tries to say so.
 constexpr auto kPartingTime = 1000ms;
