@@ -7,6 +7,7 @@
 
 #include "dashboard/analysis.h"
 #include "dashboard/frame.h"
+#include "dashboard/written.h"
 #include "io/json_object.h"
 #include "io/metronome.h"
 #include "report/shares.h"
@@ -75,6 +76,7 @@ std::string scenarioJson(const Scenario& scenario, std::span<const double> rings
       .text("text", textOf(scenario))
       .list("roles", scenario.roles, jsonString)
       .list("ranges", scenario.ranges, rangeJson)
+      .json("writes", writtenNamesJson(scenario))
       .done();
 }
 

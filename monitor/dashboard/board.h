@@ -55,6 +55,7 @@ class Board {
   std::string frameJson(Time time, std::size_t mostNodes) const;
   std::vector<std::string> analysesJson(const KeptVerdicts& kept) const;
 
+  std::span<const Scenario> scenarios() const { return scenarios_; }
   const Shelf& shelf() const { return shelf_; }
   const Past& past() const { return past_; }
   const Symbols& symbols() const { return symbols_; }

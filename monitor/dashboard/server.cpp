@@ -15,6 +15,7 @@
 #include "dashboard/event_search.h"
 #include "dashboard/open_tabs.h"
 #include "dashboard/page.h"
+#include "dashboard/written.h"
 
 namespace termos {
 namespace {
@@ -187,7 +188,7 @@ class DashboardServer::Implementation {
     return answer;
   }
 
-  /// The three routes that look at the input around the time `t`.
+  /// The routes that look at the input around the time `t`.
   Answer travel(const httplib::Request& request) const {
     const auto timeOf = [&](const char* name) { return parseTime(request.get_param_value(name)); };
     const std::optional<Time> time = timeOf("t");
@@ -197,6 +198,12 @@ class DashboardServer::Implementation {
     const Time reached = std::min(*time, span->second);
     if (request.path == "/frame") return json(board_.frameJson(reached, kMapNodes));
     if (request.path == "/facts") return json(factsJson(reached, filterOf(request), board_.past(), board_.symbols()));
+    if (request.path == "/written") {
+      // The writes of the last instant take effect a nanosecond after it.
+      const Time until = *time > reached ? reached + 1 : reached;
+      return json(
+          writtenJson(request.get_param_value("node"), until, board_.scenarios(), board_.past(), board_.symbols()));
+    }
 
     const std::optional<Time> from = timeOf("from");
     const std::optional<Time> to = timeOf("to");
@@ -212,7 +219,9 @@ class DashboardServer::Implementation {
   Answer route(const httplib::Request& request) {
     if (request.path == "/") return {200, livePage(board_), "text/html; charset=utf-8"};
     if (request.path == "/state") return state(request);
-    if (request.path == "/frame" || request.path == "/facts" || request.path == "/events") return travel(request);
+    for (const char* path : {"/frame", "/facts", "/written", "/events"}) {
+      if (request.path == path) return travel(request);
+    }
     if (request.path == "/verdict") {
       const auto kept = board_.shelf().find(parseNumber<std::uint64_t>(request.get_param_value("id")).value_or(0));
       if (!kept) return {404, "only the first and the latest verdicts of each scenario are kept, and this is not one"};
