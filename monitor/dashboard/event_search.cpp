@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <tuple>
 
 #include "core/error.h"
 #include "core/kept_event.h"
@@ -14,6 +15,8 @@
 
 namespace termos {
 namespace {
+
+constexpr Duration kLongestFlight = 5 * kSecond;
 
 bool isWritten(Value value, const std::string& text) {
   if (value.isMissing()) return false;
@@ -37,15 +40,20 @@ class Sieve {
     if (filter_.values.empty() || (!wanted && event.kind != EventKind::Send)) return wanted;
     const bool fits = std::ranges::all_of(filter_.values, [&](const auto& value) { return has(event, value); });
     if ((event.kind != EventKind::Send && event.kind != EventKind::Receive) || event.id.isMissing()) return fits;
-    std::pair message(event.name, formatValue(event.id));
-    if (event.kind == EventKind::Receive) return fits || sends_.contains(message);
-    // An id may be used again.
-    sends_.erase(message);
-    if (fits) sends_.insert(std::move(message));
+    const std::string id = formatValue(event.id);
+    if (event.kind == EventKind::Receive) return fits || sends_.contains(Message(event.name, id, event.peer));
+    for (const NodeId sender : {event.node, NodeId::None}) {
+      // An id may be used again.
+      sends_.erase(Message(event.name, id, sender));
+      if (fits) sends_.emplace(event.name, id, sender);
+    }
     return wanted && fits;
   }
 
  private:
+  /// Name, id and sender, since nodes may count their ids apart. A receive that names no peer finds it under None.
+  using Message = std::tuple<NameId, std::string, NodeId>;
+
   bool isNamed(const Event& event) const {
     const auto isMeant = [&](const std::string& word) {
       return word == spelling(event.kind) || (event.name != NameId::None && word == symbols_.name(event.name));
@@ -76,7 +84,7 @@ class Sieve {
 
   const PageFilter& filter_;
   const Symbols& symbols_;
-  absl::flat_hash_set<std::pair<NameId, std::string>> sends_;  ///< By name and id.
+  absl::flat_hash_set<Message> sends_;
 };
 
 }  // namespace
@@ -86,7 +94,10 @@ std::string eventsJson(const EventQuery& query, const Past& past, const Symbols&
   const bool forgotten = horizon > justBefore(query.from);
   const std::string lack = fmt::format("events up to t={} are no longer kept", formatSeconds(horizon));
   if (forgotten && query.to <= horizon) throw Error(lack);
-  Cursor cursor = past.cursorAt(std::max(justBefore(query.from), horizon));
+  // The send that gives a receive its values may come before the stretch.
+  const Duration leadIn = query.filter.values.empty() ? 0 : kLongestFlight;
+  const Time start = query.from < kBeforeAll + leadIn ? kBeforeAll : query.from - leadIn;
+  Cursor cursor = past.cursorAt(std::max(justBefore(start), horizon));
   const Symbols& names = cursor.symbolsOr(symbols);
   Sieve sieve(query.filter, names);
   std::deque<KeptEvent> kept;
@@ -94,7 +105,8 @@ std::string eventsJson(const EventQuery& query, const Past& past, const Symbols&
   std::size_t following = 0;
   for (auto instant = cursor.nextInstant(query.to); !instant.empty(); instant = cursor.nextInstant(query.to)) {
     for (const Event& event : instant) {
-      if (!sieve.passes(event) || (event.time > query.around && ++following > query.after)) continue;
+      if (!sieve.passes(event) || event.time < query.from) continue;
+      if (event.time > query.around && ++following > query.after) continue;
       kept.emplace_back(event);
       if (following > 0 || kept.size() <= query.before) continue;
       kept.pop_front();

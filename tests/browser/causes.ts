@@ -6,6 +6,7 @@ import type { Browser, Page } from "playwright-core";
 import { at, does, message, route } from "./example";
 import {
   type Checks,
+  click,
   enter,
   eventually,
   folderWith,
@@ -55,9 +56,6 @@ const rules = `scenario loop_free {
 }`;
 const files = { "rules.termos": rules, "run.jsonl": trace };
 const checked = ["rules.termos", "--trace", "run.jsonl"];
-
-const click = (page: Page, within: string, name: string): Promise<void> =>
-  page.locator(within).getByRole("button", { name, exact: true }).first().click();
 
 async function findsTheCause(page: Page): Promise<void> {
   await page.locator("#list .entry").click();

@@ -5,6 +5,7 @@
 import { test } from "node:test";
 import { basics } from "./basics";
 import { causes } from "./causes";
+import { exploring } from "./exploring";
 import { figures } from "./figures";
 import { navigation } from "./navigation";
 import { pictures } from "./pictures";
@@ -13,7 +14,15 @@ import { launchChromium, launchFirefox } from "./support";
 
 const mainPaths = "follows a live run|leads from a loop to its cause in a report|keeps its place";
 const [name = "Chromium", pattern = name === "Firefox" ? mainPaths : ""] = process.argv.slice(2);
-const checks = Object.entries({ ...basics, ...standing, ...navigation, ...pictures, ...causes, ...figures });
+const checks = Object.entries({
+  ...basics,
+  ...standing,
+  ...navigation,
+  ...pictures,
+  ...causes,
+  ...exploring,
+  ...figures,
+});
 
 test(`the dashboard in ${name}`, async (t) => {
   const chosen = checks.filter(([title]) => new RegExp(pattern).test(title));

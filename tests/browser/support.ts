@@ -136,6 +136,9 @@ export async function openVerdictOf(page: Page, scenario: string): Promise<void>
   await shows(page, "#story .name", [scenario]);
 }
 
+export const click = (page: Page, within: string, name: string): Promise<void> =>
+  page.locator(within).getByRole("button", { name, exact: true }).first().click();
+
 /** Types over what the field has, and presses Enter. */
 export async function enter(page: Page, selector: string, text: string): Promise<void> {
   await page.locator(selector).fill(text);

@@ -1,5 +1,5 @@
 import { HeldEvents } from "./held_events";
-import type { Analysis, EventQuery, Facts, Filter, Found, Frame, Seconds, Snapshot, State } from "./model";
+import type { Analysis, EventQuery, Facts, Filter, Found, Frame, Seconds, Snapshot, State, Written } from "./model";
 import { count, counted } from "./words";
 
 /** Where the page gets its answers. A promise that fails has a message for the user. */
@@ -12,6 +12,7 @@ export interface Backend {
   frame(time: Seconds): Promise<Frame>;
   events(query: EventQuery): Promise<Found>;
   facts(time: Seconds, filter: Filter): Promise<Facts>;
+  written(node: string, time: Seconds): Promise<Written>;
 }
 
 /** The answer came from a later run that was started at the same address. */
@@ -51,6 +52,7 @@ export function server(run: string): Backend {
     if (!response.ok) throw new Error(await response.text());
     return (await response.json()) as Answer;
   }
+  let last: { node: string; t: Seconds; answer: Promise<Written> } | undefined;
   return {
     extent: "",
     state: (after) => ask("state", { after, tab }),
@@ -60,6 +62,11 @@ export function server(run: string): Backend {
     events: ({ around, from, to, before, after, ...filter }) =>
       ask("events", { t: around, from, to, before, after }, filter),
     facts: (t, filter) => ask("facts", { t }, filter),
+    written: (node, t) => {
+      // Each answer takes a pass over the run, and the node's panel asks for the same one several times.
+      if (last?.node !== node || last.t !== t) last = { node, t, answer: ask("written", { node, t }) };
+      return last.answer;
+    },
   };
 }
 
@@ -88,6 +95,7 @@ export function report(snapshot: Snapshot): Backend {
       found(frames.filter((frame) => Number(frame.t) <= Number(time)).pop() ?? frames[0], "there are no events"),
     events: (query) => held.events(query),
     facts: (time, filter) => held.facts(time, filter),
+    written: () => Promise.reject(new Error("a report does not hold them; termos replay --ui shows them")),
   };
 }
 

@@ -5,18 +5,25 @@ import type { Filter, Seconds, Timed, TraceEvent } from "./model";
 import { laterOf, nanoseconds, plus } from "./seconds";
 import { fieldsOf } from "./words";
 
-/** A row of a table, or without a key an attribute or the position. */
+/** A row of a table, or without a key an attribute. */
 export interface Cell {
   name: string;
   key?: string;
+  /** If that file's `on` rules write it. */
+  file?: string;
+  /** It is the node's position, and no attribute that happens to have that name. */
+  isPosition?: boolean;
 }
 
 export interface Change {
   t: Seconds;
   /** Null if it was erased. */
   value: string | null;
-  /** What the node received in that instant or, failing that, last before it. */
-  received: Timed[];
+  /** It went because the node left. */
+  left?: boolean;
+  /** What the node received in that instant or, failing that, last before it. For a rule's write: its events. */
+  causes: Timed[];
+  moreCauses: number;
 }
 
 export interface History {
@@ -27,28 +34,38 @@ export interface History {
 }
 
 const mostChanges = 6;
+export const mostCauses = 3;
+const mostInAnInstant = 500;
 const mostWrites = 2000;
 const recentSeconds = 60;
 const justReceivedSeconds = 5;
 
 export const cellText = ({ name, key }: Cell): string => (key === undefined ? name : `${name}[${key}]`);
 
-export function parseCell(text: string): Cell {
-  const [, name = text, key] = /^(.+?)\[(.*)\]$/s.exec(text) ?? [];
-  return { name, key };
+/** For the address. A name may hold any character, so its text does not tell an attribute from a row. */
+export const cellId = ({ name, key, file, isPosition }: Cell): string =>
+  JSON.stringify({ name, key, file, isPosition });
+
+export function parseCell(id: string): Cell {
+  try {
+    const cell = JSON.parse(id) as Cell;
+    return typeof cell.name === "string" ? cell : { name: id };
+  } catch {
+    return { name: id };
+  }
 }
 
 /** Undefined if the event leaves the cell alone. */
-function valueAfter(event: TraceEvent, { name, key }: Cell): string | null | undefined {
+function valueAfter(event: TraceEvent, { name, key, isPosition }: Cell): string | null | undefined {
   if (event.kind === "leave") return null;
   if (key !== undefined) {
     if (event.name !== name || event.key !== key) return undefined;
     return event.kind === "erase" ? null : fieldsOf(event);
   }
-  return name === "position" ? event.position : event.fields.find((field) => field.name === name)?.value;
+  return isPosition ? event.position : event.fields.find((field) => field.name === name)?.value;
 }
 
-async function receivedBy(backend: Backend, node: string, t: Seconds): Promise<Timed[]> {
+async function receivedBy(backend: Backend, node: string, t: Seconds): Promise<Pick<Change, "causes" | "moreCauses">> {
   const from = plus(t, -justReceivedSeconds);
   const { events } = await backend.events({
     nodes: [node],
@@ -56,11 +73,12 @@ async function receivedBy(backend: Backend, node: string, t: Seconds): Promise<T
     from,
     to: t,
     around: t,
-    before: 3,
+    before: mostInAnInstant,
     after: 0,
   });
   const atOnce = events.filter((timed) => timed.t === t);
-  return atOnce.length > 0 ? atOnce : events.slice(-1);
+  const causes = atOnce.length > 0 ? atOnce.slice(-mostCauses) : events.slice(-1);
+  return { causes, moreCauses: Math.max(0, atOnce.length - mostCauses) };
 }
 
 async function changesSince(backend: Backend, node: string, cell: Cell, from: Seconds, to: Seconds): Promise<History> {
@@ -88,7 +106,8 @@ async function changesSince(backend: Backend, node: string, cell: Cell, from: Se
   const hadValue = value !== null;
   const changes: Change[] = [];
   for (const [t, next] of instants) {
-    if (next !== value) changes.unshift({ t, value: next, received: [] });
+    const left = next === null && leavesSince.some((leave) => leave.t === t);
+    if (next !== value) changes.unshift({ t, value: next, left, causes: [], moreCauses: 0 });
     value = next;
   }
   return { changes, since: hadValue || earlier > 0 || lack !== "" ? first : null };
@@ -107,7 +126,7 @@ export async function historyOf(
   if (history.changes.length < mostChanges && recent !== begin)
     history = await changesSince(backend, node, cell, begin, time);
   const changes = history.changes.slice(0, mostChanges);
-  for (const change of changes) change.received = await receivedBy(backend, node, change.t);
+  for (const change of changes) Object.assign(change, await receivedBy(backend, node, change.t));
   return {
     changes,
     since: history.changes.length > mostChanges ? (changes[mostChanges - 1]?.t ?? null) : history.since,

@@ -5,7 +5,7 @@ import type { Filter, TraceEvent } from "./model";
 const quotedText = String.raw`"(?:\\.|[^"\\])*"`;
 const word = String.raw`${quotedText}|[^\s,="]+`;
 const set = String.raw`\[(?:${quotedText}|[^\]"])*\]`;
-const term = new RegExp(String.raw`(${word})(?:\s*=\s*(${quotedText}|${set}|[^\s,"]+))?[\s,]*`, "y");
+const term = new RegExp(String.raw`(-${quotedText}|${word})(?:\s*=\s*(${quotedText}|${set}|[^\s,"]+))?[\s,]*`, "y");
 
 /** Text without its quotes, as a node's id is written. Any other value stays as it is. */
 export function unquoted(value: string): string {
@@ -47,7 +47,7 @@ export function parseTerms(typed: string): Required<Pick<Filter, "words" | "unwa
     if (name === undefined || /^[^"]*[<>!]/.test(name) || (name.startsWith("-") && value !== undefined)) {
       throw new Error(`“${text.slice(at)}” is no filter. Type names and values, such as: rreq rrep dst=7, or: -hello`);
     }
-    if (value === undefined && name.startsWith("-")) unwanted.push(name.slice(1));
+    if (value === undefined && name.startsWith("-")) unwanted.push(unquoted(name.slice(1)));
     else if (value === undefined) words.push(unquoted(name));
     else values.push([unquoted(name), value]);
   }

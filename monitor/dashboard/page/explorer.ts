@@ -1,5 +1,5 @@
 import { type Backend, messageOf } from "./backend";
-import { arrowKeys, button, byId, element, part, reveal, setText } from "./dom";
+import { arrowKeys, button, byId, type Child, element, part, reveal, setText } from "./dom";
 import { eventDetails } from "./event_details";
 import { nodesText, parseNodes, parseTerms } from "./event_filter";
 import { followedLayer, type Layer } from "./layers";
@@ -7,7 +7,7 @@ import { Loader } from "./loader";
 import { messageChart } from "./message_chart";
 import type { Analysis, EventQuery, Found, Seconds, Timed } from "./model";
 import { bind, place } from "./place";
-import { between, earlierOf, isBefore, laterOf, parseSeconds, plus, timeAdvice } from "./seconds";
+import { between, earlierOf, isBefore, laterOf, parseSeconds, plus, rounded, timeAdvice } from "./seconds";
 import { count, counted } from "./words";
 
 const reachSeconds = 10;
@@ -24,17 +24,26 @@ function bound(key: "since" | "until"): Seconds | null {
   return time;
 }
 
+function nothingAt(nodes: string[]): string {
+  const advice = ` It looked at the nodes ${nodes.map((node) => `“${node}”`).join(", ")}. Put an id with spaces or commas in quotes.`;
+  return `No event fits the filters.${nodes.length > 1 ? advice : ""}`;
+}
+
 /** Any of the run's events, as a message sequence chart. Of many, it lists those around the time of the map. */
 export class Explorer {
   private readonly loader = new Loader();
   private filters = "";
   private anchor: Seconds = "0";
   private room = { before: pageLength, after: pageLength };
+  private reached: Seconds | null = null;
+  private refreshes = 0;
   private query: EventQuery | null = null;
   private found: Found | null = null;
   private lines: HTMLElement[] = [];
   private chosen: Timed | undefined;
   private time: Seconds = "0";
+  /** Unlike `time`, it follows the timeline while that moves. */
+  private clock: Seconds = "0";
   /** The events of the verdict that is open, as text, and the class that marks each. */
   private ofRun = new Map<string, string>();
 
@@ -57,9 +66,11 @@ export class Explorer {
     this.markLines();
   }
 
-  /** While the time moves by itself, the list holds still. */
-  show(time: Seconds, moving: boolean): void {
+  /** While the time moves by itself, the list holds still. `reached` is null once the run has ended. */
+  show(time: Seconds, moving: boolean, reached: Seconds | null): void {
     if (part("explore").hidden) return;
+    this.reached = reached;
+    this.clock = time;
     const filters = JSON.stringify((["nodes", "since", "until", "match"] as const).map((key) => place.get(key)));
     const jumped = !moving && time !== this.time;
     if (filters !== this.filters || (jumped && !this.lists(time))) {
@@ -98,12 +109,14 @@ export class Explorer {
   }
 
   private load(): void {
-    this.loader.want([this.filters, this.anchor, this.room], async () => {
+    this.loader.want([this.filters, this.anchor, this.room, this.refreshes, this.reached === null], async () => {
       const match = place.get("match").trim();
       part("events").setAttribute("aria-busy", "true");
       try {
         const query = this.makeQuery();
+        const { reached } = this;
         this.render(query, await this.backend.events(query));
+        if (reached !== null && isBefore(reached, query.to)) part("events-lack").append(...this.offerNewer(reached));
       } catch (error) {
         [this.query, this.found, this.lines] = [null, null, []];
         part("events").replaceChildren();
@@ -114,8 +127,20 @@ export class Explorer {
       part("events").removeAttribute("aria-busy");
       // Everything that one node heard would only be a star around it.
       const follows = this.query?.kinds?.length === 0 && this.query.nodes?.length !== 1;
-      this.onFollow(this.found && follows ? [followedLayer(this.found.events, match)] : []);
+      this.onFollow(this.found && follows ? [followedLayer(this.found, match)] : []);
     });
+  }
+
+  private offerNewer(reached: Seconds): Child[] {
+    const refresh = (): void => {
+      this.anchor = this.time = this.clock;
+      this.refreshes++;
+      this.load();
+    };
+    return [
+      ` The run goes on, so events after t = ${rounded(reached)} may be missing. `,
+      button("link", refresh, "List again"),
+    ];
   }
 
   private gap(end: "before" | "after", size: number): HTMLElement[] {
@@ -146,7 +171,7 @@ export class Explorer {
       }),
     );
     const chart = element("div", "chart", head, ...this.gap("before", earlier), body, ...this.gap("after", later));
-    part("events").replaceChildren(events.length > 0 ? chart : element("p", "muted", "No event fits the filters."));
+    part("events").replaceChildren(events.length > 0 ? chart : element("p", "muted", nothingAt(query.nodes ?? [])));
     const total = events.length + earlier + later;
     const listed = (total > events.length ? `${count(events.length)} of ` : "") + count(total);
     setText(part("events-note"), `${listed} from t = ${query.from} to ${query.to}`);

@@ -1,6 +1,7 @@
 // Answers from the events that a report holds, as event_search.cpp gives them from the whole run.
 
 import { membersOf, unquoted } from "./event_filter";
+import { longestFlightSeconds, messageKey } from "./messages";
 import type { EventQuery, Facts, Filter, Found, Seconds, Stretch, Timed, TraceEvent } from "./model";
 import { isBefore, nanoseconds, plus, rounded } from "./seconds";
 
@@ -46,9 +47,10 @@ function sieveOf({
     const wanted = allows(kinds, kind) && named && allows(nodes, node, otherEnd);
     if (values.length === 0) return wanted;
     const fits = values.every((value) => has(event, value));
-    const message = `${name} ${id}`;
-    if (kind === "send" && id !== undefined) sends[fits ? "add" : "delete"](message);
-    return wanted && (fits || (kind === "receive" && sends.has(message)));
+    if (kind === "send" && id !== undefined) {
+      for (const sender of [node, undefined]) sends[fits ? "add" : "delete"](messageKey(event, sender));
+    }
+    return wanted && (fits || (kind === "receive" && sends.has(messageKey(event, peer))));
   };
 }
 
@@ -104,7 +106,11 @@ export class HeldEvents {
     const [first, last, middle] = [nanoseconds(from), nanoseconds(to), nanoseconds(around)];
     const passes = sieveOf(filter);
     const { events } = await this.contentsOf(stretch);
-    const fitting = events.filter(({ nanos, event }) => nanos >= first && nanos <= last && passes(event));
+    // The send that gives a receive its values may come before the stretch.
+    const start = nanoseconds(plus(from, -longestFlightSeconds));
+    const fitting = events.filter(
+      ({ nanos, event }) => nanos >= start && nanos <= last && passes(event) && nanos >= first,
+    );
     const upToMiddle = fitting.filter(({ nanos }) => nanos <= middle).length;
     const earlier = Math.max(0, upToMiddle - before);
     return {

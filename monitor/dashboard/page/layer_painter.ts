@@ -28,6 +28,7 @@ export class LayerPainter {
     const { pen } = this;
     pen.save();
     pen.strokeStyle = pen.fillStyle = this.style.getPropertyValue("--zone");
+    pen.lineWidth = 1;
     for (const { name, corners } of zones) {
       const spots = corners.map((corner) => this.camera.project(corner));
       this.trace(spots);

@@ -2,8 +2,8 @@
 
 import { type Backend, messageOf } from "./backend";
 import { unquoted } from "./event_filter";
-import { flightsOf } from "./messages";
-import type { Path, Seconds, Timed, TraceEvent } from "./model";
+import { flightsOf, longestFlightSeconds } from "./messages";
+import type { Found, Path, Seconds, TraceEvent } from "./model";
 import { isBefore, plus } from "./seconds";
 import { counted } from "./words";
 
@@ -25,8 +25,6 @@ export interface Layer {
 }
 
 const nextHopFields = ["next", "next_hop", "nexthop", "via", "gateway"];
-/** A message that takes longer is not found. */
-const longestFlightSeconds = 5;
 const mostEventsInFlight = 2000;
 const mostNumberedHops = 30;
 const mostNamedFlights = 8;
@@ -109,7 +107,7 @@ export function pathLayers(paths: Path[]): Layer[] {
 }
 
 /** The hops of the messages among these events, numbered in the order of their arrival if they are few. */
-export function followedLayer(events: Timed[], terms: string): Layer {
+export function followedLayer({ events, earlier, later }: Found, terms: string): Layer {
   const flights = flightsOf(events).filter(({ receive }) => receive !== undefined);
   const numbers = new Map<string, Arrow & { order: number[] }>();
   flights.forEach(({ from, to }, place) => {
@@ -121,5 +119,6 @@ export function followedLayer(events: Timed[], terms: string): Layer {
     to,
     label: flights.length > mostNumberedHops ? undefined : order.slice(0, 3).join(",") + (order.length > 3 ? "…" : ""),
   }));
-  return { kind: "followed", arrows, text: `${counted(flights.length, "hop")} of ${terms}` };
+  const part = earlier + later > 0 ? ", among the listed events only" : "";
+  return { kind: "followed", arrows, text: `${counted(flights.length, "hop")} of ${terms}${part}` };
 }

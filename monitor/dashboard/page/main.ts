@@ -24,13 +24,13 @@ const backend = snapshot ? report(snapshot) : server(setup.run);
 const map = new RunMap(backend, setup);
 const verdictView = new VerdictView(backend, setup);
 const explorer = new Explorer(backend, (layers) => (map.followed = layers));
-const nodePanel = new NodePanel(backend);
+const nodePanel = new NodePanel(backend, setup.scenarios);
 const list = new VerdictList(setup.scenarios, backend.hasAnalysis, open);
 const overview = new Overview(setup, (run) => openIfAnalysed(list.verdictOf(run)));
 const player = new Player({
   time: (time, moving) => {
     map.show(time, moving);
-    explorer.show(time, moving);
+    explorer.show(time, moving, state?.ended === false ? state.time : null);
     nodePanel.show(time, moving, state?.begin ?? time);
   },
   mark: (t) => {

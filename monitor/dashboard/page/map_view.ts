@@ -177,7 +177,13 @@ export class MapView {
   }
 
   private listLayers(): void {
-    const keys = this.layers.slice(0, mostListedLayers).map(({ kind, text }) => element("span", `layer ${kind}`, text));
+    const keys = this.layers.slice(0, mostListedLayers).map(({ kind, text, arrows }) => {
+      const undrawn = arrows.filter(({ from, to }) => !this.scene.find(from) || !this.scene.find(to)).length;
+      const note = undrawn > 0 ? ` (${counted(undrawn, "arrow")} not drawn: an end is not on the map)` : "";
+      return element("span", `layer ${kind}`, text + note);
+    });
+    const unlisted = this.layers.slice(mostListedLayers);
+    if (unlisted.length > 0) keys.push(element("span", "muted", `and ${count(unlisted.length)} more`));
     const zones = this.scene.hasPositions ? this.zones.map(({ name }) => name).join(", ") : "";
     updateChildren(this.layerKeys, [
       ...keys,

@@ -25,6 +25,8 @@ export interface Scenario {
   roles: string[];
   /** Shortest first. With none, links come from events. */
   ranges: LinkRange[];
+  /** What the `on` rules of its file write. In that file, these hide the input's of the same name. */
+  writes: { attributes: string[]; tables: string[] };
 }
 
 export interface Zone {
@@ -190,6 +192,21 @@ export interface Found {
 /** The state at one time, as the events that would build it. */
 export interface Facts {
   facts: TraceEvent[];
+  leftOut: number;
+}
+
+/** An attribute or a row that a file's `on` rules have written at a node. */
+export interface WrittenCell {
+  file: string;
+  name: string;
+  key?: string;
+  /** The latest first. A value is null if it was erased. */
+  changes: { t: Seconds; value: string | null }[];
+  hasEarlier: boolean;
+}
+
+export interface Written {
+  cells: WrittenCell[];
   leftOut: number;
 }
 

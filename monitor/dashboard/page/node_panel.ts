@@ -1,60 +1,39 @@
 import { type Backend, messageOf } from "./backend";
-import { type Cell, cellText, type Change, historyOf, parseCell } from "./changes";
+import { changeList, jumpTo, muted } from "./change_list";
+import { type Cell, cellId, cellText, type History, historyOf, parseCell } from "./changes";
 import { button, byId, type Child, element, part, setText, tableRow } from "./dom";
-import { nodeLink } from "./event_details";
-import { nodesText, unquoted } from "./event_filter";
+import { unquoted } from "./event_filter";
 import { nextHopOf } from "./layers";
 import { Loader } from "./loader";
-import type { Seconds, TraceEvent } from "./model";
+import type { Scenario, Seconds, TraceEvent } from "./model";
 import { bind, place } from "./place";
 import { brief } from "./role_states";
-import { between, lengthOf } from "./seconds";
-import { count, describe, fieldsOf } from "./words";
+import { count, fieldsOf } from "./words";
+import { existing, writtenHistory, writtenNames } from "./written";
 
 const mostRows = 300;
-/** The fields in which routing messages name the destination that they are about. */
-const subjectFields = ["origin", "dst", "prefix", "unreachable"];
 
-const muted = (text: string): HTMLElement => element("p", "muted", text);
-
-/** Turns the map and the chart to that moment at that node. */
-function jumpTo(node: string, t: Seconds, row: string): void {
-  place.go({ t, row, nodes: nodesText([node]), match: "", since: "", until: "" });
-}
-
-function changeItem(node: string, cell: Cell, { t, value, received }: Change): HTMLElement {
-  const causes = received.map(({ t: when, event }) => {
-    const lead = when === t ? "as " : `${lengthOf(between(when, t))} after `;
-    const sender: Child = event.peer === undefined ? "" : nodeLink(event.peer, when);
-    return element("p", "", lead, describe(event), " ", element("span", "muted", fieldsOf(event)), " ", sender);
-  });
-  const time = button("link", () => jumpTo(node, t, cellText(cell)), `t = ${t}`);
-  const heading = element("p", "", time, " ", element("code", "", value === null ? "erased" : value || "written"));
-  return element("li", "", heading, ...(causes.length > 0 ? causes : [muted("Nothing was received just before.")]));
-}
-
-/**
- * A message that should have changed a row, and did not, is in no list of changes. This leads to all that the node
- * received about the row's key between its last two changes.
- */
-function mentionsLink(node: string, key: string, changes: Change[]): HTMLElement {
-  const fields = changes.flatMap(({ received }) => received.flatMap(({ event }) => event.fields));
-  // Any field would also find a sequence number that happens to equal the key.
-  const usual = fields.some(({ name, value }) => subjectFields.includes(name) && value === key);
-  const match = `${usual ? ["key", ...subjectFields].join("|") : "*"}=${key} -data -send`;
-  const [last, previous] = changes;
-  const list = (): void =>
-    place.go({ nodes: nodesText([node]), match, since: previous?.t ?? "", until: last?.t ?? "" });
-  return element("p", "", button("link", list, `List what ${node} heard about ${unquoted(key)}`));
+/** What the part has is dimmed meanwhile, since it may be of another node or time. */
+async function fill(id: string, contents: Promise<HTMLElement[]>): Promise<void> {
+  part(id).setAttribute("aria-busy", "true");
+  part(id).replaceChildren(...(await contents.catch((error: unknown) => [muted(messageOf(error))])));
+  part(id).removeAttribute("aria-busy");
 }
 
 /** One node's attributes and tables at the time of the map, and the last changes of one of them. */
 export class NodePanel {
   private readonly stateLoader = new Loader();
   private readonly historyLoader = new Loader();
+  private readonly writtenLoader = new Loader();
+  private readonly writtenNames: string[];
+  private listedRow = "";
   private begin: Seconds = "0";
 
-  constructor(private readonly backend: Backend) {
+  constructor(
+    private readonly backend: Backend,
+    scenarios: Scenario[],
+  ) {
+    this.writtenNames = writtenNames(scenarios);
     bind(byId("node-id", HTMLInputElement), "at", "change");
   }
 
@@ -63,17 +42,18 @@ export class NodePanel {
     this.begin = begin;
     const [node, row, towards] = [place.get("at").trim(), place.get("row"), place.get("towards")];
     this.stateLoader.want([node, time, row, towards], async () => {
-      const shown = await this.stateOf(node, time).catch((error: unknown) => [muted(messageOf(error))]);
+      await fill("node-state", this.stateOf(node, time));
       setText(part("node-time"), node === "" ? "" : `at t = ${time}`);
-      part("node-state").replaceChildren(...shown);
     });
+    this.writtenLoader.want([node, moving || time, row], () =>
+      fill("node-written", this.writtenAt(node, moving ? null : time)),
+    );
     const wanted = node !== "" && row !== "" && !moving;
     this.historyLoader.want(wanted ? [node, row, time] : [], async () => {
-      const shown = wanted
-        ? await this.changesOf(node, parseCell(row), time).catch((error: unknown) => [muted(messageOf(error))])
-        : [];
-      part("node-changes").replaceChildren(...shown);
+      await fill("node-changes", wanted ? this.changesOf(node, parseCell(row), time) : Promise.resolve([]));
       part("node-changes").hidden = !wanted;
+      if (wanted && row !== this.listedRow) part("node-changes").parentElement?.scrollTo(0, 0);
+      this.listedRow = row;
     });
   }
 
@@ -82,10 +62,10 @@ export class NodePanel {
     const { facts, leftOut } = await this.backend.facts(time, { nodes: [node], kinds: ["position", "node", "put"] });
     const own = facts.find(({ kind }) => kind !== "put");
     if (!own) return [muted(`Node ${node} is not present at this time.`)];
-    const position = own.position === undefined ? [] : [{ name: "position", value: own.position }];
-    const attributes = [...position, ...own.fields].map(({ name, value }) => {
-      const shown = Object.assign(element("span", "", value.split(", ").map(brief).join(", ")), { title: value });
-      return this.rowOf(node, { name }, time, shown, "");
+    const position = own.position === undefined ? [] : [{ name: "position", value: own.position, isPosition: true }];
+    const attributes = [...position, ...own.fields].map(({ value, ...cell }) => {
+      const text = "isPosition" in cell ? value.split(", ").map(brief).join(", ") : brief(value);
+      return this.rowOf(node, cell, time, Object.assign(element("span", "", text), { title: value }), "");
     });
     // The rows for the destination in question come first.
     const rank = ({ key = "" }: TraceEvent): number => (unquoted(key) === place.get("towards") ? 0 : 1);
@@ -109,38 +89,62 @@ export class NodePanel {
     const hidden = rows.length - tableRows.length + leftOut;
     return [
       element("table", "", ...attributes, ...tableRows),
-      ...(attributes.length + rows.length === 0 ? [muted("It has no attributes and no rows.")] : []),
+      ...(attributes.length + rows.length === 0 ? [muted("The input gives it no attributes and no rows.")] : []),
       ...(hidden > 0
         ? [muted(`${count(hidden)} more rows are not shown. Type a key under “Next hops to” to list its rows first.`)]
         : []),
     ];
   }
 
+  /** The time is null while it moves: each answer takes a pass over the run. */
+  private async writtenAt(node: string, time: Seconds | null): Promise<HTMLElement[]> {
+    if (node === "" || this.writtenNames.length === 0) return [];
+    const heading = element("h3", "", "Written by ", element("code", "", "on"), " rules");
+    const lack = (why: string): HTMLElement[] => [
+      heading,
+      muted(`Not shown: ${this.writtenNames.join(", ")}, since ${why}.`),
+    ];
+    if (time === null) return lack("the time is moving");
+    try {
+      const { cells, leftOut } = await this.backend.written(node, time);
+      const all = existing(cells);
+      const rows = all.slice(0, mostRows).map(({ value, ...cell }) => {
+        const file = element("span", "muted", cell.file?.replace(/.*\/|\.termos$/g, "") ?? "");
+        return this.rowOf(node, cell, time, value, Object.assign(file, { title: cell.file }));
+      });
+      const hidden = all.length - rows.length + leftOut;
+      return [
+        heading,
+        rows.length > 0 ? element("table", "", ...rows) : muted("Nothing at this time."),
+        ...(hidden > 0 ? [muted(`${count(hidden)} more rows are not shown.`)] : []),
+      ];
+    } catch (error) {
+      return lack(messageOf(error));
+    }
+  }
+
+  private historyOf(node: string, cell: Cell, time: Seconds): Promise<History> {
+    return cell.file === undefined
+      ? historyOf(this.backend, node, cell, this.begin, time)
+      : writtenHistory(this.backend, node, cell, time);
+  }
+
   private rowOf(node: string, cell: Cell, time: Seconds, value: Child, tool: Child): HTMLElement {
-    const text = cellText(cell);
     const jump = async (): Promise<void> => {
-      const history = await historyOf(this.backend, node, cell, this.begin, time).catch(() => null);
+      const history = await this.historyOf(node, cell, time).catch(() => null);
       // Without a change to go to, the list of changes says why.
-      jumpTo(node, history?.changes[0]?.t ?? time, text);
+      jumpTo(node, history?.changes[0]?.t ?? time, cell);
     };
     const name = Object.assign(
-      button("link", () => void jump(), text),
+      button("link", () => void jump(), cellText(cell)),
       { title: "Go to when it last changed" },
     );
     const row = tableRow("td", [name, value, tool], ["", "values", "number"]);
-    if (text === place.get("row")) row.setAttribute("aria-current", "true");
+    if (cellId(cell) === place.get("row")) row.setAttribute("aria-current", "true");
     return row;
   }
 
   private async changesOf(node: string, cell: Cell, time: Seconds): Promise<HTMLElement[]> {
-    const { changes, since } = await historyOf(this.backend, node, cell, this.begin, time);
-    const close = button("link", () => place.go({ row: "" }), "Close");
-    const end = since === null ? "It had no value before." : `Changes before t = ${since} are not listed.`;
-    return [
-      element("h2", "", `Changes of ${cellText(cell)} at ${node}`, element("span", "muted", "latest first"), close),
-      ...(cell.key === undefined ? [] : [mentionsLink(node, cell.key, changes)]),
-      element("ul", "", ...changes.map((change) => changeItem(node, cell, change))),
-      muted(end),
-    ];
+    return changeList(node, cell, await this.historyOf(node, cell, time));
   }
 }

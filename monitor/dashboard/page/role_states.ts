@@ -1,5 +1,6 @@
 import { definitions, element } from "./dom";
-import type { Analysis, Scenario, TraceEvent } from "./model";
+import type { Analysis, Named, Scenario, TraceEvent } from "./model";
+import { writtenNames } from "./written";
 
 const mostDistances = 6;
 
@@ -21,9 +22,14 @@ export const briefState = (state: TraceEvent): string => stateOf(state, brief);
 
 /** How far apart the roles were when the run ended, and their attributes. */
 export function roleStates({ entry, roleStates }: Analysis, scenario: Scenario): HTMLElement[] {
+  // The scenario never saw an attribute that its file's rules hide.
+  const isRead = ({ name }: Named): boolean => !scenario.writes.attributes.includes(name);
   const states = scenario.roles.flatMap((role, place) =>
-    roleStates.filter(({ node }) => node === entry.nodes[place]).map((state) => ({ role, state })),
+    roleStates
+      .filter(({ node }) => node === entry.nodes[place])
+      .map((state) => ({ role, state: { ...state, fields: state.fields.filter(isRead) } })),
   );
+  const written = writtenNames([scenario]).join(", ");
   const places = states.flatMap(({ role, state }) =>
     state.position === undefined ? [] : [{ role, at: state.position.split(", ").map(Number) }],
   );
@@ -39,5 +45,6 @@ export function roleStates({ entry, roleStates }: Analysis, scenario: Scenario):
       const text = Object.assign(element("dd", "", briefState(state)), { title: stateOf(state, String) });
       return element("div", "", element("dt", "", role), text);
     }),
+    ...definitions(written === "" ? [] : [["not shown", `${written}, which on rules write`]]),
   ];
 }

@@ -97,7 +97,10 @@ export class VerdictList {
   }
 
   failAt(time: Seconds): Entry | undefined {
-    return this.find(({ outcome, waived, t }) => outcome === "fail" && waived === null && t === time);
+    return this.find(
+      ({ outcome, waived, t, scenario }) =>
+        outcome === "fail" && waived === null && t === time && !this.scenarios[scenario]?.tolerates,
+    );
   }
 
   verdictOf(run: Pick<Entry, "scenario" | "start" | "t" | "nodes">): Entry | undefined {

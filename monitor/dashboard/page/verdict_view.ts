@@ -8,10 +8,13 @@ import type { Analysis, Row, Scenario, Setup } from "./model";
 import { PictureFrame } from "./picture_frame";
 import { place } from "./place";
 import { roleStates } from "./role_states";
+import { earlierOf, plus } from "./seconds";
 import { shortNames } from "./short_names";
 import { paramsOf, showSource, showStory, showTexts } from "./story";
 import { detailsOf, endElement, gapElement, type Line, lineElement, linesOf, withGapOpened } from "./sub_trace";
 import { counted, rolesByNode } from "./words";
+
+const leadInSeconds = 10;
 
 /** The destination that a verdict is about, going by the names of its variables and roles. */
 function destinationOf({ values, entry }: Analysis, scenario: Scenario): string {
@@ -112,7 +115,9 @@ export class VerdictView {
     if (!this.analysis) return;
     const { entry, from } = this.analysis;
     const nodes = nodesText(entry.nodes.flatMap((node) => node ?? []));
-    place.go({ view: "explore", nodes, since: from, until: entry.t, match: "", t: entry.t });
+    // The sub-trace begins no earlier than the match, but what made the nodes match came before that.
+    const since = earlierOf(from, plus(entry.start, -leadInSeconds));
+    place.go({ view: "explore", nodes, since, until: entry.t, match: "", t: entry.t });
   }
 
   private showTrace(analysis: Analysis, scenario: Scenario): void {
