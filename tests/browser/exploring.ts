@@ -167,7 +167,20 @@ async function opensTheMarkedViolation(t: TestContext, browser: Browser): Promis
   await shows(page, "#story .name", ["always"]);
 }
 
+async function copesWithManyNodes(t: TestContext, browser: Browser): Promise<void> {
+  const beeps = Array.from({ length: 200 }, (_, count) => does(count / 20, String(100 + count), "beep"));
+  const later = Array.from({ length: 2000 }, (_, count) => does(20 + count, "100", "beep"));
+  const files = filesOf(alarm, [...beeps, does(10, "last", "alarm"), ...later]);
+  const page = await visitReport(t, browser, folderWith(t, files), [...checked, "--max-events", "1000"]);
+  await shows(page, "#extent", /holds only the events from the start to 11,/);
+  await page.locator("#show-explore").click();
+  await enter(page, "#clock", "5");
+  await shows(page, "#events [aria-current]", ["5 200 does beep"]);
+  await shows(page, "#events .lanes.turned button", /^200\n199\n201\n/);
+}
+
 export const exploring: Checks = {
+  "gives lifelines to the nodes in view, and knows that a report holds the run's start": copesWithManyNodes,
   "pairs a receive with its own peer's send, and filters by names with spaces": inBoth(crossing, pairsMessages),
   "tells attributes from rows and the position, and counts the arrows that it cannot draw": inBoth(
     oddNames,

@@ -77,7 +77,7 @@ function found<Answer>(answer: Answer | undefined, otherwise: string): Promise<A
 export function report(snapshot: Snapshot): Backend {
   const { state, frames } = snapshot;
   const analyses = new Map(snapshot.analyses.map((analysis) => [analysis.entry.id, analysis]));
-  const held = new HeldEvents(snapshot.stretches, state.time);
+  const held = new HeldEvents(snapshot.stretches, state.begin, state.time);
   const whole = analyses.size === state.verdicts.length && held.extent === "all events";
   return {
     extent:

@@ -160,7 +160,7 @@ export class Explorer {
     const opensGap = this.query !== null && query.before + query.after > this.query.before + this.query.after;
     const addedAbove = (this.found?.earlier ?? 0) - earlier;
     const { scrollTop } = part("events");
-    const { head, body, lines } = messageChart(events, query.nodes ?? []);
+    const { head, body, lines } = messageChart(events, query.nodes ?? [], query.around);
     [this.query, this.found, this.lines] = [query, found, lines];
     lines.forEach((line, index) =>
       line.addEventListener("focus", () => {

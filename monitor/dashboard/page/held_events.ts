@@ -83,6 +83,7 @@ export class HeldEvents {
 
   constructor(
     private readonly stretches: Stretch[],
+    private readonly begin: Seconds | null,
     private readonly end: Seconds | null,
   ) {}
 
@@ -90,9 +91,9 @@ export class HeldEvents {
   get extent(): string {
     const [first] = this.stretches;
     if (!first) return "no events";
-    if (first.after === null && first.to === this.end) return "all events";
+    if (this.isStart(first.after) && first.to === this.end) return "all events";
     const spans = this.stretches.map(
-      ({ after, to }) => `${after === null ? "the start" : `t = ${rounded(after)}`} to ${rounded(to)}`,
+      ({ after, to }) => `${this.isStart(after) ? "the start" : `t = ${rounded(after ?? 0)}`} to ${rounded(to)}`,
     );
     return `only the events from ${spans.join(", from ")}`;
   }
@@ -134,8 +135,13 @@ export class HeldEvents {
     return `this report holds ${this.extent}; termos report --max-events gives more`;
   }
 
+  /** A stretch's lead-in may reach back before the first event. */
+  private isStart(after: Seconds | null): boolean {
+    return after === null || isBefore(after, this.begin ?? after);
+  }
+
   private opensBy({ after }: Stretch, time: Seconds): boolean {
-    return after === null || !isBefore(time, after);
+    return this.isStart(after) || !isBefore(time, after ?? time);
   }
 
   private reaches({ to }: Stretch, time: Seconds): boolean {

@@ -4,14 +4,15 @@
 import { element, shape } from "./dom";
 import { nodeLink } from "./event_details";
 import { type Flight, flightsOf } from "./messages";
-import type { Timed } from "./model";
+import type { Seconds, Timed } from "./model";
+import { isBefore } from "./seconds";
 import { shortNames } from "./short_names";
 import { counted, describe, fieldsOf } from "./words";
 
 const lineHeight = 24;
 const laneWidth = 26;
 const mostLanes = 40;
-const longestUprightName = 3;
+const longestUprightName = 2;
 
 export interface Chart {
   head: HTMLElement;
@@ -64,15 +65,26 @@ function headOf(lanes: string[], leftOut: number): HTMLElement {
   return element("div", "chart-head muted", element("span", "time", "t"), element("span", "what", note), lanesHead);
 }
 
+/** Of too many nodes, those of the lines nearest to `middle` get the lifelines, since these are the lines in view. */
+function lanesNear(middle: number, events: Timed[], flights: Flight[], first: string[]): string[] {
+  const uses = [
+    ...events.map(({ event }, line) => ({ line, nodes: [event.node] })),
+    ...flights.map(({ from, to, send, receive }) => ({ line: receive ?? send ?? 0, nodes: [from, to] })),
+  ].sort((one, other) => Math.abs(one.line - middle) - Math.abs(other.line - middle));
+  const asked = first.length < mostLanes ? first : [];
+  return Array.from(new Set([...asked, ...uses.flatMap(({ nodes }) => nodes)])).slice(0, mostLanes);
+}
+
 /** The lifelines of `first` come first, and the rest in the order in which they appear. */
-export function messageChart(events: Timed[], first: string[]): Chart {
+export function messageChart(events: Timed[], first: string[], around: Seconds): Chart {
   const flights = flightsOf(events);
   const nodes = new Set([
     ...first,
     ...events.map(({ event }) => event.node),
     ...flights.flatMap(({ from, to }) => [from, to]),
   ]);
-  const lanes = Array.from(nodes).slice(0, mostLanes);
+  const middle = events.filter(({ t }) => !isBefore(around, t)).length - 1;
+  const lanes = nodes.size > mostLanes ? lanesNear(middle, events, flights, first) : Array.from(nodes);
   const names = shortNames(nodes);
   const lines = events.map(({ t, event }) => {
     const what = element("span", "what clip", describe(event, names), " ", element("span", "muted", fieldsOf(event)));
