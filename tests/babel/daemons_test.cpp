@@ -86,8 +86,12 @@ TEST_CASE("each documented defect shows in the daemons that have it and not in o
   std::list<Watched> labs;
   for (const Case& one : cases) labs.emplace_back("babel/" + one.lab + ".toml", one.daemon, Words{"--set=max_lag=2"});
   Watched mute("babel/churn.toml", "frr", {"--set=frr_wake=no", "--set=changes=0", "--set=nodes=2"});
+  Watched farAhead("babel/defects/request-far-ahead.toml", "", {"--set=max_lag=2"});
+  Watched justAhead("babel/defects/request-far-ahead.toml", "", {"--set=max_lag=2", "--set=ahead=100"});
   auto lab = labs.begin();
   for (const Case& one : cases) (lab++)->check(one.rule, one.condition);
+  farAhead.checkFails("own_seqno_raised");
+  justAhead.checkPasses("own_seqno_raised");
   mute.checkFails("hellos_sent");
 }
 
