@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace termos {
 
@@ -17,9 +18,13 @@ std::optional<IpAddress> IpAddress::parse(std::string_view text) {
 
 std::string IpAddress::text() const {
   if (isV4()) {  // in each AODV request, and inet_ntop would take longer than all the rest of it
-    std::string dotted = std::to_string(bytes_[0]);
-    for (std::size_t i = 1; i < 4; ++i) dotted.append(".").append(std::to_string(bytes_[i]));
-    return dotted;
+    std::array<char, INET_ADDRSTRLEN> dotted{};
+    char* end = dotted.data();
+    for (std::size_t i = 0; i < 4; ++i) {
+      end = std::to_chars(end, end + 3, bytes_[i]).ptr;
+      *end++ = '.';
+    }
+    return {dotted.data(), end - 1};
   }
   std::array<char, INET6_ADDRSTRLEN> text{};
   if (isV6()) inet_ntop(AF_INET6, bytes_.data(), text.data(), text.size());

@@ -18,12 +18,11 @@ void takePayload(IpPacket& packet, ByteReader& bytes, std::size_t size) {
   packet.payload = bytes.takeUpTo(size);
 }
 
-std::optional<IpPacket> readVersion4(ByteReader bytes) {
+bool readVersion4(ByteReader& bytes, IpPacket& packet) {
   constexpr std::size_t kFixedSize = 20;
   const std::size_t headerSize = (bytes.u8() & 0xFU) * std::size_t{4};
   bytes.skip(1);
   const std::size_t size = bytes.u16();
-  IpPacket packet;
   IpHeader& header = packet.header;
   header.identification = bytes.u16();
   const unsigned fragment = bytes.u16();
@@ -34,35 +33,34 @@ std::optional<IpPacket> readVersion4(ByteReader bytes) {
   bytes.skip(2);
   header.source = IpAddress::read(bytes, IpAddress::Version::V4);
   header.destination = IpAddress::read(bytes, IpAddress::Version::V4);
-  if (headerSize < kFixedSize || (size != 0 && size < headerSize)) return std::nullopt;
+  if (headerSize < kFixedSize || (size != 0 && size < headerSize)) return false;
   bytes.skip(headerSize - kFixedSize);
-  if (!bytes.ok()) return std::nullopt;
+  if (!bytes.ok()) return false;
   // A packet that the network card is to cut into segments may have no size yet.
   takePayload(packet, bytes, size == 0 ? bytes.left() : size - headerSize);
-  return packet;
+  return true;
 }
 
-std::optional<IpPacket> readVersion6(ByteReader bytes) {
+bool readVersion6(ByteReader& bytes, IpPacket& packet) {
   bytes.skip(4);
   const std::size_t size = bytes.u16();
-  IpPacket packet;
   packet.header.protocol = bytes.u8();
   packet.header.ttl = bytes.u8();
   packet.header.source = IpAddress::read(bytes, IpAddress::Version::V6);
   packet.header.destination = IpAddress::read(bytes, IpAddress::Version::V6);
-  if (!bytes.ok()) return std::nullopt;
+  if (!bytes.ok()) return false;
   takePayload(packet, bytes, size);
-  if (!skipExtensionHeaders(packet)) return std::nullopt;
-  return packet;
+  return skipExtensionHeaders(packet);
 }
 
 }  // namespace
 
 std::optional<IpPacket> readIpPacket(ByteReader bytes) {
   const unsigned version = ByteReader(bytes).u8() >> 4U;
-  if (version == 4) return readVersion4(bytes);
-  if (version == 6) return readVersion6(bytes);
-  return std::nullopt;
+  // Filled in place: copying a struct that was just put together stalls the processor.
+  std::optional<IpPacket> packet(std::in_place);
+  if (!(version == 4 ? readVersion4(bytes, *packet) : version == 6 && readVersion6(bytes, *packet))) packet.reset();
+  return packet;
 }
 
 bool skipExtensionHeaders(IpPacket& packet) {

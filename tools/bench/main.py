@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Callable, Iterator
 
+import captures
 import city
 import cliffs
 import live
@@ -16,6 +17,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "peer": peers.beside_peer,
     "live": live.throughput,
     "latency": live.latency,
+    "captures": captures.throughput,
     "city": city.beside_sumo,
     "threads": city.threads,
     "packs": packs.every_pack,

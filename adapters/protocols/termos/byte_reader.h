@@ -14,18 +14,15 @@ class ByteReader {
   std::uint16_t u16() { return static_cast<std::uint16_t>(number<2>()); }
   std::uint32_t u32() { return static_cast<std::uint32_t>(number<4>()); }
   std::uint64_t u64() { return number<8>(); }
-  void skip(std::size_t count) { take(count); }
+  void skip(std::size_t count) { advance(count); }
 
   /// The next `count` bytes, as a reader of their own.
   ByteReader take(std::size_t count) {
-    if (count > left_) {
-      ok_ = false;
-      left_ = 0;
-      return *this;
+    ByteReader part(next_, count);
+    if (!advance(count)) {
+      part.left_ = 0;
+      part.ok_ = false;
     }
-    const ByteReader part(next_, count);
-    next_ += count;
-    left_ -= count;
     return part;
   }
 
@@ -37,13 +34,24 @@ class ByteReader {
   bool ok() const { return ok_; }
 
  private:
+  bool advance(std::size_t count) {
+    if (count > left_) {
+      ok_ = false;
+      left_ = 0;
+      return false;
+    }
+    next_ += count;
+    left_ -= count;
+    return true;
+  }
+
   template <std::size_t Size>
   std::uint64_t number() {
-    const ByteReader part = take(Size);
-    if (part.left_ < Size) return 0;
+    const std::uint8_t* const first = next_;
+    if (!advance(Size)) return 0;
     std::uint64_t value = 0;
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < Size; ++i) value = value << 8U | part.next_[i];
+    for (std::size_t i = 0; i < Size; ++i) value = value << 8U | first[i];
     return value;
   }
 

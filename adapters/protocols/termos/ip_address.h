@@ -2,6 +2,8 @@
 
 #include <termos/byte_reader.h>
 
+#include <arpa/inet.h>
+
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -27,7 +29,8 @@ class IpAddress {
   static IpAddress v4(std::uint32_t number) {
     IpAddress address;
     address.version_ = Version::V4;
-    for (unsigned i = 0; i < 4; ++i) address.bytes_[i] = static_cast<std::uint8_t>(number >> (24 - 8 * i));
+    const std::array<std::uint32_t, 4> words{htonl(number)};
+    std::memcpy(address.bytes_.data(), words.data(), sizeof words);
     return address;
   }
   static IpAddress v6(const Bytes& bytes) {
