@@ -30,8 +30,8 @@ Number numberIn(const Mac& mac) {
 }
 
 Number numberIn(const IpAddress& address) {
-  if (!address) return 0;
   const std::size_t size = IpAddress::sizeOf(address.version());
+  if (size == 0) return 0;
   const Number number = numberOfBytes(address.bytes()[size - 2], address.bytes()[size - 1]);
   return address == addressOf(number, address.version()) || address == linkLocalOf(number) ? number : 0;
 }
