@@ -2,7 +2,8 @@
 
 namespace termos {
 
-Answers::Answers(const Atom& atom, const World& world) : atom_(atom), form_(atom), watch_(atom.reads, world) {
+Answers::Answers(const Atom& atom, const World& world)
+    : atom_(atom), form_(atom), shared_(atom, world), watch_(atom.reads, world) {
   if (Loops::areAskedBy(atom)) loops_.emplace(atom, form_, world);
 }
 
@@ -21,7 +22,8 @@ void Answers::refresh(Evaluator& evaluator) {
     if (loops_->gaveUp()) loops_.reset();
   }
   watch_.refresh();
-  if (purges_.isDue(index_.size())) {
+  const bool partChanged = shared_.refresh(evaluator);
+  if (purges_.isDue(index_.size()) || partChanged) {
     for (Answer& answer : pool_.all()) {
       if (generations_[answer.number] % 2 == 1) drop(answer);
     }
@@ -46,7 +48,7 @@ std::optional<bool> Answers::test(const Assignment& assignment, Evaluator& evalu
   answer.question = asked_;
   answer.hash = hash;
   index_.insert(&answer);
-  answer.holds = evaluator.test(atom_.formula, {assignment});
+  answer.holds = evaluator.test(shared_.formula(evaluator), {assignment});
   if (!answer.holds && evaluator.roleLacksAttribute()) answer.holds = false;
 
   const auto live = [this](ChangeWatch::Reader reader) { return isLive(reader); };

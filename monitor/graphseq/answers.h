@@ -15,6 +15,7 @@
 
 #include "core/pool.h"
 #include "graphseq/loops.h"
+#include "graphseq/shared_parts.h"
 
 namespace termos {
 
@@ -63,6 +64,7 @@ class Answers {
   const Atom& atom_;
   QuestionForm form_;
   std::optional<Loops> loops_;  ///< While it is there, it gives the answers.
+  SharedParts shared_;
   ChangeWatch watch_;
   Pool<Answer> pool_;
   std::vector<std::uint32_t> generations_;  ///< By number; odd while it is in use.

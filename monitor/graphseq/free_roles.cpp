@@ -81,7 +81,7 @@ const Match* GraphSeq::findTwin(const Match& like, const Assignment& assignment,
                                 absl::FunctionRef<bool(const Match&)> fits) const {
   const MatchesByNode& lists = store_.bound();
   const Node rarest = std::ranges::min(assignment.roles(), {}, [&](Node node) { return lists.at(node).size(); });
-  const std::uint32_t wanted = MatchesByNode::bitsOf(assignment);
+  const std::uint32_t wanted = MatchesByNode::bitsBeside(rarest, assignment);
   for (const auto& [match, role, key, bits] : lists.at(rarest)) {
     if (bits != wanted || match == &like || match->stage != like.stage || match->inGap()) continue;
     const Assignment& other = match->assignment;
@@ -117,7 +117,7 @@ void GraphSeq::findStarts(std::span<const Assignment> hints, std::vector<Match*>
     const auto startersAt = [&](Role role) { return store_.starters().at(hint.nodes[role]); };
     const Role rarest = std::ranges::min(known, {}, [&](Role role) { return startersAt(role).size(); });
     std::uint32_t wanted = 0;
-    for (const Role role : known) wanted |= MatchesByNode::bitOf(hint.nodes[role]);
+    for (const Role role : known) wanted |= role != rarest ? MatchesByNode::bitsOf(hint.nodes[role]) : 0;
     const std::optional<std::uint32_t> wantedKey = keyOf(hint);
     for (const auto& [match, role, key, bits] : startersAt(rarest)) {
       if (role == rarest && (bits & wanted) == wanted && wantedKey.value_or(key) == key) add(*match);

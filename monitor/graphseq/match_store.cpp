@@ -3,14 +3,13 @@
 namespace termos {
 
 void MatchesByNode::add(Match& match) {
-  const std::uint32_t bits = bitsOf(match.assignment);
   const std::span<const Node> nodes = match.assignment.roles();
   for (Role role = 0; role < nodes.size(); ++role) {
     if (nodes[role] == Node::None) continue;
     if (lists_.size() <= indexOf(nodes[role])) lists_.resize(indexOf(nodes[role]) + 1);
     std::vector<Entry>& list = lists_[indexOf(nodes[role])];
     (match.*places_)[role] = static_cast<std::uint32_t>(list.size());
-    list.push_back({&match, role, match.key, bits});
+    list.push_back({&match, role, match.key, bitsBeside(nodes[role], match.assignment)});
   }
 }
 

@@ -15,14 +15,17 @@ class MatchesByNode {
   struct Entry {
     Match* match;
     Role role : 8;
-    std::uint32_t key : 24;  ///< Match::key.
-    std::uint32_t nodeBits;  ///< bitOf each of its nodes, to pass over most matches without fetching them.
+    std::uint32_t key : 24;   ///< Match::key.
+    std::uint32_t otherBits;  ///< bitsOf each of its other nodes, to pass over most matches without fetching them.
+
+    bool mayAlsoHave(std::uint32_t bits) const { return (otherBits & bits) == bits; }
   };
-  static std::uint32_t bitOf(Node node) { return std::uint32_t{1} << indexOf(node) % 32; }
+  /// No two of the first 256 nodes have the same two bits.
+  static std::uint32_t bitsOf(Node node) { return 1U << indexOf(node) % 16 | 0x10000U << indexOf(node) / 16 % 16; }
   static std::uint32_t keyOf(Value key) { return static_cast<std::uint32_t>(mixHash(0, key.hash())) >> 8; }
-  static std::uint32_t bitsOf(const Assignment& assignment) {
+  static std::uint32_t bitsBeside(Node node, const Assignment& assignment) {
     std::uint32_t bits = 0;
-    for (const Node node : assignment.roles()) bits |= bitOf(node);
+    for (const Node other : assignment.roles()) bits |= other != node ? bitsOf(other) : 0;
     return bits;
   }
   /// Where a match keeps its place in the list of each of its nodes.

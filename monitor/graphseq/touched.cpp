@@ -20,7 +20,7 @@ void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries) {
 
 void GraphSeq::touch(std::span<const MatchesByNode::Entry> entries, Node alsoHolding) {
   for (const MatchesByNode::Entry& entry : entries) {
-    if ((entry.nodeBits & MatchesByNode::bitOf(alsoHolding)) == 0) continue;
+    if (!entry.mayAlsoHave(MatchesByNode::bitsOf(alsoHolding))) continue;
     if (std::ranges::count(entry.match->assignment.roles(), alsoHolding) > 0) touch(*entry.match);
   }
 }
@@ -48,10 +48,10 @@ std::optional<std::uint32_t> GraphSeq::keyOf(const Assignment& assignment) const
 }
 
 void GraphSeq::touchAt(Node node, Node alsoHolding, std::optional<std::uint32_t> key) {
-  const std::uint32_t wanted = MatchesByNode::bitOf(alsoHolding);
+  const std::uint32_t wanted = alsoHolding != node ? MatchesByNode::bitsOf(alsoHolding) : 0;
   for (const MatchesByNode* lists : {&store_.bound(), &store_.withFreeRoles()}) {
     for (const MatchesByNode::Entry& entry : lists->at(node)) {
-      if ((entry.nodeBits & wanted) != 0 && key.value_or(entry.key) == entry.key) touch(*entry.match);
+      if (entry.mayAlsoHave(wanted) && key.value_or(entry.key) == entry.key) touch(*entry.match);
     }
   }
 }

@@ -94,6 +94,8 @@ state_fault(where_misses_a_new_key long evaluation/change_watch.cpp
   "if (change.existed != change.row->exists)" "if (false)")
 state_fault(loop_is_seen_only_where_it_closes long graphseq/loops.cpp
   "outdateAround(*vertex, false, outdated)" "(void)vertex")
+state_fault(shared_part_never_changes long graphseq/answers.cpp
+  "|| partChanged" "")
 state_fault(loop_never_breaks long graphseq/loops.cpp
   "vertex->graph->onLoops > 0" "false")
 state_fault(components_never_part long evaluation/components.cpp

@@ -55,6 +55,33 @@ TEST_CASE("a question about a loop gets the answers that walking each path gives
   }
 }
 
+TEST_CASE("a part that names no role gives the answers that evaluating it for each role gives") {
+  // Naming the role, to no effect, keeps the part from being shared. A node may lack `load`, which is an error.
+  for (const std::string_view condition :
+       {"forall x in (select y in nodes() : y.load > 5 {0}) : x.load > a.load",
+        "a.load < 3 or (sum y in nodes() : if true {0} then y.load else 0) > 5 * a.load",
+        "(a.load > 4) = (exists y in nodes() : has(y.load) and y.load = 7 {0})"}) {
+    CAPTURE(condition);
+    const auto scenario = [&](std::string_view name, std::string_view more) {
+      return fmt::format(
+          "scenario {} {{ roles a  config C {{ a(load = $load)  where $load >= 0 implies ({}) }}  assert false }}",
+          name, fmt::format(fmt::runtime(condition), more));
+    };
+    Rig rig(scenario("shared", "") + scenario("plain", "and a = a"));
+    std::mt19937 dice(3);
+    for (int second = 0; second < 600; ++second) {
+      const int node = static_cast<int>(dice() % 6);
+      const unsigned choice = dice() % 10;
+      if (choice == 0) rig.leave(node);
+      if (choice == 1) rig.node(node);
+      if (choice > 1) rig.node(node, {{"load", static_cast<int>(dice() % 9)}});
+      rig.at(second);
+    }
+    CHECK(rig.count(Outcome::Fail, 1) > 100);
+    CHECK(verdictsOf(rig, 0) == verdictsOf(rig, 1));
+  }
+}
+
 TEST_CASE("each window opens once, whether an instant changes most nodes or a few") {
   constexpr int kNodes = 60;
   EngineOptions options;
