@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures the figures of docs/lab.md, on the programs in build/bin. It takes about two minutes."""
+"""Measures the figures of docs/lab.md, on the programs in build/bin. It takes about a minute."""
 
 import json
 import os

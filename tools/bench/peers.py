@@ -32,7 +32,7 @@ def check_answer(who: str, workload: Workload, found: int) -> None:
 def peer_of(bench: Bench, workload: Workload) -> tuple[str, Command, float]:
     """Its name, its command, and what to multiply that command's time by."""
     if bench.peers is None:
-        return "the gzip stand-in", ["gzip", "-1", "-c", bench.text("reply", *SIZE)], workload.gzips
+        return "StaticMon about", ["gzip", "-1", "-c", bench.text("reply", *SIZE)], workload.gzips
     command = [bench.peers / f"staticmon-{workload.name}", "--log", bench.text(workload.name, *SIZE, "peer")]
     printed = subprocess.run(words(command), capture_output=True, check=True).stdout
     check_answer("StaticMon", workload, printed.count(b"(") - printed.count(b"(time point"))
