@@ -67,7 +67,11 @@ void FactTable::recompute(Node node, Evaluator& evaluator, std::span<const FactT
   }
 
   Entry& entry = entries_[indexOf(node)];
-  if (value == *entry.before && errs == entry.erredBefore) return;
+  if (value == *entry.before && errs == entry.erredBefore) {
+    // From 1.0 to 1 is no change, but a window that opens now must bind the integer.
+    if (value.isNumber()) entry.now.assign(value);
+    return;
+  }
   entry.now.assign(value);
   if (plan_.kind == FactPlan::Kind::Attribute) keys_[indexOf(node)] = keyOf(value);
   entry.errsNow = errs;

@@ -295,6 +295,7 @@ struct Searcher::Walk {
 
 Searcher::Searcher(const SequencePlan& sequence, const World& world)
     : world_(world),
+      freeAtFirst_(sequence.stages.front().free),
       evaluator_(world),
       predicateOf_(sequence.parts.atoms.size()),
       answersOf_(sequence.parts.atoms.size()),
@@ -382,7 +383,11 @@ inline std::optional<bool> Searcher::meets(const Condition& condition, Assignmen
     return row != nullptr && rows_.fits(*row, condition, atom.roles, assignment);
   }
   const FactTable::Entry& fact = facts_[atom.fact].of(assignment.nodes[atom.role]);
-  if (atom.variable) return meetsWithVariable(condition, assignment, *fact.before, *fact.now);
+  if (atom.variable) {
+    // A role that was left free is filled for a window that opened earlier, with the value as it came.
+    const bool isLate = condition.when == When::Both && !fact.changed && contains(freeAtFirst_, atom.role);
+    return meetsWithVariable(condition, assignment, *fact.before, isLate ? *fact.before : *fact.now);
+  }
   if (fact.errsNow) [[unlikely]] {
     // An erring fact is false, so it meets a condition that wants it false. Where it is wanted true, and would be but
     // for the error, the search goes on to see whether the error is to be counted.

@@ -74,6 +74,7 @@ class Searcher {
   void countError(const Atom& atom, const Assignment& assignment);
 
   World world_;
+  RoleSet freeAtFirst_;
   Evaluator evaluator_;
   std::vector<FactTable> facts_;
   std::deque<Predicate> predicates_;

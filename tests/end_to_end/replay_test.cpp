@@ -197,5 +197,19 @@ TEST_CASE_FIXTURE(ReplyExample, "a terminal gets a progress bar that is gone at 
   CHECK(done.out.rfind("\x1b[K") > done.out.rfind("events/s"));
 }
 
+TEST_CASE_FIXTURE(ReplyExample, "a window binds a number of the kind that the attribute has when it opens") {
+  folder.write("kind.termos", R"(scenario s {
+    roles a
+    config C { a(kind = "car", lane = $l) }
+    assert 9007199254740992 + $l > 9007199254740992
+  })");
+  folder.write("kind.jsonl", R"({"t":1,"event":"node","node":1,"attrs":{"lane":1.0}}
+{"t":2,"event":"node","node":1,"attrs":{"lane":1}}
+{"t":3,"event":"node","node":1,"attrs":{"kind":"car"}}
+)");
+  CHECK_CONTAINS(termos({"replay", "kind.termos", "--trace", "kind.jsonl", "--verdicts", "-"}).out,
+                 R"("verdict":"pass")");
+}
+
 }  // namespace
 }  // namespace termos::testing
