@@ -93,6 +93,12 @@ constexpr std::array kStateIdioms = {
        let $part = union([a], closure x from a : «neighbours(x)|x.s|keys(x.route)|x.buddy»)
        let $votes = sum x in $part : «x.lane|x.lane * 0.1 + 0.1|size(neighbours(x))»
        assert «$votes > 2|nodes() includesAll $part|size(select x in $part : x.kind = "rsu") = 1»)"},
+    // Conditions on two roles, with a part that names neither. With `mod 2`, nearly every change of the part shows.
+    Template{"", R"(roles a, b  config C { «|||a -- b|a.route[b]» where «
+         forall x in (select y in nodes() : «y.on|y.lane > 0|size(neighbours(y)) = 1») : «x.lane + b.lane >= a.lane|connected(a, x) or x = b»|
+         «|b.on implies» (a.lane + b.lane) mod 2 = (sum y in nodes() : «y.lane|1|size(keys(y.route))») mod 2|
+         (a.on and b.on) = (size(select y in nodes() : «y.kind = "rsu"|has(y.lane) and y.lane > 0|size(neighbours(y)) = 1») mod 2 = 0)» }
+       «|||wait 500ms»  assert false)"},
     // Previous values, and the order of updates.
     Template{"",
              R"(roles a  «||once per $d|once per $d for 1s»  old = a updates «route|route|cache»[$d] «|where has(old.n)»
