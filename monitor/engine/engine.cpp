@@ -36,7 +36,7 @@ class Engine::Implementation {
         progress_.events += instant.size();
         // A tick is only a promise. As an instant it would shift when shards tidy up, and so the order of verdicts.
         const auto isTick = [](const Event& event) { return event.kind == EventKind::Tick; };
-        if (!std::ranges::all_of(instant, isTick) || nextWrite() == time) handleInstant(time, instant);
+        if (!std::ranges::all_of(instant, isTick) || nextWrite(rules_) == time) handleInstant(time, instant);
         fireTimersAt(time);
       }
       if (batch.promise != kBeforeAll) keepPromise(batch.promise);
@@ -55,7 +55,7 @@ class Engine::Implementation {
         if (!goesOn || !shard->hasRules()) shard->finish(last, strict);
       }
       if (!goesOn) return;
-      if (nextWrite() == last + 1) handleInstant(last + 1, {});
+      if (nextWrite(rules_) == last + 1) handleInstant(last + 1, {});
       for (const auto& shard : shards_) {
         if (shard->hasRules() && shard->nextDue() == last + 1) shard->fireTimers(last + 1);
         shard->finish(last + 1, strict);
@@ -141,18 +141,10 @@ class Engine::Implementation {
     }
   }
 
-  std::optional<Time> nextWrite() {
-    std::optional<Time> next;
-    for (FileRules& rules : rules_) {
-      if (const std::optional<Time> due = rules.written().nextDue(); due && (!next || *due < *next)) next = due;
-    }
-    return next;
-  }
-
   /// No more events come up to and including `time`, so the timers due by then fire.
   void keepPromise(Time time) {
     while (!halted()) {
-      const std::optional<Time> write = nextWrite();
+      const std::optional<Time> write = nextWrite(rules_);
       const std::optional<Time> next = write && (!nextDue_ || *write <= *nextDue_) ? write : nextDue_;
       if (!next || *next > time) return;
       progress_.time = next;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "core/results.h"
@@ -46,5 +47,14 @@ class FileRules {
   std::vector<OwnedValue> unbound_;  ///< The rules' variables. Their values come from the event.
   std::vector<HiddenError> errors_;  ///< By rule.
 };
+
+/// When the earliest write that any of these files has ordered is due.
+inline std::optional<Time> nextWrite(std::deque<FileRules>& files) {
+  std::optional<Time> next;
+  for (FileRules& rules : files) {
+    if (const std::optional<Time> due = rules.written().nextDue(); due && (!next || *due < *next)) next = due;
+  }
+  return next;
+}
 
 }  // namespace termos

@@ -28,7 +28,8 @@ class RuleReplay::Implementation {
   }
 
   void keepPromise(Time time) {
-    for (std::optional<Time> due = nextWrite(); due && *due <= time; due = nextWrite()) handleInstant(*due, {});
+    for (std::optional<Time> due = nextWrite(rules_); due && *due <= time; due = nextWrite(rules_))
+      handleInstant(*due, {});
   }
 
  private:
@@ -44,14 +45,6 @@ class RuleReplay::Implementation {
       state_.nodes().keepAttribute(written.name);
       attributes_.emplace(written.name, &first);
     }
-  }
-
-  std::optional<Time> nextWrite() {
-    std::optional<Time> next;
-    for (FileRules& rules : rules_) {
-      if (const std::optional<Time> due = rules.written().nextDue(); due && (!next || *due < *next)) next = due;
-    }
-    return next;
   }
 
   // In the engine's order.

@@ -40,9 +40,9 @@ Words settingNames() {
 class SettingsReader {
  public:
   SettingsReader(const std::string& file, const Words& assignments, std::uint64_t seed)
-      : root_(mapping_file::parseFile(file)), folder_(fs::absolute(file).parent_path()) {
+      : root_(mapping_file::parseFile(file)) {
     settings_.file = file;
-    settings_.folder = folder_;
+    settings_.folder = fs::absolute(file).parent_path();
     settings_.seed = seed;
     settings_.variables = variablesIn(root_.get("variables"));
     usedInFile_ = variablesUsedIn(&root_);
@@ -192,7 +192,8 @@ class SettingsReader {
 
   /// From the lab file's folder or, since a variable may have brought it, from the current one.
   std::string located(const std::string& path) const {
-    return fs::exists(folder_ / path) ? (folder_ / path).string() : path;
+    const fs::path beside = fs::path(settings_.folder) / path;
+    return fs::exists(beside) ? beside.string() : path;
   }
 
   void readLinks(const Section& links) {
@@ -303,7 +304,6 @@ class SettingsReader {
   }
 
   toml::table root_;
-  fs::path folder_;
   Settings settings_;
   Scope scope_;
   Names setKeys_;
