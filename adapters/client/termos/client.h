@@ -35,7 +35,7 @@ struct Options {
   std::chrono::milliseconds resumeTimeout{10'000};  ///< For a dropped connection to come back.
   std::string keyFile;                              ///< This source's secret key, for a monitor that asks for one.
   std::string monitorKeyFile;                       ///< That monitor's public key.
-  /// For a program that catches Ctrl-C. It is asked on another thread every few milliseconds; once it is true, the
+  /// For a program that catches Ctrl-C. It is asked on another thread about every 20 ms; once it is true, the
   /// source breaks off, and a call that waits for the monitor fails.
   std::function<bool()> interrupted;
 
@@ -65,7 +65,7 @@ struct Event {
 ///     monitor.send(1500ms, "car1", "req", 17, "rsu", {{"seq", 4}});
 ///     monitor.end();
 ///
-/// Times never decrease. Arguments are copied during the call, and sent in the background within a few milliseconds.
+/// Times never decrease. Arguments are copied during the call, and sent in the background within about 20 ms.
 /// Nothing is dropped: a call waits while the monitor is behind. Without an endpoint every call is one test of a
 /// pointer. One thread at a time may use a client. A forked process needs its own: it may end or destroy the one that
 /// it inherited, to no effect, but an event or a promise given to that one fails the source in both processes.
